@@ -1,0 +1,3 @@
+//! One file a command: its arguments, a call into `core`, and what it prints.
+
+pub mod completions;

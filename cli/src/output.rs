@@ -1,0 +1,64 @@
+//! Data goes to stdout and messages to stderr. Colour is for terminals, and honours `NO_COLOR`.
+
+use std::fmt::Display;
+use std::io::{self, Write};
+
+use anstyle::AnsiColor;
+use indicatif::{ProgressBar, ProgressStyle};
+use serde::Serialize;
+
+use crate::failure::{Failure, Outcome};
+
+/// Prints data. When the reader has gone, the command ends quietly.
+pub fn line(data: impl Display) -> Outcome {
+    match io::stdout().lock().write_all(format!("{data}\n").as_bytes()) {
+        Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Err(Failure::Exit(0)),
+        result => Ok(result?),
+    }
+}
+
+pub fn json(data: &impl Serialize) -> Outcome {
+    line(serde_json::to_string_pretty(data).map_err(io::Error::from)?)
+}
+
+/// Prints rows in aligned columns, the first row being the heading.
+pub fn table<const COLUMNS: usize>(heading: [&str; COLUMNS], rows: &[[String; COLUMNS]]) -> Outcome {
+    let heading = heading.map(str::to_owned);
+    let rows = || std::iter::once(&heading).chain(rows);
+    let widths: [usize; COLUMNS] =
+        std::array::from_fn(|column| rows().map(|row| row[column].chars().count()).max().unwrap_or(0));
+    rows().try_for_each(|row| {
+        let cells: Vec<_> = row.iter().zip(widths).map(|(cell, width)| format!("{cell:width$}")).collect();
+        line(cells.join("  ").trim_end())
+    })
+}
+
+/// Tells the user something that is not data.
+pub fn say(message: impl Display) {
+    let _ = writeln!(anstream::stderr(), "{message}");
+}
+
+pub fn warn(message: impl Display) {
+    labelled("warning", AnsiColor::Yellow, message);
+}
+
+pub fn error(message: impl Display) {
+    labelled("error", AnsiColor::Red, message);
+}
+
+pub fn hint(message: impl Display) {
+    labelled("hint", AnsiColor::Cyan, message);
+}
+
+fn labelled(label: &str, colour: AnsiColor, message: impl Display) {
+    let style = colour.on_default().bold();
+    say(format_args!("{style}{label}:{style:#} {message}"));
+}
+
+/// A progress bar on stderr, drawn only on a terminal.
+pub fn progress(label: &'static str) -> ProgressBar {
+    let style = ProgressStyle::with_template("{msg} {bar:30} {percent}% ({eta})");
+    ProgressBar::no_length()
+        .with_message(label)
+        .with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()))
+}

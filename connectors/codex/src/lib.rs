@@ -1,0 +1,1 @@
+//! Signet's connector for Codex.

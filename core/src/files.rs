@@ -1,0 +1,100 @@
+//! Reading and writing files without surprises: bounded, atomic, and private where they are ours.
+
+use std::io::{self, Read, Write};
+use std::path::{Path, PathBuf};
+
+use sha2::{Digest, Sha256};
+
+/// The most that Signet reads of a file that a person writes.
+pub const TEXT_LIMIT: u64 = 4 << 20;
+
+/// Turns "not found" into `None`.
+pub fn optional<T>(result: io::Result<T>) -> io::Result<Option<T>> {
+    match result {
+        Err(error) if matches!(error.kind(), io::ErrorKind::NotFound | io::ErrorKind::NotADirectory) => {
+            Ok(None)
+        }
+        other => other.map(Some),
+    }
+}
+
+/// A file that a person wrote, decoded and with LF line ends; `None` if there is none.
+pub fn read_text(path: &Path) -> io::Result<Option<String>> {
+    let Some(metadata) = optional(fs_err::metadata(path))? else { return Ok(None) };
+    let refuse = |why: &str| Err(io::Error::other(format!("`{}` {why}", path.display())));
+    // Opening a named pipe would wait for ever.
+    if !metadata.is_file() {
+        return refuse("is not a file");
+    }
+    if metadata.len() > TEXT_LIMIT {
+        return refuse(&format!("is over the limit of {} MB", TEXT_LIMIT >> 20));
+    }
+    let mut bytes = Vec::with_capacity(metadata.len() as usize);
+    fs_err::File::open(path)?.take(TEXT_LIMIT).read_to_end(&mut bytes)?;
+    match crate::text::decode(&bytes) {
+        Some(text) => Ok(Some(text)),
+        None => refuse("is not UTF-8 text; save it as UTF-8"),
+    }
+}
+
+/// Replaces a file all at once. A link is followed and the mode is kept; a new file is owner-only.
+pub fn write_atomic(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    let path = link_target(path);
+    let folder = path.parent().unwrap_or(Path::new("."));
+    let named = |error: io::Error| {
+        io::Error::new(error.kind(), format!("cannot write `{}`: {error}", path.display()))
+    };
+    let mut draft = tempfile::Builder::new().prefix(".signet-draft").tempfile_in(folder).map_err(named)?;
+    draft.as_file_mut().write_all(bytes).map_err(named)?;
+    if let Some(metadata) = optional(fs_err::metadata(&path))? {
+        draft.as_file().set_permissions(metadata.permissions()).map_err(named)?;
+    }
+    draft.as_file().sync_all().map_err(named)?;
+    draft.persist(&path).map(drop).map_err(|failure| named(failure.error))
+}
+
+/// Creates a folder and its parents, for the owner alone.
+pub fn create_private_dir(path: &Path) -> io::Result<()> {
+    let mut builder = std::fs::DirBuilder::new();
+    #[cfg(unix)]
+    std::os::unix::fs::DirBuilderExt::mode(&mut builder, 0o700);
+    builder
+        .recursive(true)
+        .create(path)
+        .map_err(|error| io::Error::new(error.kind(), format!("cannot create `{}`: {error}", path.display())))
+}
+
+/// Creates a folder of ours: owner-only, and ignored by git with no edit to the user's `.gitignore`.
+pub fn create_ignored_dir(path: &Path) -> io::Result<()> {
+    let ignore = path.join(".gitignore");
+    if ignore.exists() {
+        return Ok(());
+    }
+    create_private_dir(path)?;
+    write_atomic(&ignore, b"*\n")
+}
+
+/// Where a chain of links ends, whether or not anything is there.
+pub fn link_target(path: &Path) -> PathBuf {
+    const LONGEST_CHAIN: usize = 40;
+    let follow = |link: &PathBuf| Some(link.parent()?.join(link.read_link().ok()?));
+    std::iter::successors(Some(path.to_owned()), follow).take(LONGEST_CHAIN).last().unwrap_or_default()
+}
+
+/// The one spelling of a path: links resolved as far as it exists.
+pub fn canonical(path: &Path) -> PathBuf {
+    dunce::canonicalize(path).unwrap_or_else(|_| match (path.parent(), path.file_name()) {
+        (Some(parent), Some(name)) => canonical(parent).join(name),
+        _ => path.to_owned(),
+    })
+}
+
+/// Whether two paths lead to the same file.
+pub fn same(a: &Path, b: &Path) -> bool {
+    a == b || canonical(a) == canonical(b)
+}
+
+/// SHA-256 in hex.
+pub fn digest(bytes: &[u8]) -> String {
+    crate::text::hex(&Sha256::digest(bytes))
+}

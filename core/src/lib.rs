@@ -1,0 +1,22 @@
+//! All of Signet that is true of every harness. `docs/architecture.md` is the map.
+//!
+//! This crate knows no harness by name, and reads neither the environment nor the clock: both
+//! arrive in a [`Host`].
+
+pub mod caller;
+pub mod config;
+pub mod connector;
+pub mod files;
+pub mod hint;
+pub mod host;
+pub mod install;
+pub mod prompt;
+mod signet;
+pub mod store;
+pub mod text;
+pub mod workspace;
+
+pub use caller::{Caller, Role};
+pub use hint::Hint;
+pub use host::Host;
+pub use signet::Signet;

@@ -1,0 +1,5 @@
+//! The assembly engine.
+
+mod tools;
+
+pub use tools::ToolSchema;

@@ -1,0 +1,1 @@
+-- What each running session has been given.

@@ -1,0 +1,86 @@
+//! Text as every harness carries it unchanged.
+
+use std::fmt::Write;
+
+/// Bytes as text with LF line ends: UTF-8, or what a byte order mark says.
+pub fn decode(bytes: &[u8]) -> Option<String> {
+    let (text, _, malformed) = encoding_rs::UTF_8.decode(bytes);
+    (!malformed).then(|| {
+        if text.contains('\r') { text.replace("\r\n", "\n").replace('\r', "\n") } else { text.into() }
+    })
+}
+
+/// LF line ends, no space at the end of a line, and nothing blank at either end.
+pub fn normalise(text: &str) -> String {
+    let blank = |c: char| c.is_whitespace() || c == '\u{feff}';
+    let mut clean = String::with_capacity(text.len());
+    for line in text.trim_matches(blank).lines().flat_map(|line| line.split('\r')) {
+        clean.push_str(line.trim_end_matches(blank));
+        clean.push('\n');
+    }
+    clean.pop();
+    clean
+}
+
+/// The length that budgets count.
+pub fn chars(text: &str) -> usize {
+    text.chars().count()
+}
+
+/// The longest start of `text` within `budget` characters, ending at a line's end unless that would
+/// give up more than half of it.
+pub fn cut(text: &str, budget: usize) -> &str {
+    let Some((end, _)) = text.char_indices().nth(budget) else { return text };
+    let line_end = if text[end..].starts_with('\n') { Some(end) } else { text[..end].rfind('\n') };
+    text[..line_end.filter(|at| *at >= end / 2).unwrap_or(end)].trim_end()
+}
+
+/// `text` on one line of at most `width` characters, ending in `…` if it was longer.
+pub fn one_line(text: &str, width: usize) -> String {
+    let words = text.split(|c: char| c.is_whitespace() || c.is_control()).filter(|word| !word.is_empty());
+    let mut spaced = words.flat_map(|word| std::iter::once(' ').chain(word.chars())).skip(1);
+    let mut line: String = spaced.by_ref().take(width).collect();
+    if spaced.next().is_some() {
+        line.pop();
+        line.push('…');
+    }
+    line
+}
+
+/// Someone's text, made unable to open or close one of Signet's own blocks.
+pub fn quote(text: &str) -> String {
+    const OURS: [(&str, &str); 3] =
+        [("<signet-", "&lt;"), ("</signet-", "&lt;"), ("[signet active]", "&#91;")];
+    let mut quoted = String::with_capacity(text.len());
+    let mut copied = 0;
+    for at in memchr::memchr2_iter(b'<', b'[', text.as_bytes()) {
+        let opens =
+            |marker: &str| text.get(at..at + marker.len()).is_some_and(|s| s.eq_ignore_ascii_case(marker));
+        if let Some((_, escape)) = OURS.iter().find(|(marker, _)| opens(marker)) {
+            quoted.extend([&text[copied..at], escape]);
+            copied = at + 1;
+        }
+    }
+    quoted + &text[copied..]
+}
+
+/// `body`, quoted, between `<signet-NAME>` tags. All that Signet puts beside a prompt is such a block,
+/// which is how capture knows it again.
+pub fn block(name: &str, body: &str) -> String {
+    format!("<signet-{name}>\n{}\n</signet-{name}>", quote(body))
+}
+
+/// Lower-case hexadecimal.
+pub fn hex(bytes: &[u8]) -> String {
+    bytes.iter().fold(String::new(), |mut hex, byte| {
+        let _ = write!(hex, "{byte:02x}");
+        hex
+    })
+}
+
+/// `bytes` random bytes from the operating system, in hex.
+pub fn random_hex(bytes: usize) -> std::io::Result<String> {
+    let mut random = vec![0; bytes];
+    getrandom::fill(&mut random).map_err(|error| std::io::Error::other(error.to_string()))?;
+    Ok(hex(&random))
+}

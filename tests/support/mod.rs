@@ -1,0 +1,114 @@
+//! A user of our own for each test: a scratch home, a cleared environment and a stopped clock.
+
+use std::fmt;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use serde_json::Value;
+
+pub const SIGNET: &str = env!("CARGO_BIN_EXE_signet");
+pub const NOW: &str = "2027-01-02T09:30:00Z";
+
+pub struct Sandbox {
+    root: tempfile::TempDir,
+    /// Its name holds what careless quoting breaks on.
+    pub home: PathBuf,
+}
+
+impl Sandbox {
+    /// A home with one repository, `~/code/app`, in which commands run.
+    pub fn new() -> Self {
+        let root = tempfile::tempdir().unwrap();
+        let home = fs_err::canonicalize(root.path()).unwrap().join("zoë's $home");
+        let sandbox = Self { root, home };
+        sandbox.repository("code/app");
+        sandbox
+    }
+
+    pub fn path(&self, relative: impl AsRef<Path>) -> PathBuf {
+        self.home.join(relative)
+    }
+
+    pub fn repository(&self, relative: &str) -> PathBuf {
+        fs_err::create_dir_all(self.path(relative).join(".git")).unwrap();
+        self.path(relative)
+    }
+
+    pub fn write(&self, relative: &str, contents: impl AsRef<[u8]>) -> PathBuf {
+        let path = self.path(relative);
+        fs_err::create_dir_all(path.parent().unwrap()).unwrap();
+        fs_err::write(&path, contents).unwrap();
+        path
+    }
+
+    pub fn read(&self, relative: &str) -> String {
+        fs_err::read_to_string(self.path(relative)).unwrap()
+    }
+
+    pub fn command(&self, args: &[&str]) -> Command {
+        let mut command = Command::new(SIGNET);
+        command.args(args).current_dir(self.path("code/app")).env_clear();
+        command.env("HOME", &self.home).env("TMPDIR", self.root.path());
+        command.env("PATH", "/usr/bin:/bin").env("SIGNET_NOW", NOW);
+        command
+    }
+
+    /// Runs a prepared command to its end.
+    pub fn finish(&self, command: Command, stdin: impl Into<Vec<u8>>) -> Output {
+        let output = assert_cmd::Command::from_std(command).write_stdin(stdin).output().unwrap();
+        let text = |bytes: &[u8]| self.portable(&String::from_utf8_lossy(bytes));
+        Output { status: output.status.code(), stdout: text(&output.stdout), stderr: text(&output.stderr) }
+    }
+
+    pub fn run(&self, args: &[&str]) -> Output {
+        self.finish(self.command(args), "")
+    }
+
+    pub fn run_with(&self, args: &[&str], stdin: impl Into<Vec<u8>>) -> Output {
+        self.finish(self.command(args), stdin)
+    }
+
+    /// The standard output of a command that must succeed.
+    #[track_caller]
+    pub fn ok(&self, args: &[&str]) -> String {
+        self.run(args).success()
+    }
+
+    #[track_caller]
+    pub fn json(&self, args: &[&str]) -> Value {
+        serde_json::from_str(&self.ok(args)).unwrap()
+    }
+
+    /// Replaces the two paths that differ between runs, and nothing else.
+    pub fn portable(&self, text: &str) -> String {
+        text.replace(self.home.to_str().unwrap(), "[HOME]").replace(SIGNET, "[SIGNET]")
+    }
+}
+
+/// Displays as one snapshot of status, stdout and stderr.
+#[derive(Debug, PartialEq)]
+pub struct Output {
+    pub status: Option<i32>,
+    pub stdout: String,
+    pub stderr: String,
+}
+
+impl Output {
+    #[track_caller]
+    pub fn success(self) -> String {
+        assert_eq!(self.status, Some(0), "{self}");
+        self.stdout
+    }
+}
+
+impl fmt::Display for Output {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        writeln!(f, "exit: {}", self.status.unwrap_or(-1))?;
+        for (name, text) in [("stdout", &self.stdout), ("stderr", &self.stderr)] {
+            if !text.is_empty() {
+                write!(f, "--- {name}\n{text}")?;
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,3 @@
+//! Tasks for working on Signet: `cargo xtask --help`.
+
+fn main() {}
