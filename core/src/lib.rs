@@ -10,6 +10,7 @@ pub mod files;
 pub mod hint;
 pub mod host;
 pub mod install;
+pub mod process;
 pub mod prompt;
 mod signet;
 pub mod store;

@@ -1,6 +1,7 @@
 //! What every operation starts from.
 
 use std::cell::OnceCell;
+use std::time::Duration;
 
 use crate::Host;
 use crate::config::{Config, Layers};
@@ -16,6 +17,8 @@ pub struct Signet {
     pub workspace: Workspace,
     pub layers: Layers,
     pub connectors: &'static [&'static dyn Connector],
+    /// How long to wait for another process's lock on the store. Hooks shorten it.
+    pub patience: Duration,
     config: OnceCell<Config>,
     store: OnceCell<Store>,
 }
@@ -27,7 +30,16 @@ impl Signet {
         layers: Layers,
         connectors: &'static [&'static dyn Connector],
     ) -> Self {
-        Self { host, workspace, layers, connectors, config: OnceCell::new(), store: OnceCell::new() }
+        let patience = Duration::from_secs(30);
+        Self {
+            host,
+            workspace,
+            layers,
+            connectors,
+            patience,
+            config: OnceCell::new(),
+            store: OnceCell::new(),
+        }
     }
 
     pub fn connector(&self, id: &str) -> Option<&'static dyn Connector> {
@@ -44,7 +56,7 @@ impl Signet {
         if let Some(store) = self.store.get() {
             return Ok(store);
         }
-        let store = Store::open(&self.workspace)?;
+        let store = Store::open(&self.workspace, self.patience)?;
         Ok(self.store.get_or_init(|| store))
     }
 

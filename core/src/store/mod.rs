@@ -12,7 +12,6 @@ use crate::{Hint, files};
 /// `MIGRATIONS[n]` takes a store from version `n` to `n + 1`. A released one never changes.
 const MIGRATIONS: &[&[&str]] = &[&[include_str!("schema/1-delivery.sql")]];
 
-const BUSY_TIMEOUT: Duration = Duration::from_secs(30);
 /// A checkpoint costs more than a whole hook, and a long log slows every open.
 const CHECKPOINT_ABOVE_BYTES: u64 = 256 << 10;
 
@@ -41,7 +40,7 @@ pub struct Store {
 }
 
 impl Store {
-    pub(crate) fn open(workspace: &Workspace) -> Result<Self, StoreError> {
+    pub(crate) fn open(workspace: &Workspace, patience: Duration) -> Result<Self, StoreError> {
         let path = workspace.store_file();
         if !path.exists() {
             files::create_ignored_dir(&workspace.state_dir())?;
@@ -52,7 +51,7 @@ impl Store {
             options.create(true).append(true).open(&path)?;
         }
         let store = Self { db: Connection::open(&path)?, path };
-        store.db.busy_timeout(BUSY_TIMEOUT)?;
+        store.db.busy_timeout(patience)?;
         store.db.set_db_config(DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, true)?;
         store.db.execute_batch("PRAGMA synchronous = NORMAL; PRAGMA foreign_keys = ON")?;
         if store.version()? < MIGRATIONS.len() {
