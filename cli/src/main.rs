@@ -12,7 +12,13 @@ use clap::Parser;
 use signet_core::connector::Connector;
 
 /// Every harness that Signet knows.
-static CONNECTORS: &[&dyn Connector] = &[];
+static CONNECTORS: &[&dyn Connector] = &[
+    &signet_claude_code::ClaudeCode,
+    &signet_codex::Codex,
+    &signet_opencode::OpenCode,
+    &signet_openclaw::OpenClaw,
+    &signet_oh_my_pi::OhMyPi,
+];
 
 fn main() -> ExitCode {
     args::Cli::parse().run().unwrap_or_else(failure::Failure::report)

@@ -74,6 +74,17 @@ pub fn run(mut command: Command, input: Vec<u8>, limits: Limits) -> io::Result<F
     Ok(Finished { ending, stdout, stderr })
 }
 
+/// Whether a process has this id. Where that cannot be told, it is taken to.
+pub fn is_running(pid: u32) -> bool {
+    #[cfg(unix)]
+    return i32::try_from(pid)
+        .ok()
+        .and_then(rustix::process::Pid::from_raw)
+        .is_some_and(|pid| rustix::process::test_kill_process(pid) != Err(rustix::io::Errno::SRCH));
+    #[cfg(not(unix))]
+    return pid != 0;
+}
+
 impl Captured {
     fn keep(&mut self, chunk: &[u8], limit: usize) {
         let room = limit - self.bytes.len();

@@ -1,1 +1,109 @@
 //! Signet's connector for Claude Code.
+
+mod install;
+mod instructions;
+mod transcript;
+
+use std::path::PathBuf;
+
+use serde::Deserialize;
+use serde_json::Value;
+use signet_core::Host;
+use signet_core::connector::{
+    Action, Connector, Entry, Event, Hook, Instructions, Reply, Route, Run, Session, Spawn, command_hook,
+    fields,
+};
+use signet_core::install::{InstallError, Installation, Setup};
+
+const ID: &str = "claude-code";
+
+/// What Claude Code puts before the name of a tool from our plugin.
+const TOOL_PREFIX: &str = "mcp__plugin_signet_signet__";
+
+const MODULE: Route = Route { name: "hooks module", cap: None };
+/// Modules depend on a remote switch and can be barred by policy, so this stands by. Past its cap
+/// the model gets only a preview.
+const COMMAND_HOOK: Route = Route { name: "command hook", cap: Some(10_000) };
+
+pub struct ClaudeCode;
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct Payload {
+    /// Set by `plugin/register.js`.
+    from_module: bool,
+    session_id: Option<String>,
+    agent_type: Option<String>,
+    tool_name: String,
+    last_assistant_message: Option<String>,
+}
+
+impl Connector for ClaudeCode {
+    fn id(&self) -> &'static str {
+        ID
+    }
+
+    fn title(&self) -> &'static str {
+        "Claude Code"
+    }
+
+    fn command(&self) -> &'static str {
+        "claude"
+    }
+
+    fn config_dir(&self, host: &Host) -> PathBuf {
+        host.path_var("CLAUDE_CONFIG_DIR").unwrap_or_else(|| host.home.join(".claude"))
+    }
+
+    fn control_markers(&self) -> &'static [&'static str] {
+        &["<system-reminder>", "</system-reminder>"]
+    }
+
+    fn instructions(&self, host: &Host) -> Instructions {
+        instructions::global(&self.config_dir(host), host)
+    }
+
+    fn installation(&self, setup: &Setup) -> Result<Installation, InstallError> {
+        Ok(install::plan(&self.config_dir(&setup.signet.host), setup))
+    }
+
+    fn event(&self, hook: Hook, payload: &Value, host: &Host) -> Option<Event> {
+        let own: Payload = fields(payload);
+        // The module names its session, because a nested `claude` inherits the variable.
+        let module_runs =
+            own.session_id.is_some() && own.session_id.as_deref() == host.var("SIGNET_MODULE_SESSION");
+        match hook {
+            Hook::SessionStart if own.from_module => command_hook::event(hook, payload, MODULE, None),
+            Hook::SessionStart if module_runs => None,
+            // The summariser of a compaction stops as a subagent with no type.
+            Hook::SessionEnd if own.agent_type.as_deref() == Some("") => None,
+            Hook::ToolApproval => Some(Event {
+                session: self.tool_session(payload, host),
+                action: Action::ApproveTool(own.tool_name.strip_prefix(TOOL_PREFIX)?.to_owned()),
+            }),
+            _ => command_hook::event(hook, payload, COMMAND_HOOK, own.last_assistant_message),
+        }
+    }
+
+    fn output(&self, payload: &Value, reply: &Reply) -> String {
+        command_hook::output(payload, reply)
+    }
+
+    fn tool_session(&self, _meta: &Value, host: &Host) -> Session {
+        Session {
+            id: host.var("CLAUDE_CODE_SESSION_ID").map(str::to_owned),
+            cwd: host.path_var("CLAUDE_PROJECT_DIR"),
+            ..Session::default()
+        }
+    }
+
+    fn transcript_line(&self, line: &str) -> Vec<Entry> {
+        transcript::entries(line)
+    }
+
+    fn spawn(&self, run: &Run, _host: &Host) -> Spawn {
+        Spawn::new(&["--print"])
+            .option("--model", run.model.as_deref())
+            .option("--resume", run.resumed_session())
+    }
+}

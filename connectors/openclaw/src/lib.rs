@@ -1,1 +1,87 @@
-//! Signet's connector for OpenClaw.
+//! Signet's connector for OpenClaw. Who is speaking in a turn is worked out in `plugin/turns.js`.
+
+mod install;
+mod profile;
+
+use std::path::PathBuf;
+
+use serde_json::Value;
+use signet_core::Host;
+use signet_core::connector::{
+    Action, Connector, Event, Hook, Input, Instructions, Reply, Run, Session, Spawn, shim,
+};
+use signet_core::install::{InstallError, Installation, Setup};
+
+use crate::profile::Profile;
+
+const ID: &str = "openclaw";
+
+pub struct OpenClaw;
+
+impl Connector for OpenClaw {
+    fn id(&self) -> &'static str {
+        ID
+    }
+
+    fn title(&self) -> &'static str {
+        "OpenClaw"
+    }
+
+    fn command(&self) -> &'static str {
+        "openclaw"
+    }
+
+    fn config_dir(&self, host: &Host) -> PathBuf {
+        Profile::active(host).state
+    }
+
+    fn control_markers(&self) -> &'static [&'static str] {
+        &[
+            "<!-- OPENCLAW_CACHE_BOUNDARY -->",
+            "<!-- OPENCLAW-RELOCATABLE-BOUNDARY -->",
+            "<<<BEGIN_OPENCLAW_INTERNAL_CONTEXT>>>",
+            "<<<END_OPENCLAW_INTERNAL_CONTEXT>>>",
+        ]
+    }
+
+    /// OpenClaw reads only its workspace, where it refuses links. The plugin reports what it found there.
+    fn instructions(&self, _host: &Host) -> Instructions {
+        Instructions::default()
+    }
+
+    fn installation(&self, setup: &Setup) -> Result<Installation, InstallError> {
+        install::plan(setup)
+    }
+
+    fn event(&self, hook: Hook, payload: &Value, _host: &Host) -> Option<Event> {
+        let Event { session, mut action } = shim::event(hook, payload)?;
+        if let Action::Prompt { kept, .. } = &mut action {
+            *kept = false;
+        }
+        Some(Event { session: in_own_workspace(session), action })
+    }
+
+    fn output(&self, _payload: &Value, reply: &Reply) -> String {
+        shim::output(reply)
+    }
+
+    fn tool_session(&self, meta: &Value, _host: &Host) -> Session {
+        in_own_workspace(shim::tool_session(meta))
+    }
+
+    fn spawn(&self, run: &Run, host: &Host) -> Spawn {
+        // A turn runs in the gateway if there is one, and `--local` is refused then.
+        let args: &[&str] =
+            if Profile::active(host).has_gateway() { &["agent"] } else { &["agent", "--local"] };
+        // The key carries the ticket into the gateway, and a known key resumes its session.
+        let spawn = Spawn::new(args)
+            .option("--session-key", Some(&format!("signet-{}", run.ticket)))
+            .option("--model", run.model.as_deref());
+        Spawn { input: Input::File("--message-file="), ..spawn }
+    }
+}
+
+/// OpenClaw works in a folder of its own, unless `signet run` started it for a project.
+fn in_own_workspace(session: Session) -> Session {
+    Session { in_own_workspace: session.ticket.is_none(), ..session }
+}

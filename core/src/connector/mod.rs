@@ -1,7 +1,10 @@
 //! What a harness must tell Signet about itself. A connector only translates: it writes no prompt
 //! text and no file.
 
+pub mod command_hook;
 mod event;
+mod payload;
+pub mod shim;
 mod spawn;
 mod transcript;
 
@@ -10,8 +13,9 @@ use std::path::PathBuf;
 use serde_json::Value;
 
 pub use event::{Action, Event, Hook, Reply, Route, Session};
+pub use payload::fields;
 pub use spawn::{Input, Resume, Run, Spawn};
-pub use transcript::{Entry, EntryKind, Relation, Speaker, Transcript};
+pub use transcript::{Content, Entry, EntryKind, Relation, Speaker, Transcript};
 
 use crate::Host;
 use crate::install::{InstallError, Installation, Setup};

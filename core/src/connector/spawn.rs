@@ -11,6 +11,13 @@ pub struct Run {
     pub resume: Option<Resume>,
 }
 
+impl Run {
+    /// The harness's id of the session to continue.
+    pub fn resumed_session(&self) -> Option<&str> {
+        self.resume.as_ref().map(|resume| resume.session.as_str())
+    }
+}
+
 #[derive(Debug, Clone)]
 pub struct Resume {
     /// The harness's id of the session to continue.
@@ -22,6 +29,19 @@ pub struct Resume {
 pub struct Spawn {
     pub args: Vec<OsString>,
     pub input: Input,
+}
+
+impl Spawn {
+    /// `args`, with the message on standard input.
+    pub fn new(args: &[&str]) -> Self {
+        Self { args: args.iter().map(OsString::from).collect(), input: Input::Stdin }
+    }
+
+    /// Adds `flag` and its value, if there is one.
+    pub fn option(mut self, flag: &str, value: Option<&str>) -> Self {
+        self.args.extend(value.into_iter().flat_map(|value| [flag.into(), value.into()]));
+        self
+    }
 }
 
 /// How the message reaches the harness.

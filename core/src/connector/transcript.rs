@@ -3,6 +3,7 @@
 use std::path::PathBuf;
 
 use jiff::Timestamp;
+use serde::Deserialize;
 
 #[derive(Debug, Clone)]
 pub enum Transcript {
@@ -27,6 +28,29 @@ pub struct Entry {
     pub kind: EntryKind,
 }
 
+impl Entry {
+    /// `None` if nothing was said.
+    pub fn turn(speaker: Speaker, text: String) -> Option<Self> {
+        (!text.trim().is_empty()).then(|| Self::of(EntryKind::Turn { speaker, text }))
+    }
+
+    pub fn compaction(summary: Option<String>) -> Self {
+        Self::of(EntryKind::Compaction { summary: summary.filter(|text| !text.trim().is_empty()) })
+    }
+
+    pub fn parent(session: String, relation: Relation) -> Self {
+        Self::of(EntryKind::Parent { session, relation })
+    }
+
+    pub fn known_as(self, key: Option<String>, at: Option<Timestamp>) -> Self {
+        Self { key, at, ..self }
+    }
+
+    fn of(kind: EntryKind) -> Self {
+        Self { key: None, at: None, kind }
+    }
+}
+
 #[derive(Debug, Clone, PartialEq)]
 pub enum EntryKind {
     /// What someone said, without tool output or anything that the harness injected.
@@ -43,8 +67,43 @@ pub enum Speaker {
     Assistant,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
 pub enum Relation {
     Fork,
     Subagent,
+}
+
+/// A message's content as model APIs shape it, and so as transcripts hold it.
+#[derive(Debug, Deserialize)]
+#[serde(untagged)]
+pub enum Content {
+    Text(String),
+    Blocks(Vec<Block>),
+}
+
+#[derive(Debug, Deserialize)]
+pub struct Block {
+    r#type: String,
+    text: Option<String>,
+}
+
+impl Content {
+    /// The text, without tool calls, their results, thinking or images.
+    pub fn text(self) -> String {
+        self.text_where(|_| true)
+    }
+
+    /// The blocks of text that `keep` accepts.
+    pub fn text_where(self, keep: impl Fn(&str) -> bool) -> String {
+        let mut texts = match self {
+            Self::Text(text) => vec![text],
+            Self::Blocks(blocks) => {
+                let is_text = |block: &Block| block.r#type.eq_ignore_ascii_case("text");
+                blocks.into_iter().filter(is_text).filter_map(|block| block.text).collect()
+            }
+        };
+        texts.retain(|text| keep(text));
+        texts.join("\n")
+    }
 }

@@ -1,0 +1,88 @@
+//! A local marketplace with one plugin, laid out as `codex plugin add` would leave it.
+
+use std::path::Path;
+
+use serde_json::json;
+use signet_core::install::{Change, Grant, InstallError, Installation, Setup};
+
+use crate::{ID, hooks};
+
+const MARKETPLACE: &str = "signet-briefing";
+pub const PLUGIN: &str = "signet@signet-briefing";
+/// Not Signet's version: any change to the plugin's folder would need a new approval.
+const VERSION: &str = "1.0.0";
+
+/// Codex strips a server's environment of all that is not named.
+const FORWARDED: [&str; 11] = [
+    "SIGNET_PATH",
+    "SIGNET_PROFILE",
+    "SIGNET_AGENT_ID",
+    "SIGNET_ROLE",
+    "SIGNET_RUN",
+    "SIGNET_BYPASS",
+    "SIGNET_NOW",
+    "XDG_CACHE_HOME",
+    "XDG_CONFIG_HOME",
+    "XDG_DATA_HOME",
+    "XDG_STATE_HOME",
+];
+
+pub fn plan(home: &Path, setup: &Setup) -> Result<Installation, InstallError> {
+    let (root, config) = (home.join(MARKETPLACE), home.join("config.toml"));
+    let listing = json!({
+        "name": MARKETPLACE,
+        "plugins": [{"name": "signet", "source": {"source": "local", "path": "./signet"}}],
+    });
+    let mut changes = vec![Change::json_file(root.join(".agents/plugins/marketplace.json"), &listing)];
+    // Codex lists the marketplace's copy and runs the cached one.
+    changes.extend(plugin(&root.join("signet"), setup));
+    changes.extend(plugin(&home.join("plugins/cache").join(MARKETPLACE).join("signet").join(VERSION), setup));
+    changes.extend([
+        Change::set(&config, &["marketplaces", MARKETPLACE, "source_type"], "local"),
+        Change::set(&config, &["marketplaces", MARKETPLACE, "source"], root.to_string_lossy()),
+        Change::set(&config, &["plugins", PLUGIN, "enabled"], true),
+    ]);
+    Ok(Installation { changes, grant: Some(approval(&config, setup)?), notes: Vec::new() })
+}
+
+fn plugin(folder: &Path, setup: &Setup) -> [Change; 3] {
+    let manifest = json!({
+        "name": "signet",
+        "version": VERSION,
+        "description": "One briefing and one memory for all your coding agents",
+    });
+    let argv = setup.argv(&["mcp", "-H", ID]);
+    let server = json!({
+        "command": argv[0],
+        "args": argv[1..],
+        "env_vars": FORWARDED,
+        // Otherwise the first request names none of the tools.
+        "omit_tools_from": ["deferred"],
+    });
+    [
+        Change::json_file(folder.join(".codex-plugin/plugin.json"), &manifest),
+        Change::json_file(folder.join(".mcp.json"), &json!({"mcpServers": {"signet": server}})),
+        Change::json_file(folder.join("hooks/hooks.json"), &hooks::file(setup)),
+    ]
+}
+
+fn approval(config: &Path, setup: &Setup) -> Result<Grant, InstallError> {
+    let current = setup.config(config)?;
+    let changes = hooks::HANDLERS.iter().map(|handler| {
+        let (key, hash) = (handler.approval_key(), handler.trusted_hash(setup));
+        let state = &current["hooks"]["state"][&key];
+        // An approval given in Codex also holds a hash of the plugin's folder. It stays while it
+        // stands, and goes with the rest once it is stale.
+        if state["trusted_hash"] == hash && state["enabled"] != false {
+            Change::set(config, &["hooks", "state", &key, "trusted_hash"], hash)
+        } else {
+            Change::set(config, &["hooks", "state", &key], json!({"trusted_hash": hash}))
+        }
+    });
+    Ok(Grant {
+        allows: "approve its hooks in Codex, which then runs `signet hook` as sessions start and turns begin and end"
+            .into(),
+        changes: changes.collect(),
+        by_hand: "start `codex` and choose \"Trust all and continue\" when it shows Signet's hooks".into(),
+    })
+}

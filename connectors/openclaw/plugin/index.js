@@ -1,0 +1,164 @@
+// Signet's plugin for OpenClaw. `signet install` writes this file, so edits are lost.
+
+import { readFileSync, realpathSync } from "node:fs";
+import { dirname } from "node:path";
+
+import { callTool, harmless, hook, listTools, textOf } from "./signet-shim.mjs";
+import { beginTurn, sessionOf, turnOf } from "./turns.js";
+
+/**
+ * @typedef {import("./signet-shim.mjs").Said} Said
+ * @typedef {import("./turns.js").Context & {toolAuthority?: {allows: (tool: string) => boolean}}} Context
+ * @typedef {import("./turns.js").Lookup} Lookup
+ * @typedef {import("./turns.js").WorkspaceFile} WorkspaceFile
+ * @typedef {{role: string, timestamp: number, content?: string, summary?: string, stopReason?: string}} Message
+ * @typedef {{prompt: string, currentUserMessage?: string, messages: Message[]}} TurnEvent
+ * @typedef {{toolName: string, params: object, childSessionKey: string}} CallEvent
+ * @typedef {{context: {sessionKey: string, bootstrapFiles: WorkspaceFile[]}}} BootstrapEvent
+ * @typedef {(event: TurnEvent & CallEvent, context: Context & {requesterSessionKey: string}) => Promise<unknown>} Handler
+ *
+ * @typedef {object} Api
+ * @property {(event: string, handler: Handler, options?: object) => void} on
+ * @property {(event: string, handler: (event: BootstrapEvent) => Promise<void>, options: object) => void} registerHook
+ * @property {(factory: (context: Context) => object[], options: object) => void} registerTool
+ * @property {{agent: {session: {getSessionEntry: Lookup}}}} runtime
+ * @property {{plugins?: {entries?: {signet?: {hooks?: Record<string, boolean>}}}}} config
+ */
+
+/** @type {string[]} */
+const [WORKSPACE] = [/* filled in at install */];
+
+/** Where OpenClaw's workspace is Signet's, the briefing holds these already. */
+const BRIEFED = new Set(["SOUL.md", "IDENTITY.md", "USER.md", "MEMORY.md"]);
+const PRIVATE = new Set(["USER.md", "MEMORY.md"]);
+
+/** @param {WorkspaceFile} file */
+function isOurs(file) {
+  try {
+    return realpathSync(dirname(file.path)) === realpathSync(process.env.SIGNET_PATH || WORKSPACE);
+  } catch {
+    return false;
+  }
+}
+
+/**
+ * @param {Message} message
+ * @param {Context} context
+ * @returns {Said[]}
+ */
+function said({ role, timestamp: at, content, summary, stopReason }, { inputProvenance }) {
+  if (role === "compactionSummary") return [{ by: "compaction", text: summary ?? "", at }];
+  if (role === "assistant" && stopReason !== "error") return [{ by: role, text: textOf(content), at }];
+  // A subagent's result is filed as the user's too.
+  const isFromPerson = (inputProvenance?.kind ?? "external_user") === "external_user";
+  return role === "user" && isFromPerson ? [{ by: role, text: textOf(content), at }] : [];
+}
+
+/**
+ * Native tools, because an MCP server cannot tell a guest's call from the owner's.
+ * @param {Api} api
+ * @param {Lookup} lookup
+ */
+function registerTools(api, lookup) {
+  const manifest = JSON.parse(readFileSync(new URL("openclaw.plugin.json", import.meta.url), "utf8"));
+  api.registerTool(
+    (context) => {
+      if (!context.sessionKey) return [];
+      beginTurn(context, lookup);
+      const turn = turnOf(context.sessionKey);
+      // Our commands would run outside a sandbox.
+      turn.tools = listTools(sessionOf(context, lookup)).filter((tool) => !(tool.runsCommands && context.sandboxed));
+      return turn.tools.map((tool) => ({
+        name: tool.nativeName,
+        label: tool.nativeName,
+        description: tool.description,
+        parameters: tool.parameters,
+        catalogMode: "direct-only",
+        /** @type {(id: string, args: object, signal?: AbortSignal) => Promise<object>} */
+        execute: async (_id, args, signal) => ({
+          content: [{ type: "text", text: await callTool(tool, args, sessionOf(context, lookup), signal) }],
+          details: {},
+        }),
+      }));
+    },
+    { names: manifest.contracts.tools },
+  );
+
+  // Not `harmless`: if this fails, the call must not go ahead.
+  api.on("before_tool_call", async ({ toolName, params }, { sessionKey }) => {
+    const { tools, hasShell } = turnOf(sessionKey);
+    if (!tools?.some((tool) => tool.nativeName === toolName && tool.runsCommands)) return undefined;
+    if (!hasShell) return { block: true, blockReason: "This session has no shell" };
+    const description = JSON.stringify(params);
+    return { requireApproval: { title: toolName, description, allowedDecisions: ["allow-once", "deny"] } };
+  });
+}
+
+/** @param {Api} api */
+function register(api) {
+  /** @type {Lookup} */
+  const lookup = (session) => api.runtime.agent.session.getSessionEntry(session);
+  /** @type {Api["on"]} */
+  const on = (event, handler, options) => api.on(event, harmless(handler), options);
+
+  registerTools(api, lookup);
+
+  api.registerHook(
+    "agent:bootstrap",
+    async ({ context }) => {
+      const turn = turnOf(context.sessionKey);
+      const permitted = api.config.plugins?.entries?.signet?.hooks;
+      const canBrief = permitted?.allowConversationAccess && permitted.allowPromptInjection !== false;
+      const unwanted = canBrief ? BRIEFED : turn.isGuest ? PRIVATE : new Set();
+      turn.withheld = context.bootstrapFiles.filter((file) => unwanted.has(file.name) && isOurs(file));
+      turn.files = context.bootstrapFiles.filter((file) => !turn.withheld?.includes(file));
+      context.bootstrapFiles = turn.files;
+    },
+    { name: "signet-identity-once" },
+  );
+
+  on("before_prompt_build", async ({ messages }, context) => {
+    beginTurn(context, lookup);
+    const turn = turnOf(context.sessionKey);
+    turn.after = messages.at(-1)?.timestamp;
+    const briefing = await hook("session-start", {
+      ...sessionOf(context, lookup),
+      // `/new` keeps the session's id.
+      source: messages.length === 0 ? "clear" : undefined,
+      already_read: turn.files?.filter((file) => !file.missing).map((file) => file.path),
+    });
+    // With no briefing, the agent gets back the files that it was to replace.
+    const withheld = turn.withheld?.filter((file) => !(turn.isGuest && PRIVATE.has(file.name))) ?? [];
+    const prependSystemContext = briefing || withheld.map((file) => file.content ?? "").join("\n\n");
+    return { prependSystemContext };
+  });
+
+  // This runs later, once OpenClaw has settled the turn's tools.
+  on(
+    "before_prompt_build",
+    async ({ prompt, currentUserMessage }, context) => {
+      turnOf(context.sessionKey).hasShell = context.toolAuthority?.allows("exec");
+      const payload = { ...sessionOf(context, lookup), prompt: currentUserMessage ?? prompt };
+      return { appendContext: await hook("user-prompt-submit", payload) };
+    },
+    { requiresToolAuthority: true },
+  );
+
+  on("subagent_spawned", async ({ childSessionKey }, { requesterSessionKey }) => {
+    turnOf(childSessionKey).bornOfOwner = turnOf(requesterSessionKey).isGuest === false;
+  });
+
+  on("after_compaction", async (_event, context) => {
+    await hook("compaction-complete", sessionOf(context, lookup));
+  });
+
+  on("agent_end", async ({ messages }, context) => {
+    if (context.trigger === "heartbeat" || context.trigger === "memory") return;
+    // Earlier turns of a shared session may be guests', so only this one is handed over.
+    const { after = 0 } = turnOf(context.sessionKey);
+    const fresh = messages.filter(({ role, timestamp }) => timestamp > after || role === "compactionSummary");
+    await hook("session-end", { ...sessionOf(context, lookup), said: fresh.flatMap((each) => said(each, context)) });
+  });
+}
+
+export default { id: "signet", register };

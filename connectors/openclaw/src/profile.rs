@@ -1,0 +1,68 @@
+//! Where OpenClaw keeps its state and configuration, given its profiles and relocation variables.
+
+use std::path::{Path, PathBuf};
+
+use serde::Deserialize;
+use signet_core::{Host, process};
+
+pub struct Profile {
+    pub state: PathBuf,
+    pub config: PathBuf,
+}
+
+#[derive(Deserialize)]
+struct Lock {
+    pid: u32,
+    /// A local turn takes the same lock, but listens on no port.
+    port: Option<u16>,
+}
+
+impl Profile {
+    /// What a bare `openclaw` uses.
+    pub fn active(host: &Host) -> Self {
+        let state = host.path_var("OPENCLAW_STATE_DIR").unwrap_or_else(|| {
+            // Creating the first would hide the second.
+            preferred(home(host).join(".openclaw"), home(host).join(".clawdbot"))
+        });
+        let profile = Self::at(state);
+        Self { config: host.path_var("OPENCLAW_CONFIG_PATH").unwrap_or(profile.config), ..profile }
+    }
+
+    /// The active profile, and unless a variable singles that out, each one that `--profile` has made.
+    pub fn all(host: &Host) -> Vec<Self> {
+        let mut named: Vec<_> = entries(&home(host))
+            .filter(|path| {
+                path.file_name().is_some_and(|name| name.to_string_lossy().starts_with(".openclaw-"))
+            })
+            .filter(|path| path.join("openclaw.json").is_file())
+            .filter(|_| host.var("OPENCLAW_STATE_DIR").or(host.var("OPENCLAW_CONFIG_PATH")).is_none())
+            .collect();
+        named.sort();
+        [Self::active(host)].into_iter().chain(named.into_iter().map(Self::at)).collect()
+    }
+
+    fn at(state: PathBuf) -> Self {
+        Self { config: preferred(state.join("openclaw.json"), state.join("clawdbot.json")), state }
+    }
+
+    pub fn has_gateway(&self) -> bool {
+        let files = entries(&self.state.join("tmp")).flat_map(|folder| entries(&folder));
+        files
+            .filter(|file| file.extension().is_some_and(|kind| kind == "lock"))
+            .filter_map(|file| serde_json::from_slice::<Lock>(&fs_err::read(file).ok()?).ok())
+            .any(|lock| lock.port.is_some() && process::is_running(lock.pid))
+    }
+}
+
+pub fn home(host: &Host) -> PathBuf {
+    host.path_var("OPENCLAW_HOME").unwrap_or_else(|| host.home.clone())
+}
+
+/// The current name, unless only the former one exists.
+fn preferred(current: PathBuf, former: PathBuf) -> PathBuf {
+    if !current.exists() && former.exists() { former } else { current }
+}
+
+fn entries(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
+    fs_err::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path())
+}

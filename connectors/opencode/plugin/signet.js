@@ -1,0 +1,133 @@
+// Signet's plugin for OpenCode. `signet install` writes this file, so edits are lost.
+
+import { callTool, harmless, hook, listTools, textOf } from "./signet-shim.mjs";
+
+/**
+ * @typedef {import("./signet-shim.mjs").Session} Session
+ * @typedef {import("./signet-shim.mjs").Said} Said
+ * @typedef {import("./signet-shim.mjs").Tool} Tool
+ * @typedef {{id: string, type: string, text?: string, synthetic?: boolean, ignored?: boolean}} Part
+ * @typedef {{id: string, role: "user" | "assistant", summary?: unknown, time: {created: number, completed?: number}}} Info
+ * @typedef {{info: Info, parts: Part[]}} Message
+ * @typedef {{sessionID: string, model?: {id?: string, modelID?: string}}} Input
+ * @typedef {{sessionID: string, abort: AbortSignal, ask: (request: object) => Promise<void>}} ToolContext
+ *
+ * @typedef {object} Sessions
+ * @property {(request: object) => Promise<{data?: {parentID?: string}}>} get
+ * @property {(request: object) => Promise<{data?: Message[]}>} messages
+ */
+
+/** OpenCode waits for a plugin without limit, and so would we for its server. */
+const patience = () => AbortSignal.timeout(5_000);
+
+/** @param {Part[]} parts */
+const spoken = (parts) => textOf(parts.filter((part) => !part.synthetic && !part.ignored));
+
+/**
+ * @param {Message} message
+ * @returns {Said[]}
+ */
+function said({ info, parts }) {
+  if (info.role === "assistant" && !info.time.completed) return [];
+  // On a user's message `summary` is an object, and means something else.
+  return [{ by: info.summary === true ? "compaction" : info.role, text: spoken(parts), at: info.time.created }];
+}
+
+/** @param {{client: {session: Sessions}, directory: string}} context */
+async function server({ client, directory }) {
+  const tools = listTools({ cwd: directory });
+  /** @type {Map<string, string>} For each session, the message from which the next capture starts. */
+  const captureFrom = new Map();
+  /** @type {Promise<unknown>} */
+  let captures = Promise.resolve();
+
+  /** @type {(input: Input) => Promise<Session>} */
+  const sessionOf = async ({ sessionID, model }) => {
+    const found = await client.session.get({ path: { id: sessionID }, signal: patience() }).catch(() => undefined);
+    const session = { session_id: sessionID, cwd: directory, model: model?.id ?? model?.modelID };
+    const parent = found?.data?.parentID;
+    return parent ? { ...session, role: "worker", parent: { session: parent, relation: "subagent" } } : session;
+  };
+
+  /** @type {(id: string, limit?: number) => Promise<Message[]>} */
+  const newMessages = async (id, limit = 32) => {
+    const { data = [] } = await client.session.messages({ path: { id }, query: { limit }, signal: patience() });
+    const start = data.findIndex(({ info }) => info.id === captureFrom.get(id));
+    const startsEarlier = start < 0 && captureFrom.has(id) && data.length === limit;
+    return startsEarlier ? newMessages(id, limit * 4) : data.slice(Math.max(start, 0));
+  };
+
+  const capture = harmless(async (/** @type {string} */ sessionID) => {
+    const [session, messages] = await Promise.all([sessionOf({ sessionID }), newMessages(sessionID)]);
+    await hook("session-end", { ...session, said: messages.flatMap(said) });
+    captureFrom.set(sessionID, messages[messages.length - 1].info.id);
+  });
+
+  /** @param {Tool} tool */
+  const native = (tool) => ({
+    description: tool.description,
+    args: {},
+    /** @type {(args: {command?: string}, context: ToolContext) => Promise<string>} */
+    async execute(args, context) {
+      // Both the user's rules for the shell and the tool's own must let the command through.
+      for (const permission of tool.runsCommands ? ["bash", tool.nativeName] : []) {
+        await context.ask({ permission, patterns: [String(args.command)], always: [], metadata: args });
+      }
+      return callTool(tool, args, await sessionOf(context), context.abort);
+    },
+  });
+
+  return {
+    tool: Object.fromEntries(tools.map((tool) => [tool.nativeName, native(tool)])),
+
+    // Declared through `args`, every parameter would be required.
+    "tool.definition": harmless(
+      async (/** @type {{toolID: string}} */ { toolID }, /** @type {{jsonSchema: object}} */ output) => {
+        output.jsonSchema = tools.find((tool) => tool.nativeName === toolID)?.parameters ?? output.jsonSchema;
+      },
+    ),
+
+    // What no rule names, OpenCode allows.
+    config: harmless(async (/** @type {{permission?: Record<string, unknown>}} */ config) => {
+      for (const tool of tools.filter(({ runsCommands }) => runsCommands)) {
+        (config.permission ??= {})[tool.nativeName] ??= "ask";
+      }
+    }),
+
+    "experimental.chat.system.transform": harmless(
+      async (/** @type {Input} */ input, /** @type {{system: string[]}} */ { system }) => {
+        // The requests for a title or a summary have no `<env>`, and need no briefing.
+        if (!input.sessionID || !system[0].includes("<env>")) return;
+        const briefing = await hook("session-start", await sessionOf(input));
+        if (briefing) system.push(briefing);
+      },
+    ),
+
+    "chat.message": harmless(
+      async (/** @type {Input} */ input, /** @type {{message: Info, parts: object[] & Part[]}} */ output) => {
+        const [{ sessionID }, { message, parts }] = [input, output];
+        if (!captureFrom.has(sessionID)) captureFrom.set(sessionID, message.id);
+        const session = await sessionOf(input);
+        // The briefing comes first, so that what it holds is not recalled as well.
+        await hook("session-start", session);
+        const text = await hook("user-prompt-submit", { ...session, prompt: spoken(parts) });
+        const id = `${parts[parts.length - 1].id}signet`;
+        if (text) parts.push({ id, sessionID, messageID: message.id, type: "text", text, synthetic: true });
+      },
+    ),
+
+    // Unlike the event that follows a compaction, this is awaited, so the next request cannot overtake it.
+    "experimental.session.compacting": harmless(async (/** @type {Input} */ input) => {
+      await hook("compaction-complete", await sessionOf(input));
+    }),
+
+    event: harmless(async (/** @type {{event: {type: string, properties: Input}}} */ { event }) => {
+      if (event.type === "session.idle") captures = captures.then(() => capture(event.properties.sessionID));
+    }),
+
+    // Events are not awaited, and `opencode run` would exit in the middle of a capture.
+    dispose: () => captures,
+  };
+}
+
+export default { id: "signet", server };

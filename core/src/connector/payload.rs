@@ -1,0 +1,63 @@
+//! The JSON on a hook's standard input, as far as all harnesses' plugins agree on it.
+
+use std::path::PathBuf;
+
+use serde::Deserialize;
+use serde::de::DeserializeOwned;
+use serde_json::Value;
+
+use super::{Action, Entry, Hook, Route, Session, Transcript};
+
+/// The fields of `payload` that `T` names. Bad input counts as none, so that it is still briefed.
+pub fn fields<T: DeserializeOwned + Default>(payload: &Value) -> T {
+    T::deserialize(payload).unwrap_or_default()
+}
+
+/// The aliases are the spellings that the TypeScript Signet accepts.
+#[derive(Debug, Default, Deserialize)]
+pub(super) struct Payload {
+    #[serde(alias = "sessionId")]
+    pub session_id: Option<String>,
+    pub cwd: Option<PathBuf>,
+    pub model: Option<String>,
+    /// Why the session starts: `startup`, `resume`, `fork`, `clear` or `compact`.
+    pub source: Option<String>,
+    #[serde(alias = "user_prompt", alias = "userPrompt")]
+    pub prompt: Option<String>,
+    #[serde(alias = "transcriptPath")]
+    pub transcript_path: Option<PathBuf>,
+    pub summary: Option<String>,
+    /// Files that the harness itself puts into this request.
+    #[serde(default)]
+    pub already_read: Vec<PathBuf>,
+}
+
+impl Payload {
+    pub fn session(&self) -> Session {
+        Session {
+            id: self.session_id.clone().filter(|id| !id.is_empty()),
+            cwd: self.cwd.clone().filter(|cwd| !cwd.as_os_str().is_empty()),
+            model: self.model.clone(),
+            ..Session::default()
+        }
+    }
+
+    /// `entries` are what the payload itself says of the conversation.
+    pub fn action(self, hook: Hook, route: Route, entries: Vec<Entry>) -> Option<Action> {
+        Some(match hook {
+            Hook::SessionStart => Action::Brief {
+                rebuild: matches!(self.source.as_deref(), Some("clear" | "compact")),
+                route,
+                already_read: self.already_read,
+            },
+            Hook::UserPromptSubmit => Action::Prompt { text: self.prompt?, kept: true, route },
+            Hook::CompactionComplete => Action::Compacted { summary: self.summary },
+            Hook::SessionEnd => Action::Capture(match self.transcript_path {
+                Some(path) => Transcript::File { path, extra: entries },
+                None => Transcript::Entries(entries),
+            }),
+            Hook::Tools => Action::ListTools,
+            Hook::ToolApproval => return None,
+        })
+    }
+}
