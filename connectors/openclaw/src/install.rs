@@ -5,7 +5,6 @@ use std::path::{Path, PathBuf};
 use serde_json::{Map, Value, json};
 use signet_core::connector::shim;
 use signet_core::install::{Change, Grant, InstallError, Installation, Setup};
-use signet_core::tools;
 
 use crate::ID;
 use crate::profile::Profile;
@@ -82,13 +81,13 @@ fn plugin(folder: &Path, setup: &Setup) -> [Change; 5] {
 }
 
 fn manifest() -> Value {
-    let metadata = tools::names().into_iter().map(|tool| {
+    let metadata = ["secret_exec"].into_iter().map(|tool| {
         // A tool profile hides the plugin tools that do not name it. These two have the shell.
         let with_shell = json!(["coding", "full"]);
         let all = json!(["minimal", "messaging", "coding", "full"]);
         (
             shim::native_name(tool),
-            json!({"profiles": if tools::runs_commands(tool) { with_shell } else { all }}),
+            json!({"profiles": if tool == "secret_exec" { with_shell } else { all }}),
         )
     });
     let metadata: Map<_, _> = metadata.collect();

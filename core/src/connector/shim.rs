@@ -109,7 +109,7 @@ pub fn output(reply: &Reply) -> String {
             let tools = tools.iter().map(|schema| Tool {
                 schema,
                 native_name: native_name(&schema.name),
-                runs_commands: crate::tools::runs_commands(&schema.name),
+                runs_commands: schema.name == "secret_exec",
             });
             json!(tools.collect::<Vec<_>>()).to_string()
         }
