@@ -27,12 +27,30 @@ pub fn chars(text: &str) -> usize {
     text.chars().count()
 }
 
+/// The length that JavaScript counts.
+pub fn utf16_units(text: &str) -> usize {
+    text.chars().map(char::len_utf16).sum()
+}
+
 /// The longest start of `text` within `budget` characters, ending at a line's end unless that would
 /// give up more than half of it.
 pub fn cut(text: &str, budget: usize) -> &str {
     let Some((end, _)) = text.char_indices().nth(budget) else { return text };
     let line_end = if text[end..].starts_with('\n') { Some(end) } else { text[..end].rfind('\n') };
     text[..line_end.filter(|at| *at >= end / 2).unwrap_or(end)].trim_end()
+}
+
+/// `text` if it has at most `units` UTF-16 units; else as much of it as leaves room for `ending`.
+pub fn cut_units(text: &str, units: usize, ending: &str) -> String {
+    if text.len() <= units || utf16_units(text) <= units {
+        return text.into();
+    }
+    let room = units.saturating_sub(utf16_units(ending));
+    let fitting = text.chars().scan(0, |used, c| {
+        *used += c.len_utf16();
+        (*used <= room).then_some(())
+    });
+    format!("{}{ending}", cut(text, fitting.count()))
 }
 
 /// `text` on one line of at most `width` characters, ending in `…` if it was longer.
