@@ -1,7 +1,5 @@
 //! The command line's top level.
 
-use std::process::ExitCode;
-
 use clap::{Parser, Subcommand};
 
 use crate::commands;
@@ -20,15 +18,25 @@ pub struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    Install(commands::install::Install),
+    Uninstall(commands::install::Uninstall),
+    Prompt(commands::prompt::Args),
+    Config(commands::config::Args),
     Completions(commands::completions::Args),
+    Hook(commands::hook::Args),
 }
 
 impl Cli {
-    pub fn run(self) -> Outcome<ExitCode> {
-        let _signet = &self.globals.open()?;
+    pub fn run(self) -> Outcome {
+        let signet = &self.globals.open()?;
         match self.command {
+            Command::Install(args) => args.run(signet),
+            Command::Uninstall(args) => args.run(signet),
+            Command::Prompt(args) => args.run(signet),
+            Command::Config(args) => args.run(signet),
             Command::Completions(args) => args.run(),
-        }?;
-        Ok(ExitCode::SUCCESS)
+            // `main` answers hooks before clap sees them; this variant is here for the help.
+            Command::Hook(_) => Ok(()),
+        }
     }
 }

@@ -21,5 +21,9 @@ static CONNECTORS: &[&dyn Connector] = &[
 ];
 
 fn main() -> ExitCode {
-    args::Cli::parse().run().unwrap_or_else(failure::Failure::report)
+    if let Some(call) = commands::hook::Call::recognise(std::env::args_os().skip(1)) {
+        call.run();
+        return ExitCode::SUCCESS;
+    }
+    args::Cli::parse().run().map_or_else(failure::Failure::report, |()| ExitCode::SUCCESS)
 }

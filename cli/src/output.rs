@@ -11,7 +11,13 @@ use crate::failure::{Failure, Outcome};
 
 /// Prints data. When the reader has gone, the command ends quietly.
 pub fn line(data: impl Display) -> Outcome {
-    match io::stdout().lock().write_all(format!("{data}\n").as_bytes()) {
+    exactly(&format!("{data}\n"))
+}
+
+/// The same, adding no newline.
+pub fn exactly(data: &str) -> Outcome {
+    let mut stdout = io::stdout().lock();
+    match stdout.write_all(data.as_bytes()).and_then(|()| stdout.flush()) {
         Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Err(Failure::Exit(0)),
         result => Ok(result?),
     }
@@ -36,6 +42,10 @@ pub fn table<const COLUMNS: usize>(heading: [&str; COLUMNS], rows: &[[String; CO
 /// Tells the user something that is not data.
 pub fn say(message: impl Display) {
     let _ = writeln!(anstream::stderr(), "{message}");
+}
+
+pub fn ask(question: &str) {
+    let _ = write!(anstream::stderr(), "{question}");
 }
 
 pub fn warn(message: impl Display) {

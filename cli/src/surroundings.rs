@@ -29,7 +29,16 @@ pub struct Globals {
 impl Globals {
     /// Signet as it is now. A server calls this for each request.
     pub fn open(&self) -> Outcome<Signet> {
-        let host = host()?;
+        self.open_at(now()?)
+    }
+
+    /// For hooks, which do without a `SIGNET_NOW` that they cannot read.
+    pub fn open_leniently(&self) -> Outcome<Signet> {
+        self.open_at(now().unwrap_or_else(|_| ZonedDateTime::now()))
+    }
+
+    fn open_at(&self, now: ZonedDateTime) -> Outcome<Signet> {
+        let host = host(now)?;
         let workspace = Workspace::locate(&host, self.path.as_deref());
         let layers = Layers {
             profile: self.profile.clone().or_else(|| host.var("SIGNET_PROFILE").map(str::to_owned)),
@@ -39,11 +48,11 @@ impl Globals {
     }
 }
 
-fn host() -> Outcome<Host> {
+fn host(now: ZonedDateTime) -> Outcome<Host> {
     let home = env::home_dir().ok_or_else(|| Failure::new("the home folder is not known", "set `HOME`"))?;
     // A session can outlive the folder that it started in.
     let cwd = env::current_dir().unwrap_or_else(|_| home.clone());
-    Ok(Host { home, cwd, exe: executable()?, now: now()?, env: env::vars_os().collect() })
+    Ok(Host { home, cwd, exe: executable()?, now, env: env::vars_os().collect() })
 }
 
 /// The executable as it was called. A package manager's link outlives the versioned file behind it.

@@ -4,14 +4,18 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
+use rusqlite::types::{Assign, FromSql, FromSqlError, FromSqlResult, ToSql, ValueRef};
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::Signet;
+use crate::agents::runs;
 use crate::connector::Session;
+use crate::hook::live;
 use crate::workspace::Project;
 
 /// How much of the briefing a session is given. Each role is trusted less than the one before.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
 pub enum Role {
     /// The owner's own session.
@@ -59,6 +63,18 @@ impl FromStr for Role {
     }
 }
 
+impl ToSql for Role {
+    fn to_sql(&self, assign: Assign) -> rusqlite::Result<()> {
+        self.name().to_sql(assign)
+    }
+}
+
+impl FromSql for Role {
+    fn column_result(value: ValueRef<'_>) -> FromSqlResult<Self> {
+        value.as_str()?.parse().map_err(FromSqlError::other)
+    }
+}
+
 /// The session on whose behalf Signet acts.
 #[derive(Debug, Clone)]
 pub struct Caller {
@@ -97,8 +113,41 @@ impl Caller {
         Self::in_folder(signet, &signet.host.cwd)
     }
 
-    /// A hook or a tool call of a harness's session.
+    /// A tool call. Harnesses tell a tool server less than a hook, so what the hooks saw fills the gaps.
     pub fn of_session(signet: &Signet, harness: &'static str, session: &Session) -> Self {
+        let mut caller = Self::of_event(signet, harness, session);
+        let store = signet.existing_store().ok().flatten();
+        let seen =
+            store.zip(session.id.as_deref()).and_then(|(store, id)| live::origin(store, harness, id).ok()?);
+        if let Some(origin) = seen {
+            if session.cwd.is_none() {
+                caller.move_to(signet, &origin.cwd);
+            }
+            caller.agent = caller.agent.or(origin.agent);
+        }
+        caller
+    }
+
+    /// A hook. A session that `signet run` started has that run's role, agent and project.
+    pub(crate) fn of_event(signet: &Signet, harness: &'static str, session: &Session) -> Self {
+        let mut caller = Self::as_reported(signet, harness, session);
+        if let Some(run) = runs::behind(signet, harness, session) {
+            // With the ticket in the environment, the harness was started in the run's folder already.
+            if session.ticket.is_some() {
+                caller.move_to(signet, &run.cwd);
+            }
+            caller.role = caller.role.max(run.role);
+            caller.agent = run.agent;
+        }
+        caller
+    }
+
+    fn move_to(&mut self, signet: &Signet, folder: &Path) {
+        let Self { cwd, project, remembers_globally, .. } = Self::in_folder(signet, folder);
+        (self.cwd, self.project, self.remembers_globally) = (cwd, project, remembers_globally);
+    }
+
+    fn as_reported(signet: &Signet, harness: &'static str, session: &Session) -> Self {
         let base = Self::in_folder(signet, session.cwd.as_deref().unwrap_or(&signet.host.cwd));
         Self {
             harness: Some(harness),

@@ -3,10 +3,13 @@
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 
+use serde::de::DeserializeOwned;
 use sha2::{Digest, Sha256};
 
 /// The most that Signet reads of a file that a person writes.
 pub const TEXT_LIMIT: u64 = 4 << 20;
+
+const DRAFT_PREFIX: &str = ".signet-draft";
 
 /// Turns "not found" into `None`.
 pub fn optional<T>(result: io::Result<T>) -> io::Result<Option<T>> {
@@ -37,6 +40,14 @@ pub fn read_text(path: &Path) -> io::Result<Option<String>> {
     }
 }
 
+/// A JSON file that a person wrote, comments and all. A missing or empty one is the default value.
+pub fn read_json<T: DeserializeOwned + Default>(path: &Path) -> io::Result<T> {
+    let text = read_text(path)?.unwrap_or_default();
+    jsonc_parser::parse_to_serde_value::<Option<T>>(&text, &Default::default())
+        .map(Option::unwrap_or_default)
+        .map_err(|error| io::Error::other(format!("`{}` does not parse: {error}", path.display())))
+}
+
 /// Replaces a file all at once. A link is followed and the mode is kept; a new file is owner-only.
 pub fn write_atomic(path: &Path, bytes: &[u8]) -> io::Result<()> {
     let path = link_target(path);
@@ -44,13 +55,26 @@ pub fn write_atomic(path: &Path, bytes: &[u8]) -> io::Result<()> {
     let named = |error: io::Error| {
         io::Error::new(error.kind(), format!("cannot write `{}`: {error}", path.display()))
     };
-    let mut draft = tempfile::Builder::new().prefix(".signet-draft").tempfile_in(folder).map_err(named)?;
+    let mut draft = tempfile::Builder::new().prefix(DRAFT_PREFIX).tempfile_in(folder).map_err(named)?;
     draft.as_file_mut().write_all(bytes).map_err(named)?;
     if let Some(metadata) = optional(fs_err::metadata(&path))? {
         draft.as_file().set_permissions(metadata.permissions()).map_err(named)?;
     }
     draft.as_file().sync_all().map_err(named)?;
     draft.persist(&path).map(drop).map_err(|failure| named(failure.error))
+}
+
+/// Whether `path` is what a killed [`write_atomic`] leaves behind.
+pub fn is_draft(path: &Path) -> bool {
+    path.file_name().is_some_and(|name| name.to_string_lossy().starts_with(DRAFT_PREFIX))
+}
+
+/// Opens a file of ours to write to or lock, creating it for the owner alone and truncating nothing.
+pub fn open_private(path: &Path) -> io::Result<fs_err::File> {
+    let mut options = fs_err::OpenOptions::new();
+    #[cfg(unix)]
+    fs_err::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
+    options.write(true).create(true).truncate(false).open(path)
 }
 
 /// Creates a folder and its parents, for the owner alone.

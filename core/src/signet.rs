@@ -1,13 +1,17 @@
 //! What every operation starts from.
 
 use std::cell::OnceCell;
+use std::collections::BTreeMap;
+use std::io;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use crate::Host;
 use crate::config::{Config, Layers};
 use crate::connector::Connector;
+use crate::hint::did_you_mean;
 use crate::store::{Store, StoreError};
 use crate::workspace::Workspace;
+use crate::{Hint, Host, files};
 
 /// One user's Signet at one moment. The configuration and the store are opened on first use.
 ///
@@ -19,6 +23,8 @@ pub struct Signet {
     pub connectors: &'static [&'static dyn Connector],
     /// How long to wait for another process's lock on the store. Hooks shorten it.
     pub patience: Duration,
+    /// Unsaved text that stands in for files, so that an editor can preview it. `None` is a deleted file.
+    pub drafts: BTreeMap<PathBuf, Option<String>>,
     config: OnceCell<Config>,
     store: OnceCell<Store>,
 }
@@ -37,6 +43,7 @@ impl Signet {
             layers,
             connectors,
             patience,
+            drafts: BTreeMap::new(),
             config: OnceCell::new(),
             store: OnceCell::new(),
         }
@@ -44,6 +51,25 @@ impl Signet {
 
     pub fn connector(&self, id: &str) -> Option<&'static dyn Connector> {
         self.connectors.iter().copied().find(|connector| connector.id().eq_ignore_ascii_case(id))
+    }
+
+    /// The connector that a user named.
+    pub fn named_connector(&self, id: &str) -> Result<&'static dyn Connector, UnknownHarness> {
+        self.connector(id).ok_or_else(|| {
+            let known: Vec<_> = self.connectors.iter().map(|connector| connector.id()).collect();
+            UnknownHarness { id: id.into(), suggestion: did_you_mean(id, known.iter().copied()), known }
+        })
+    }
+
+    /// A file that the user wrote, or its draft.
+    pub fn read_text(&self, path: &Path) -> io::Result<Option<String>> {
+        self.drafts.get(path).map_or_else(|| files::read_text(path), |draft| Ok(draft.clone()))
+    }
+
+    /// A path for people to read: relative if it is in the workspace.
+    pub fn origin(&self, path: &Path) -> String {
+        let inside = path.strip_prefix(self.workspace.root());
+        inside.map_or_else(|_| self.host.show(path), |inside| inside.display().to_string())
     }
 
     /// All of the configuration that could be read. [`Config::check`] tells whether that is all of it.
@@ -64,5 +90,19 @@ impl Signet {
     pub fn existing_store(&self) -> Result<Option<&Store>, StoreError> {
         let exists = self.store.get().is_some() || self.workspace.store_file().exists();
         exists.then(|| self.store()).transpose()
+    }
+}
+
+#[derive(Debug, thiserror::Error)]
+#[error("unknown harness `{id}`{suggestion}")]
+pub struct UnknownHarness {
+    id: String,
+    suggestion: String,
+    known: Vec<&'static str>,
+}
+
+impl Hint for UnknownHarness {
+    fn hint(&self) -> Option<String> {
+        Some(format!("the harnesses are {}", self.known.join(", ")))
     }
 }

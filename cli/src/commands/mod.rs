@@ -1,3 +1,7 @@
 //! One file a command: its arguments, a call into `core`, and what it prints.
 
 pub mod completions;
+pub mod config;
+pub mod hook;
+pub mod install;
+pub mod prompt;

@@ -19,6 +19,7 @@ pub use transcript::{Content, Entry, EntryKind, Relation, Speaker, Transcript};
 
 use crate::Host;
 use crate::install::{InstallError, Installation, Setup};
+use crate::migrate::Leftover;
 
 pub trait Connector: Sync {
     /// The name on the command line and in `agent.yaml`.
@@ -44,6 +45,18 @@ pub trait Connector: Sync {
 
     /// All that makes the harness load Signet, whether or not it is in place already.
     fn installation(&self, setup: &Setup) -> Result<Installation, InstallError>;
+
+    /// What the TypeScript Signet may have left. Its copies of `AGENTS.md` and its marked blocks are found
+    /// through [`Connector::instructions`].
+    fn leftovers(&self, _setup: &Setup) -> Result<Vec<Leftover>, InstallError> {
+        Ok(Vec::new())
+    }
+
+    /// The harness's own reasons for dropping a briefing in silence. Whatever `signet install` would
+    /// change is found without it.
+    fn health(&self, _setup: &Setup) -> Result<Vec<Ailment>, InstallError> {
+        Ok(Vec::new())
+    }
 
     /// What a hook's payload means; `None` if Signet has nothing to do.
     fn event(&self, hook: Hook, payload: &Value, host: &Host) -> Option<Event>;
@@ -72,4 +85,13 @@ pub struct Instructions {
     pub also_read: Vec<PathBuf>,
     /// Where a link to `AGENTS.md` belongs when no candidate exists; `None` if links are refused.
     pub link: Option<PathBuf>,
+}
+
+/// Something that keeps Signet from working in a harness.
+#[derive(Debug, Clone)]
+pub struct Ailment {
+    /// What is wrong, in a sentence with no full stop.
+    pub problem: String,
+    /// The command or the edit that mends it; `None` if `signet install` does.
+    pub fix: Option<String>,
 }

@@ -5,15 +5,20 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::InstallError;
+use super::{InstallError, Plan};
 use crate::Signet;
 
 /// What a connector knows while it plans.
 pub struct Setup<'a> {
     pub signet: &'a Signet,
+    plan: &'a Plan<'a>,
 }
 
-impl Setup<'_> {
+impl<'a> Setup<'a> {
+    pub(crate) fn new(plan: &'a Plan<'a>) -> Self {
+        Self { signet: plan.signet, plan }
+    }
+
     /// The command line that runs Signet with `args` on this workspace, executable first.
     pub fn argv(&self, args: &[&str]) -> Vec<String> {
         let Signet { host, workspace, .. } = self.signet;
@@ -27,8 +32,8 @@ impl Setup<'_> {
 
     /// A JSON, JSONC, JSON5 or TOML file as data, as it will be once earlier changes are made; `Null`
     /// if there is none.
-    pub fn config(&self, _path: &Path) -> Result<Value, InstallError> {
-        Ok(Value::Null)
+    pub fn config(&self, path: &Path) -> Result<Value, InstallError> {
+        Ok(self.plan.document(path)?.data())
     }
 }
 
@@ -87,6 +92,24 @@ impl Change {
 
     pub fn include(path: &Path, key: &[&str], member: impl Into<Value>) -> Self {
         Self::entry(path, key, Edit::Include(member.into()))
+    }
+
+    pub fn path(&self) -> &Path {
+        match self {
+            Self::File { path, .. } | Self::Link { path, .. } | Self::Entry { path, .. } => path,
+        }
+    }
+
+    /// Whether making one overrides the other.
+    pub(super) fn same_place(&self, other: &Self) -> bool {
+        match (self, other) {
+            (
+                Self::Entry { path, key, edit: Edit::Set(_) },
+                Self::Entry { path: other_path, key: other_key, edit: Edit::Set(_) },
+            ) => path == other_path && key == other_key,
+            (Self::Entry { .. }, _) | (_, Self::Entry { .. }) => self == other,
+            _ => self.path() == other.path(),
+        }
     }
 
     fn entry(path: &Path, key: &[&str], edit: Edit) -> Self {

@@ -11,6 +11,8 @@ pub enum InstallError {
     /// A set-up that Signet cannot install into without harm.
     #[error("{problem}")]
     Refused { problem: String, remedy: String },
+    #[error("{error}; and undoing the earlier changes failed too: {second}")]
+    HalfDone { error: std::io::Error, second: std::io::Error, backups: PathBuf },
     #[error(transparent)]
     Io(#[from] std::io::Error),
 }
@@ -20,7 +22,10 @@ impl Hint for InstallError {
         Some(match self {
             Self::Unparsable { .. } => "nothing was changed; mend that file and run this again".into(),
             Self::Refused { remedy, .. } => remedy.clone(),
-            Self::Io(_) => "nothing was changed".into(),
+            Self::HalfDone { backups, .. } => {
+                format!("run this again to finish; the originals are in `{}`", backups.display())
+            }
+            Self::Io(_) => "nothing was changed; mend that and run this again".into(),
         })
     }
 }

@@ -10,7 +10,8 @@ use crate::workspace::Workspace;
 use crate::{Hint, files};
 
 /// `MIGRATIONS[n]` takes a store from version `n` to `n + 1`. A released one never changes.
-const MIGRATIONS: &[&[&str]] = &[&[include_str!("schema/1-delivery.sql")]];
+const MIGRATIONS: &[&[&str]] =
+    &[&[include_str!("schema/1-delivery.sql"), include_str!("schema/1-agents.sql")]];
 
 /// A checkpoint costs more than a whole hook, and a long log slows every open.
 const CHECKPOINT_ABOVE_BYTES: u64 = 256 << 10;

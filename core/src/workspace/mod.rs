@@ -2,6 +2,7 @@
 
 mod identity;
 mod project;
+pub mod skills;
 
 use std::path::{Path, PathBuf};
 
@@ -38,6 +39,18 @@ impl Workspace {
         self.join(file.name())
     }
 
+    /// `agents/NAME/FILE` where that exists, else the workspace's own.
+    pub fn identity_file_of(&self, agent: Option<&str>, file: IdentityFile) -> PathBuf {
+        let own = agent
+            .filter(|name| is_plain_name(name))
+            .map(|name| self.join("agents").join(name).join(file.name()));
+        own.filter(|path| path.exists()).unwrap_or_else(|| self.identity_file(file))
+    }
+
+    pub fn system_prompt_file(&self) -> PathBuf {
+        self.join("prompts").join("system.md")
+    }
+
     pub fn config_file(&self) -> PathBuf {
         self.join("agent.yaml")
     }
@@ -58,4 +71,9 @@ impl Workspace {
     pub fn store_file(&self) -> PathBuf {
         self.state_dir().join("signet.db")
     }
+}
+
+/// Whether `name` can be one folder's name, and a word on a command line.
+pub fn is_plain_name(name: &str) -> bool {
+    name.starts_with(char::is_alphanumeric) && name.chars().all(|c| c.is_alphanumeric() || "-_.".contains(c))
 }

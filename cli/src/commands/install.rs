@@ -1,0 +1,165 @@
+//! `signet install` and `signet uninstall`.
+
+use std::io::{self, IsTerminal};
+
+use signet_core::connector::Connector;
+use signet_core::install::{self, Grant, Plan};
+use signet_core::{Signet, migrate};
+
+use crate::failure::{Failure, Outcome};
+use crate::output;
+
+/// Connect harnesses to Signet, moving over from the TypeScript Signet if it was here
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  signet install                     the harnesses found here
+  signet install codex --dry-run     show the changes and make none
+  signet install all --yes")]
+pub struct Install {
+    #[command(flatten)]
+    selection: Selection,
+    /// Grant what a harness wants your consent for
+    #[arg(long, short)]
+    yes: bool,
+    /// Do not download the embedding model
+    #[arg(long)]
+    offline: bool,
+}
+
+/// Disconnect harnesses; the workspace and its memories stay
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  signet uninstall                   every connected harness
+  signet uninstall codex --dry-run")]
+pub struct Uninstall {
+    #[command(flatten)]
+    selection: Selection,
+}
+
+#[derive(clap::Args)]
+struct Selection {
+    /// claude-code, codex, opencode, openclaw, oh-my-pi, or all
+    #[arg(value_name = "HARNESS")]
+    harnesses: Vec<String>,
+    /// Show the changes as a diff, and write nothing
+    #[arg(long)]
+    dry_run: bool,
+}
+
+impl Selection {
+    fn connectors(
+        &self,
+        signet: &Signet,
+        unnamed: Vec<&'static dyn Connector>,
+    ) -> Outcome<Vec<&'static dyn Connector>> {
+        let (all, named): (Vec<_>, Vec<_>) =
+            self.harnesses.iter().partition(|name| name.eq_ignore_ascii_case("all"));
+        let named =
+            named.iter().map(|id| Ok(signet.named_connector(id)?.id())).collect::<Outcome<Vec<_>>>()?;
+        let chosen =
+            signet.connectors.iter().copied().filter(|it| !all.is_empty() || named.contains(&it.id()));
+        Ok(if self.harnesses.is_empty() { unnamed } else { chosen.collect() })
+    }
+
+    fn carry_out(&self, plan: &Plan) -> Outcome {
+        let backups = if self.dry_run { None } else { plan.apply()? };
+        // The changes are made, so what follows must be said even if nobody reads the list.
+        let _ = match plan.summary() {
+            lines if lines.is_empty() => Ok(()),
+            _ if self.dry_run => output::exactly(&plan.diff()),
+            lines => output::line(lines.join("\n")),
+        };
+        if plan.is_empty() {
+            output::say("No file needs to change.");
+        }
+        if let Some(backups) = backups {
+            output::say(format_args!("What was there before is in `{}`.", plan.signet.host.show(&backups)));
+        }
+        plan.warnings.iter().for_each(output::warn);
+        Ok(())
+    }
+}
+
+impl Install {
+    pub fn run(self, signet: &Signet) -> Outcome {
+        let connectors = self.selection.connectors(signet, install::found(signet))?;
+        if connectors.is_empty() {
+            return Err(Failure::new(
+                "no harness was found here",
+                "name one, as in `signet install claude-code`",
+            ));
+        }
+        let dry_run = self.selection.dry_run;
+        let mut proposal = install::install(signet, &connectors, false)?;
+        if !proposal.withheld.is_empty() && self.consents(&proposal.withheld)? {
+            proposal = install::install(signet, &connectors, true)?;
+        }
+        self.selection.carry_out(&proposal.plan)?;
+        signet.config().faults.iter().for_each(output::warn);
+        if let Some(old) = migrate::old_executable_on_path(signet) {
+            output::warn(format_args!(
+                "the old `{}` comes first on `PATH`; remove it, or put `{}` ahead of it",
+                old.display(),
+                signet.host.exe.display(),
+            ));
+        }
+        if dry_run {
+            output::say("That was a dry run: nothing was written.");
+            return Ok(());
+        }
+        proposal.notes.iter().for_each(output::say);
+        say_what_is_next(signet, &connectors, &proposal.withheld);
+        Ok(())
+    }
+
+    fn consents(&self, wanted: &[(&str, Grant)]) -> Outcome<bool> {
+        for (harness, grant) in wanted {
+            output::say(format_args!(
+                "{harness}: Signet needs your consent to {}.",
+                grant.allows.trim_end_matches('.')
+            ));
+        }
+        if self.yes || self.selection.dry_run || !io::stdin().is_terminal() {
+            return Ok(self.yes);
+        }
+        output::ask("Grant this? [y/N] ");
+        let mut answer = String::new();
+        io::stdin().read_line(&mut answer)?;
+        Ok(["y", "yes"].contains(&answer.trim().to_lowercase().as_str()))
+    }
+}
+
+fn say_what_is_next(signet: &Signet, connectors: &[&dyn Connector], withheld: &[(&str, Grant)]) {
+    let Signet { host, workspace, .. } = signet;
+    if signet.config().capture.enabled {
+        output::say(format_args!(
+            "Capture is on: conversations are kept, with secrets redacted, in the store and in `{}`. \
+             `capture: {{enabled: false}}` in `agent.yaml` turns it off.",
+            host.show(&workspace.sessions_dir()),
+        ));
+    }
+    for (harness, grant) in withheld {
+        output::say(format_args!("One step is left for {harness}: {}", grant.by_hand));
+    }
+    let titles = connectors.iter().map(|connector| connector.title());
+    let ready: Vec<_> = titles.filter(|title| withheld.iter().all(|(waiting, _)| waiting != title)).collect();
+    if !ready.is_empty() {
+        output::say(format_args!("The next session in {} gets the briefing.", ready.join(", ")));
+    }
+    output::say(format_args!(
+        "Next: describe yourself and your agent in `USER.md` and `SOUL.md`, in `{}`. `signet prompt` shows the result.",
+        host.show(workspace.root()),
+    ));
+}
+
+impl Uninstall {
+    pub fn run(self, signet: &Signet) -> Outcome {
+        let connectors = self.selection.connectors(signet, signet.connectors.to_vec())?;
+        self.selection.carry_out(&install::uninstall(signet, &connectors)?)?;
+        output::say(match self.selection.dry_run {
+            true => "That was a dry run: nothing was written.".into(),
+            false => format!("Your workspace, `{}`, stays.", signet.host.show(signet.workspace.root())),
+        });
+        Ok(())
+    }
+}

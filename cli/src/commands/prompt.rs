@@ -1,0 +1,103 @@
+//! `signet prompt`.
+
+use std::path::PathBuf;
+
+use signet_core::briefing::{self, Briefing, Row};
+use signet_core::{Caller, Role, Signet};
+
+use crate::failure::{Failure, Outcome};
+use crate::output;
+
+/// Print the briefing that a session would get
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  signet prompt
+  signet prompt --harness codex --role worker --explain
+  signet prompt --write ~/.gemini/GEMINI.md")]
+pub struct Args {
+    #[command(flatten)]
+    audience: Audience,
+    /// Show each section's origin, size and budget, and why one was cut or left out
+    #[arg(long, group = "form")]
+    explain: bool,
+    /// Print the text, sections, contexts and tools as JSON
+    #[arg(long, group = "form")]
+    json: bool,
+    /// Keep a copy in FILE, for a tool with no connector [role: guest]
+    #[arg(long, group = "form", value_name = "FILE")]
+    write: Option<PathBuf>,
+}
+
+/// The session to show the briefing of.
+#[derive(Default, clap::Args, serde::Deserialize)]
+pub struct Audience {
+    /// The harness whose scope and conditions apply
+    #[arg(long, short = 'H')]
+    harness: Option<String>,
+    /// The session's folder [default: the current one]
+    #[arg(long, value_name = "DIR")]
+    project: Option<PathBuf>,
+    /// The agent whose scope and identity files apply
+    #[arg(long)]
+    agent: Option<String>,
+    /// lead, worker, flush or guest [default: lead]
+    #[arg(long)]
+    role: Option<Role>,
+    /// The value of {{model}}
+    #[arg(long)]
+    model: Option<String>,
+}
+
+impl Audience {
+    pub fn caller(self, signet: &Signet) -> Outcome<Caller> {
+        let here = Caller::in_folder(signet, self.project.as_ref().unwrap_or(&signet.host.cwd));
+        if !here.cwd.is_dir() {
+            let message = format!("there is no folder `{}`", here.cwd.display());
+            return Err(Failure::new(message, "a project is named by its folder"));
+        }
+        Ok(Caller {
+            harness: self.harness.map(|id| signet.named_connector(&id)).transpose()?.map(|it| it.id()),
+            agent: self.agent.or(here.agent),
+            role: self.role.unwrap_or(here.role),
+            model: self.model,
+            ..here
+        })
+    }
+}
+
+impl Args {
+    pub fn run(mut self, signet: &Signet) -> Outcome {
+        if let Some(path) = self.write {
+            self.audience.role.get_or_insert(Role::Guest);
+            let path = signet.host.resolve(path, &signet.host.cwd);
+            let changed = briefing::write_copy(signet, &self.audience.caller(signet)?, &path)?;
+            let path = signet.host.show(&path);
+            output::say(if changed {
+                format!("Wrote `{path}`.")
+            } else {
+                format!("`{path}` is up to date.")
+            });
+            return Ok(());
+        }
+        let briefing = briefing::inspect(signet, &self.audience.caller(signet)?);
+        if self.explain {
+            explain(&briefing)?;
+        }
+        briefing.check()?;
+        match briefing.text() {
+            _ if self.json => output::json(&briefing.report()),
+            text if self.explain || text.is_empty() => Ok(()),
+            text => output::line(text),
+        }
+    }
+}
+
+fn explain(briefing: &Briefing) -> Outcome {
+    let cells = |order: String, Row { name, origin, characters, tokens, budget, note, .. }| {
+        let budget = budget.map(|budget| budget.to_string()).unwrap_or_default();
+        [order, name, origin, characters.to_string(), tokens.to_string(), budget, note]
+    };
+    let mut rows: Vec<_> = briefing.rows().into_iter().map(|row| cells(row.order.to_string(), row)).collect();
+    rows.push(cells(String::new(), briefing.total()));
+    output::table(["ORDER", "SECTION", "ORIGIN", "CHARS", "~TOKENS", "BUDGET", "NOTE"], &rows)
+}

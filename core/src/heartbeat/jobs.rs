@@ -1,0 +1,103 @@
+//! Reading `heartbeat.json`.
+
+use std::collections::HashSet;
+use std::io;
+use std::path::PathBuf;
+
+use serde::Deserialize;
+use serde_json::Value;
+
+use super::Schedule;
+use super::schedule::WrittenSchedule;
+use crate::{Signet, files, text};
+
+#[derive(Debug, Clone)]
+pub struct Job {
+    /// What its runs are recorded under: its id, else its name, else its prompt's digest.
+    pub key: String,
+    pub name: String,
+    pub enabled: bool,
+    pub prompt: String,
+    pub schedule: Schedule,
+    /// Its own, or else the file's.
+    pub harness: Option<&'static str>,
+    pub agent: Option<String>,
+    pub project: Option<PathBuf>,
+}
+
+#[derive(Debug, Clone, thiserror::Error)]
+#[error("heartbeat job `{name}`: {problem}")]
+pub struct BadJob {
+    pub name: String,
+    pub problem: String,
+}
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+struct WrittenFile {
+    harness: Option<String>,
+    /// Read one by one, so that a bad job does not stop the others.
+    jobs: Vec<Value>,
+}
+
+#[derive(Deserialize)]
+struct WrittenJob {
+    #[serde(default)]
+    enabled: bool,
+    prompt: String,
+    schedule: WrittenSchedule,
+    harness: Option<String>,
+    agent: Option<String>,
+    project: Option<PathBuf>,
+}
+
+impl Job {
+    pub fn state(&self) -> &'static str {
+        if self.enabled { "enabled" } else { "paused" }
+    }
+
+    pub fn preview(&self) -> String {
+        text::one_line(&self.prompt, 60)
+    }
+}
+
+/// The jobs in the file's order.
+pub fn jobs(signet: &Signet) -> io::Result<Vec<Result<Job, BadJob>>> {
+    let file: WrittenFile = files::read_json(&signet.workspace.join("heartbeat.json"))?;
+    let mut keys = HashSet::new();
+    let read = |(written, number): (&Value, usize)| {
+        let label = |field: &str| match &written[field] {
+            Value::Number(id) => Some(id.to_string()),
+            other => other.as_str().map(|text| text::one_line(text, 80)).filter(|text| !text.is_empty()),
+        };
+        let name = label("name").or_else(|| label("id")).unwrap_or_else(|| format!("job {number}"));
+        let key = label("id")
+            .or_else(|| label("name"))
+            .unwrap_or_else(|| files::digest(written.to_string().as_bytes()));
+        let bad = |problem: String| BadJob { name: name.clone(), problem };
+        if !keys.insert(key.clone()) {
+            return Err(bad("an earlier job has the same id or name".into()));
+        }
+        let job = WrittenJob::deserialize(written).map_err(|error| bad(error.to_string()))?;
+        if job.prompt.trim().is_empty() {
+            return Err(bad("its prompt is empty".into()));
+        }
+        // An agent brings its own harness.
+        let harness = job.harness.as_ref().or(file.harness.as_ref().filter(|_| job.agent.is_none()));
+        let harness = harness
+            .map(|id| signet.named_connector(id))
+            .transpose()
+            .map_err(|error| bad(error.to_string()))?;
+        Ok(Job {
+            schedule: job.schedule.check().map_err(bad)?,
+            harness: harness.map(|connector| connector.id()),
+            project: job.project.map(|folder| signet.host.resolve(folder, signet.workspace.root())),
+            enabled: job.enabled,
+            prompt: job.prompt,
+            agent: job.agent,
+            key,
+            name,
+        })
+    };
+    Ok(file.jobs.iter().zip(1..).map(read).collect())
+}

@@ -1,0 +1,45 @@
+//! What goes beside a user's prompt: the runtime context when it is news, and relevant memories.
+
+use super::{live, recall};
+use crate::connector::Route;
+use crate::{Caller, Role, Signet, briefing, text};
+
+/// Leaves room for recalled memories on the tightest route.
+const SNAPSHOT_SHARE: usize = 3;
+const SNAPSHOT_LIMIT: usize = 24_000;
+
+pub(super) fn deliver(
+    signet: &Signet,
+    caller: &mut Caller,
+    prompt: &str,
+    kept: bool,
+    route: Route,
+    faults: &mut Vec<String>,
+) -> String {
+    let before = live::state(signet, caller).unwrap_or_default();
+    let mut state = before.clone();
+    caller.model = caller.model.take().or(state.model.clone());
+
+    let mut contexts = briefing::contexts(signet, caller);
+    faults.append(&mut contexts.faults);
+    let room = route.cap.map_or(SNAPSHOT_LIMIT, |cap| cap / SNAPSHOT_SHARE);
+    let ending = "\n[Cut here for length. The rest: `signet prompt --json`]";
+    let snapshot = text::cut_units(&contexts.assembly.snapshot(), room, ending);
+    let context = state.context.update(&snapshot, kept).map(|message| text::block("context", &message));
+
+    let mut recalled = None;
+    if caller.role == Role::Lead && signet.config().recall.on_prompt {
+        match recall::for_prompt(signet, caller, prompt, &[&state.briefed[..], &state.recalled].concat()) {
+            Ok(notes) => recalled = notes,
+            Err(fault) => faults.push(format!("recall: {fault}")),
+        }
+    }
+    if kept {
+        state.recalled.extend(recalled.iter().flat_map(|notes| notes.ids.clone()));
+    }
+    if state != before {
+        faults.extend(live::save(signet, caller, &state).err().map(|fault| fault.to_string()));
+    }
+    let blocks: Vec<_> = context.into_iter().chain(recalled.map(|notes| notes.text)).collect();
+    briefing::portable(signet, &blocks.join("\n\n"))
+}

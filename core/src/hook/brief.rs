@@ -1,0 +1,73 @@
+//! The briefing for a session: frozen, fitted to its route, and followed by `AGENTS.md` where needed.
+
+use std::path::PathBuf;
+
+use super::instructions;
+use super::live::{self, State};
+use crate::briefing::{self, Options};
+use crate::connector::{Connector, Route};
+use crate::prompt::Part;
+use crate::{Caller, Signet, text};
+
+pub(super) fn deliver(
+    signet: &Signet,
+    connector: &dyn Connector,
+    caller: &Caller,
+    rebuild: bool,
+    route: Route,
+    already_read: Vec<PathBuf>,
+    faults: &mut Vec<String>,
+) -> String {
+    // On a capped route, the user's instructions and the briefing may each count on half.
+    let instructions =
+        instructions::to_send(signet, connector, caller, &already_read, route.cap.map(|cap| cap / 2));
+    let instructions = instructions.unwrap_or_else(|fault| {
+        faults.push(fault.to_string());
+        briefing::fault_notice(caller, faults)
+    });
+    let room = route
+        .cap
+        .map(|cap| cap.saturating_sub(instructions.as_ref().map_or(0, |it| text::utf16_units(it) + 2)));
+
+    let fits = |frozen: &String| room.is_none_or(|room| text::utf16_units(frozen) <= room);
+    let frozen = if rebuild { None } else { live::frozen(signet, caller).ok().flatten().filter(fits) };
+    let briefing = frozen.unwrap_or_else(|| {
+        let (text, memories) = build(signet, caller, already_read, room, faults);
+        let frozen = live::freeze(signet, caller, &text, |state: &mut State| {
+            if rebuild {
+                state.compacted();
+            }
+            state.briefed = memories;
+            state.model = caller.model.clone().or(state.model.take());
+        });
+        faults.extend(frozen.err().map(|fault| fault.to_string()));
+        text
+    });
+    let parts: Vec<_> =
+        std::iter::once(briefing).filter(|text| !text.is_empty()).chain(instructions).collect();
+    parts.join("\n\n")
+}
+
+/// The text, and the ids of the memories in it.
+fn build(
+    signet: &Signet,
+    caller: &Caller,
+    already_read: Vec<PathBuf>,
+    room: Option<usize>,
+    faults: &mut Vec<String>,
+) -> (String, Vec<String>) {
+    let mut briefing = briefing::assemble(signet, caller, &Options { already_read, ..Options::default() });
+    faults.append(&mut briefing.faults);
+    let mut text = briefing.text();
+    if let Some(room) = room.filter(|room| text::utf16_units(&text) > *room) {
+        let pointer = format!(
+            "[This harness takes only a short briefing. All of it: `signet prompt --role {}`]",
+            caller.role
+        );
+        briefing.assembly.insert(Part::new("capped", 891.0, "built in", pointer.clone()));
+        briefing.assembly.fit_whole(room);
+        text = text::cut_units(&briefing.text(), room, &format!("\n{pointer}"));
+    }
+    let memories = briefing.memories_in(&text);
+    (text, memories)
+}

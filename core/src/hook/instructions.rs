@@ -1,0 +1,47 @@
+//! `AGENTS.md`, which the hook sends only where the harness does not read it.
+
+use std::io;
+use std::path::{Path, PathBuf};
+
+use crate::connector::Connector;
+use crate::workspace::IdentityFile;
+use crate::{Caller, Role, Signet, briefing, files, text};
+
+/// How `AGENTS.md` reaches a harness's model.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub enum Arrival {
+    /// The harness reads it at this path.
+    Read(PathBuf),
+    Hook,
+}
+
+/// Decided from what is on disk now, since the user may add or remove a file at any time.
+pub fn arrival(signet: &Signet, connector: &dyn Connector, file: &Path) -> Arrival {
+    let slots = connector.instructions(&signet.host);
+    let mut read = slots.candidates.into_iter().find(|path| path.exists()).into_iter().chain(slots.also_read);
+    read.find(|path| files::same(path, file)).map_or(Arrival::Hook, Arrival::Read)
+}
+
+/// `AGENTS.md` as a block of at most `room` UTF-16 units, if the hook has to send it.
+pub(super) fn to_send(
+    signet: &Signet,
+    connector: &dyn Connector,
+    caller: &Caller,
+    already_read: &[PathBuf],
+    room: Option<usize>,
+) -> io::Result<Option<String>> {
+    let path = signet.workspace.identity_file_of(caller.agent.as_deref(), IdentityFile::Agents);
+    if caller.role == Role::Guest
+        || already_read.iter().any(|read| files::same(read, &path))
+        || arrival(signet, connector, &path) != Arrival::Hook
+    {
+        return Ok(None);
+    }
+    let written = signet.read_text(&path)?.filter(|text| !IdentityFile::Agents.is_untouched(text));
+    Ok(written.map(|written| {
+        let block = briefing::portable(signet, &text::block("instructions", written.trim()));
+        let ending =
+            format!("\n[Cut here for length. The rest: {}]\n</signet-instructions>", signet.host.show(&path));
+        text::cut_units(&block, room.unwrap_or(usize::MAX), &ending)
+    }))
+}

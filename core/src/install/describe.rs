@@ -1,0 +1,68 @@
+//! A plan in words, and as a diff.
+
+use std::path::Path;
+
+use similar::TextDiff;
+
+use super::plan::Step;
+use super::{Node, Plan};
+use crate::files;
+
+impl Plan<'_> {
+    /// Whether nothing that the user would see changes.
+    pub fn is_empty(&self) -> bool {
+        self.visible_steps().next().is_none()
+    }
+
+    /// A line for each file and link.
+    pub fn summary(&self) -> Vec<String> {
+        self.visible_steps().map(|(path, step)| self.line(path, step)).collect()
+    }
+
+    /// The summary, with each file's change after its line. A file that goes is not spelt out.
+    pub fn diff(&self) -> String {
+        let text = |node: &Node| match node {
+            Node::File(bytes) => String::from_utf8_lossy(bytes).into_owned(),
+            _ => String::new(),
+        };
+        let change = |(path, step): (&Path, &Step)| {
+            let (before, after, name) = (text(&step.before), text(&step.after), self.shown(path));
+            let diff = TextDiff::from_lines(&before, &after).unified_diff().header(&name, &name).to_string();
+            format!(
+                "{}\n{}",
+                self.line(path, step),
+                if matches!(step.after, Node::File(_)) { &diff } else { "" }
+            )
+        };
+        self.visible_steps().map(change).collect()
+    }
+
+    /// Without folders, and without Signet's own bookkeeping.
+    pub(super) fn visible_steps(&self) -> impl Iterator<Item = (&Path, &Step)> {
+        let state = files::canonical(&self.signet.workspace.state_dir());
+        let is_content = |node: &Node| matches!(node, Node::File(_) | Node::Link(_));
+        self.steps().filter(move |(path, step)| {
+            !path.starts_with(&state) && (is_content(&step.before) || is_content(&step.after))
+        })
+    }
+
+    fn line(&self, path: &Path, step: &Step) -> String {
+        let path = self.shown(path);
+        match (&step.before, &step.after) {
+            (_, Node::Link(target)) => format!("link    {path} -> {}", self.signet.host.show(target)),
+            (_, Node::Absent | Node::Folder) => format!("remove  {path}"),
+            (Node::File(_), Node::File(_)) => format!("edit    {path}"),
+            (_, Node::File(_)) => format!("create  {path}"),
+        }
+    }
+
+    /// Steps hold real paths, and the home itself may be behind a link.
+    fn shown(&self, real: &Path) -> String {
+        let host = &self.signet.host;
+        host.show(
+            &real
+                .strip_prefix(files::canonical(&host.home))
+                .map_or_else(|_| real.into(), |it| host.home.join(it)),
+        )
+    }
+}

@@ -1,0 +1,84 @@
+//! Whatever a file looks like, an edit changes one entry and loses nothing.
+
+use std::path::Path;
+
+use proptest::prelude::*;
+use serde_json::json;
+
+use super::Document;
+
+/// Lines that may each be left out, with any line ends, with or without a BOM and a final newline.
+fn saved(
+    open: &'static str,
+    lines: &'static [&'static str],
+    close: &'static str,
+) -> impl Strategy<Value = String> {
+    let choices =
+        prop::collection::vec((any::<bool>(), prop::sample::select(&["\n", "\r\n"][..])), lines.len());
+    (choices, any::<bool>(), any::<bool>()).prop_map(move |(choices, bom, final_newline)| {
+        let kept = lines.iter().zip(choices).filter(|(_, (keep, _))| *keep);
+        let body: String = kept.map(|(line, (_, end))| format!("{line}{end}")).collect();
+        let text = format!("{}{open}{body}{close}", if bom { "\u{feff}" } else { "" });
+        if final_newline { text } else { text.trim_end().into() }
+    })
+}
+
+const TOML: &[&str] = &[
+    "# my settings",
+    "model   =  'x'  # aligned",
+    "",
+    "[plugins.other]",
+    "list = [\n  1, # one\n  2,\n]",
+    "[[servers]]\nname = \"ü\"",
+    "# the end",
+];
+const JSON5: &[&str] = &[
+    "  // my settings",
+    "  model: 'x', // aligned",
+    "",
+    "  /* block */ \"n\": 0x1F,",
+    "  plugins: { other: { enabled: true }, },",
+    "  // the end",
+];
+
+fn check(name: &str, text: &str) -> Result<(), TestCaseError> {
+    let parse = |bytes: Vec<u8>| Document::parse(Path::new(name), bytes).unwrap();
+    let key = ["plugins", "signet@local", "enabled"].map(String::from);
+    let mut document = parse(text.into());
+    let mut expected = document.data();
+    let had_plugins = expected.get("plugins").is_some();
+    let original = expected.clone();
+    document.set(&key, &json!(true)).unwrap();
+    expected["plugins"]["signet@local"]["enabled"] = json!(true);
+    let edited = document.into_bytes();
+    let mut document = parse(edited.clone());
+    prop_assert_eq!(document.data(), expected);
+
+    document.remove(&key[..if had_plugins { 2 } else { 1 }]);
+    let undone = document.into_bytes();
+    prop_assert_eq!(parse(undone.clone()).data(), original);
+    for bytes in [edited, undone] {
+        let after = String::from_utf8(bytes).unwrap();
+        prop_assert_eq!(after.starts_with('\u{feff}'), text.starts_with('\u{feff}'));
+        for line in text.trim_start_matches('\u{feff}').split_inclusive('\n') {
+            if line.contains("settings") || line.contains("aligned") || line.contains("the end") {
+                prop_assert_eq!(after.matches(line).count(), 1, "{:?} in {:?}", line, after);
+            }
+        }
+    }
+    Ok(())
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { rng_seed: proptest::test_runner::RngSeed::Fixed(2), ..Default::default() })]
+
+    #[test]
+    fn toml_keeps_its_data_comments_and_line_ends(text in saved("", TOML, "")) {
+        check("config.toml", &text)?;
+    }
+
+    #[test]
+    fn json5_keeps_its_data_comments_and_line_ends(text in saved("{\n", JSON5, "}\n")) {
+        check("config.json", &text)?;
+    }
+}

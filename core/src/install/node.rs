@@ -1,0 +1,67 @@
+//! What is at one path, and how to make it so.
+
+use std::io;
+use std::path::{Path, PathBuf};
+
+use serde::{Deserialize, Serialize};
+
+use crate::files;
+
+/// Far above any configuration file or plugin.
+const SIZE_LIMIT: u64 = 64 << 20;
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Node {
+    Absent,
+    File(Vec<u8>),
+    Link(PathBuf),
+    Folder,
+}
+
+impl Node {
+    /// A link is not followed.
+    pub fn read(path: &Path) -> io::Result<Self> {
+        let Some(metadata) = files::optional(fs_err::symlink_metadata(path))? else {
+            return Ok(Self::Absent);
+        };
+        if metadata.is_symlink() {
+            fs_err::read_link(path).map(Self::Link)
+        } else if metadata.is_dir() {
+            Ok(Self::Folder)
+        } else if metadata.is_file() && metadata.len() <= SIZE_LIMIT {
+            fs_err::read(path).map(Self::File)
+        } else {
+            Err(io::Error::other(format!(
+                "`{}` is not a file of at most {} MB",
+                path.display(),
+                SIZE_LIMIT >> 20
+            )))
+        }
+    }
+
+    /// Puts this in the place of whatever is at `path`. One file replaces another atomically.
+    pub(super) fn put(&self, path: &Path) -> io::Result<()> {
+        match (files::optional(fs_err::symlink_metadata(path))?, self) {
+            (None, _) => {}
+            (Some(old), Self::File(_)) if old.is_file() => {}
+            (Some(old), _) if old.is_dir() => fs_err::remove_dir(path)?,
+            (Some(_), _) => fs_err::remove_file(path)?,
+        }
+        match self {
+            Self::Absent => Ok(()),
+            Self::File(bytes) => files::write_atomic(path, bytes),
+            Self::Folder => files::create_private_dir(path),
+            #[cfg(unix)]
+            Self::Link(target) => fs_err::os::unix::fs::symlink(target, path),
+            #[cfg(windows)]
+            Self::Link(target) => fs_err::os::windows::fs::symlink_dir(target, path),
+        }
+    }
+
+    pub(super) fn fingerprint(&self) -> String {
+        match self {
+            Self::File(bytes) => files::digest(bytes),
+            other => format!("{other:?}"),
+        }
+    }
+}

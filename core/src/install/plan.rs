@@ -1,0 +1,182 @@
+//! The disk as it will be: changes laid over what is there, with nothing written yet.
+
+use std::collections::BTreeSet;
+use std::io;
+use std::path::{Component, Path, PathBuf};
+
+use indexmap::IndexMap;
+
+use super::{Document, InstallError, Node};
+use crate::{Signet, files};
+
+const LONGEST_LINK_CHAIN: usize = 40;
+
+pub struct Plan<'a> {
+    pub signet: &'a Signet,
+    /// By real path, in an order in which they can be carried out.
+    steps: IndexMap<PathBuf, Step>,
+    /// What the user should look into, a sentence each.
+    pub warnings: Vec<String>,
+    /// It removes something of an old Signet, so its backup is kept for good.
+    pub(crate) migrates: bool,
+    /// The folders planned since this was last emptied.
+    pub(super) new_folders: Vec<PathBuf>,
+}
+
+#[derive(Debug, Clone)]
+pub(super) struct Step {
+    pub before: Node,
+    pub after: Node,
+}
+
+impl<'a> Plan<'a> {
+    pub(crate) fn new(signet: &'a Signet) -> Self {
+        Self {
+            signet,
+            steps: IndexMap::new(),
+            warnings: Vec::new(),
+            migrates: false,
+            new_folders: Vec::new(),
+        }
+    }
+
+    pub(super) fn steps(&self) -> impl DoubleEndedIterator<Item = (&Path, &Step)> {
+        self.steps
+            .iter()
+            .filter(|(_, step)| step.before != step.after)
+            .map(|(path, step)| (path.as_path(), step))
+    }
+
+    pub(crate) fn warn(&mut self, warning: String) {
+        if !self.warnings.contains(&warning) {
+            self.warnings.push(warning);
+        }
+    }
+
+    /// What is at `path` itself: a link there is not followed.
+    pub(crate) fn node(&self, path: &Path) -> io::Result<Node> {
+        let path = self.locate(path);
+        self.steps.get(&path).map_or_else(|| self.on_disk(&path), |step| Ok(step.after.clone()))
+    }
+
+    /// Whether anything is at `path`, be it only a broken link.
+    pub(crate) fn occupied(&self, path: &Path) -> bool {
+        !matches!(self.node(path), Ok(Node::Absent))
+    }
+
+    /// The file that `path` leads to.
+    pub(crate) fn read(&self, path: &Path) -> io::Result<Option<Vec<u8>>> {
+        match self.node(&self.follow(path))? {
+            Node::File(bytes) => Ok(Some(bytes)),
+            Node::Absent => Ok(None),
+            Node::Link(_) | Node::Folder => {
+                Err(io::Error::other(format!("`{}` is not a file", path.display())))
+            }
+        }
+    }
+
+    /// Writes the file that `path` leads to, so that a link stays a link.
+    pub(crate) fn write(&mut self, path: &Path, bytes: Vec<u8>) -> io::Result<()> {
+        self.put(&self.follow(path), Node::File(bytes))
+    }
+
+    pub(crate) fn document(&self, path: &Path) -> Result<Document, InstallError> {
+        Document::parse(path, self.read(path)?.unwrap_or_default())
+    }
+
+    pub(crate) fn edit(
+        &mut self,
+        path: &Path,
+        edit: impl FnOnce(&mut Document) -> Result<(), InstallError>,
+    ) -> Result<(), InstallError> {
+        let mut document = self.document(path)?;
+        let before = document.data();
+        edit(&mut document)?;
+        if document.data() != before {
+            self.write(path, document.into_bytes())?;
+        }
+        Ok(())
+    }
+
+    /// Puts `node` at `path` itself, with the folders that it needs.
+    pub(crate) fn put(&mut self, path: &Path, node: Node) -> io::Result<()> {
+        let path = self.locate(path);
+        if let Some(parent) = path.parent().filter(|parent| node != Node::Absent && !self.occupied(parent)) {
+            self.put(parent, Node::Folder)?;
+            self.new_folders.push(parent.to_owned());
+        }
+        match self.steps.get_mut(&path) {
+            Some(step) => step.after = node,
+            None => drop(self.steps.insert(path.clone(), Step { before: self.on_disk(&path)?, after: node })),
+        }
+        Ok(())
+    }
+
+    /// The entries of the folder that `path` leads to, under `path`.
+    pub(crate) fn children(&self, path: &Path) -> io::Result<Vec<PathBuf>> {
+        let folder = self.follow(path);
+        let on_disk = files::optional(fs_err::read_dir(&folder))?.into_iter().flatten().flatten();
+        let planned = self.steps.keys().filter(|planned| planned.parent() == Some(&folder));
+        let planned = planned.filter_map(|planned| Some(planned.file_name()?.to_owned()));
+        let names: BTreeSet<_> = on_disk.map(|entry| entry.file_name()).chain(planned).collect();
+        Ok(names.into_iter().map(|name| path.join(name)).filter(|child| self.occupied(child)).collect())
+    }
+
+    /// Removes a file, a link, or a folder with all in it. No link is followed.
+    pub(crate) fn remove(&mut self, path: &Path) -> io::Result<()> {
+        if self.node(path)? == Node::Folder {
+            self.children(path)?.iter().try_for_each(|child| self.remove(child))?;
+        }
+        self.put(path, Node::Absent)
+    }
+
+    pub(crate) fn remove_if_empty(&mut self, folder: &Path) -> io::Result<()> {
+        if self.node(folder)? == Node::Folder && self.children(folder)?.is_empty() {
+            self.put(folder, Node::Absent)?;
+        }
+        Ok(())
+    }
+
+    /// The real path of `path`, through the links that there will be.
+    pub(crate) fn follow(&self, path: &Path) -> PathBuf {
+        self.follow_at_most(path, LONGEST_LINK_CHAIN)
+    }
+
+    fn follow_at_most(&self, path: &Path, links: usize) -> PathBuf {
+        let mut real = PathBuf::new();
+        for component in path.components() {
+            if component == Component::ParentDir {
+                real.pop();
+                continue;
+            }
+            real.push(component);
+            let target = match self.steps.get(&real).map(|step| &step.after) {
+                Some(Node::Link(target)) => Some(target.clone()),
+                Some(_) => None,
+                None => real.read_link().ok().filter(|_| !self.is_behind_old_link(&real)),
+            };
+            if let Some(target) = target.filter(|_| links > 0) {
+                real.pop();
+                real = self.follow_at_most(&real.join(target), links - 1);
+            }
+        }
+        real
+    }
+
+    fn locate(&self, path: &Path) -> PathBuf {
+        path.parent()
+            .zip(path.file_name())
+            .map_or_else(|| path.into(), |(parent, name)| self.follow(parent).join(name))
+    }
+
+    fn on_disk(&self, real: &Path) -> io::Result<Node> {
+        if self.is_behind_old_link(real) { Ok(Node::Absent) } else { Node::read(real) }
+    }
+
+    /// What the disk shows through a link that the plan removes will not be there.
+    fn is_behind_old_link(&self, real: &Path) -> bool {
+        let was_link =
+            |folder: &Path| self.steps.get(folder).is_some_and(|step| matches!(step.before, Node::Link(_)));
+        real.ancestors().skip(1).any(was_link)
+    }
+}

@@ -1,0 +1,10 @@
+//! Moving over from the TypeScript Signet. `docs/upgrading.md` says what moves and what goes.
+
+mod cleanup;
+mod copies;
+mod daemon;
+mod markers;
+
+pub use cleanup::Leftover;
+pub(crate) use cleanup::{clean_harness, clean_workspace};
+pub use daemon::{old_executable_on_path, refuse_if_running};
