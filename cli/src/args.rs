@@ -22,6 +22,10 @@ enum Command {
     Uninstall(commands::install::Uninstall),
     Prompt(commands::prompt::Args),
     Config(commands::config::Args),
+    Agent(commands::agent::Args),
+    Dispatch(commands::run::Dispatch),
+    Run(commands::run::Run),
+    Heartbeat(commands::heartbeat::Args),
     Completions(commands::completions::Args),
     Hook(commands::hook::Args),
 }
@@ -34,6 +38,10 @@ impl Cli {
             Command::Uninstall(args) => args.run(signet),
             Command::Prompt(args) => args.run(signet),
             Command::Config(args) => args.run(signet),
+            Command::Agent(args) => args.run(signet),
+            Command::Dispatch(args) => args.run(signet),
+            Command::Run(args) => args.run(signet),
+            Command::Heartbeat(args) => args.run(signet),
             Command::Completions(args) => args.run(),
             // `main` answers hooks before clap sees them; this variant is here for the help.
             Command::Hook(_) => Ok(()),

@@ -1,5 +1,6 @@
 //! The one place where errors become messages and exit statuses.
 
+use std::fmt;
 use std::process::ExitCode;
 
 use signet_core::Hint;
@@ -31,6 +32,16 @@ impl Failure {
                 output::hint(hint.as_deref().unwrap_or("`signet doctor` checks the whole set-up"));
                 ExitCode::FAILURE
             }
+        }
+    }
+}
+
+impl fmt::Display for Failure {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Error { message, hint: Some(hint) } => write!(f, "{message}; {hint}"),
+            Self::Error { message, hint: None } => f.write_str(message),
+            Self::Exit(status) => write!(f, "it ended with status {status}"),
         }
     }
 }

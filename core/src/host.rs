@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
 
-use jiff::ZonedDateTime;
+use jiff::{Timestamp, ZonedDateTime};
 
 /// Everything that Signet takes from its surroundings, read once and passed in.
 #[derive(Debug, Clone)]
@@ -53,6 +53,11 @@ impl Host {
             Ok(rest) => Path::new("~").join(rest).display().to_string(),
             Err(_) => path.display().to_string(),
         }
+    }
+
+    /// A moment for people to read, in their own time zone.
+    pub fn show_time(&self, at: Timestamp) -> String {
+        self.now.time_zone().to_datetime(at).strftime("%Y-%m-%d %H:%M").to_string()
     }
 
     /// The first `command` on `PATH`.

@@ -1,7 +1,10 @@
 //! One file a command: its arguments, a call into `core`, and what it prints.
 
+pub mod agent;
 pub mod completions;
 pub mod config;
+pub mod heartbeat;
 pub mod hook;
 pub mod install;
 pub mod prompt;
+pub mod run;

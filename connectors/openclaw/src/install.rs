@@ -85,10 +85,7 @@ fn manifest() -> Value {
         // A tool profile hides the plugin tools that do not name it. These two have the shell.
         let with_shell = json!(["coding", "full"]);
         let all = json!(["minimal", "messaging", "coding", "full"]);
-        (
-            shim::native_name(tool),
-            json!({"profiles": if tool == "secret_exec" { with_shell } else { all }}),
-        )
+        (shim::native_name(tool), json!({"profiles": if tool == "secret_exec" { with_shell } else { all }}))
     });
     let metadata: Map<_, _> = metadata.collect();
     json!({

@@ -31,6 +31,11 @@ pub trait Connector: Sync {
     /// The harness's executable.
     fn command(&self) -> &'static str;
 
+    /// The command that installs the harness itself.
+    fn install_command(&self) -> &'static str {
+        "its own installer"
+    }
+
     /// The harness's configuration folder. With this or its command present, the harness is here.
     fn config_dir(&self, host: &Host) -> PathBuf;
 

@@ -9,7 +9,8 @@ use serde_json::Value;
 
 use super::Schedule;
 use super::schedule::WrittenSchedule;
-use crate::{Signet, files, text};
+use crate::agents::{self, Turn};
+use crate::{Caller, Signet, files, install, text};
 
 #[derive(Debug, Clone)]
 pub struct Job {
@@ -54,6 +55,30 @@ struct WrittenJob {
 impl Job {
     pub fn state(&self) -> &'static str {
         if self.enabled { "enabled" } else { "paused" }
+    }
+
+    /// The job as a turn of the owner's own, with no history. Without a harness of its own, the file's
+    /// or its agent's, it runs in the only one that is connected.
+    pub fn turn(&self, signet: &Signet) -> Result<Turn, BadJob> {
+        let bad = |problem: String| BadJob { name: self.name.clone(), problem };
+        let agent = self.agent.as_ref().map(|name| agents::find(signet, name)).transpose();
+        let agent = agent.map_err(|error| bad(error.to_string()))?;
+        let named = self.harness.or(agent.as_ref().map(|agent| agent.harness.as_str()));
+        let connector =
+            match (named.and_then(|id| signet.connector(id)), install::connected(signet).as_slice()) {
+                (Some(connector), _) | (None, &[connector]) => connector,
+                (None, _) => {
+                    return Err(bad(
+                        "it needs a `harness`, of its own or at the top of `heartbeat.json`".into()
+                    ));
+                }
+            };
+        let from = Caller::in_folder(signet, self.project.as_ref().unwrap_or(&signet.host.cwd));
+        if !from.cwd.is_dir() {
+            return Err(bad(format!("there is no folder `{}`", from.cwd.display())));
+        }
+        let turn = Turn::new(from, connector, self.prompt.clone()).map_err(|error| bad(error.to_string()))?;
+        Ok(agent.iter().fold(turn, Turn::for_agent))
     }
 
     pub fn preview(&self) -> String {

@@ -1,0 +1,81 @@
+//! Running a harness in the foreground as if the user had: its output, its status, their Ctrl-C.
+
+use std::io::Write;
+use std::process::{ExitStatus, Stdio};
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Arc, LazyLock};
+use std::thread;
+use std::time::{Duration, Instant};
+
+use signal_hook::consts::{SIGINT, SIGTERM};
+use signet_core::agents::Launch;
+
+use crate::failure::{Failure, Outcome};
+
+const GLANCE: Duration = Duration::from_millis(5);
+/// After being told to stop, before being killed.
+const GRACE: Duration = Duration::from_secs(10);
+
+/// The last signal that asked Signet to stop, or zero.
+static SIGNAL: LazyLock<Arc<AtomicUsize>> = LazyLock::new(|| {
+    let caught = Arc::default();
+    #[cfg(unix)]
+    let signals = [SIGINT, SIGTERM, signal_hook::consts::SIGHUP];
+    #[cfg(not(unix))]
+    let signals = [SIGINT, SIGTERM];
+    for signal in signals {
+        let _ = signal_hook::flag::register_usize(signal, Arc::clone(&caught), signal as usize);
+    }
+    caught
+});
+
+pub fn was_interrupted() -> bool {
+    SIGNAL.load(Ordering::Relaxed) != 0
+}
+
+/// Fails with the harness's own status.
+pub fn run(launch: Launch, time_limit: Option<Duration>) -> Outcome {
+    let Launch { mut command, stdin, message_file: _kept_until_the_end } = launch;
+    LazyLock::force(&SIGNAL);
+    let mut child = command.stdin(Stdio::piped()).spawn()?;
+    let pipe = child.stdin.take();
+    thread::spawn(move || pipe.map(|mut pipe| pipe.write_all(stdin.as_bytes())));
+
+    let started = Instant::now();
+    let mut told_to_stop: Option<Instant> = None;
+    let status = loop {
+        if let Some(status) = child.try_wait()? {
+            break status;
+        }
+        let is_overdue = time_limit.is_some_and(|limit| started.elapsed() > limit);
+        match told_to_stop {
+            Some(at) if at.elapsed() > GRACE => child.kill()?,
+            None if is_overdue || was_interrupted() => {
+                pass_on(&child, if is_overdue { SIGTERM } else { SIGNAL.load(Ordering::Relaxed) as i32 });
+                told_to_stop = Some(Instant::now());
+            }
+            _ => {}
+        }
+        thread::sleep(GLANCE);
+    };
+    if status.success() { Ok(()) } else { Err(Failure::Exit(as_a_shell_reports(status))) }
+}
+
+/// The child is signalled only before it has been waited for, while its id is still its own.
+#[cfg(unix)]
+fn pass_on(child: &std::process::Child, signal: i32) {
+    use rustix::process::{Pid, Signal, kill_process};
+    let _ = Signal::from_named_raw(signal).map(|signal| kill_process(Pid::from_child(child), signal));
+}
+
+/// The console has told the child already.
+#[cfg(not(unix))]
+fn pass_on(_child: &std::process::Child, _signal: i32) {}
+
+fn as_a_shell_reports(status: ExitStatus) -> u8 {
+    #[cfg(unix)]
+    if let Some(signal) = std::os::unix::process::ExitStatusExt::signal(&status) {
+        return 128 + signal as u8;
+    }
+    status.code().and_then(|code| code.try_into().ok()).unwrap_or(1)
+}

@@ -1,0 +1,61 @@
+//! The prompt of a dispatched task.
+
+use super::Agent;
+use crate::prompt::Template;
+use crate::workspace::skills::{self, SkillError};
+use crate::{Hint, Signet};
+
+const APPENDIX_HEADING: &str = "## Agent-specific guidance";
+
+#[derive(Debug, Clone)]
+pub enum Task {
+    Text(String),
+    /// Of two values with one name, the later is used.
+    Skill {
+        name: String,
+        values: Vec<(String, String)>,
+    },
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum TaskError {
+    #[error("the skill `{skill}` needs a value for `{name}`")]
+    MissingValue { skill: String, name: String },
+    #[error("the task is empty")]
+    Empty,
+    #[error(transparent)]
+    Skill(#[from] SkillError),
+}
+
+impl Hint for TaskError {
+    fn hint(&self) -> Option<String> {
+        match self {
+            Self::MissingValue { name, .. } => Some(format!("add `--var {name}=VALUE`")),
+            Self::Empty => Some("say what the agent should do".into()),
+            Self::Skill(error) => error.hint(),
+        }
+    }
+}
+
+impl Task {
+    /// The task, then the agent's appendix as plain text.
+    pub fn prompt(&self, signet: &Signet, agent: &Agent) -> Result<String, TaskError> {
+        let task = match self {
+            Self::Text(text) => text.clone(),
+            Self::Skill { name: skill, values } => {
+                // Skills are shared with other tools, whose variables are often in capitals.
+                let is_name = |name: &str| name.starts_with(|c: char| c.is_ascii_alphabetic());
+                Template::parse_with(skills::body(&signet.workspace, skill)?, is_name).render(|name| {
+                    let given =
+                        values.iter().rfind(|(given, _)| given == name).map(|(_, value)| value.as_str());
+                    given.ok_or_else(|| TaskError::MissingValue { skill: skill.clone(), name: name.into() })
+                })?
+            }
+        };
+        match agent.appendix.trim() {
+            _ if task.trim().is_empty() => Err(TaskError::Empty),
+            "" => Ok(task),
+            appendix => Ok(format!("{}\n\n{APPENDIX_HEADING}\n\n{appendix}", task.trim_end())),
+        }
+    }
+}
