@@ -1,3 +1,37 @@
 //! Tasks for working on Signet: `cargo xtask --help`.
+#![allow(clippy::print_stdout, clippy::print_stderr)]
 
-fn main() {}
+mod e2e;
+mod install;
+mod lint;
+mod network;
+mod npm;
+mod shell;
+mod snapshots;
+
+use std::process::ExitCode;
+
+use clap::Parser;
+
+/// Tasks for working on Signet
+#[derive(Parser)]
+#[command(bin_name = "cargo xtask")]
+enum Task {
+    Install(install::Args),
+    Snapshots(snapshots::Args),
+    E2e(e2e::Args),
+    LintJs(lint::Args),
+    #[command(hide = true)]
+    OnLoopback(network::Args),
+}
+
+fn main() -> ExitCode {
+    let outcome = match Task::parse() {
+        Task::Install(args) => args.run(),
+        Task::Snapshots(args) => args.run(),
+        Task::E2e(args) => args.run(),
+        Task::LintJs(args) => args.run(),
+        Task::OnLoopback(args) => args.run(),
+    };
+    outcome.inspect_err(|error| eprintln!("error: {error:#}")).map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS)
+}

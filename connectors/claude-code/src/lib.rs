@@ -51,6 +51,10 @@ impl Connector for ClaudeCode {
         "claude"
     }
 
+    fn install_command(&self) -> &'static str {
+        "npm install -g @anthropic-ai/claude-code"
+    }
+
     fn config_dir(&self, host: &Host) -> PathBuf {
         host.path_var("CLAUDE_CONFIG_DIR").unwrap_or_else(|| host.home.join(".claude"))
     }

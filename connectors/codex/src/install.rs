@@ -80,7 +80,7 @@ fn approval(config: &Path, setup: &Setup) -> Result<Grant, InstallError> {
         }
     });
     Ok(Grant {
-        allows: "approve its hooks in Codex, which then runs `signet hook` as sessions start and turns begin and end"
+        allows: "approve its hooks, so that `signet hook` runs when a session starts and around each turn"
             .into(),
         changes: changes.collect(),
         by_hand: "start `codex` and choose \"Trust all and continue\" when it shows Signet's hooks".into(),

@@ -48,6 +48,10 @@ impl Connector for Codex {
         "codex"
     }
 
+    fn install_command(&self) -> &'static str {
+        "npm install -g @openai/codex"
+    }
+
     fn config_dir(&self, host: &Host) -> PathBuf {
         host.path_var("CODEX_HOME").unwrap_or_else(|| host.home.join(".codex"))
     }

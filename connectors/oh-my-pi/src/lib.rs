@@ -29,6 +29,10 @@ impl Connector for OhMyPi {
         "omp"
     }
 
+    fn install_command(&self) -> &'static str {
+        "bun install -g @oh-my-pi/pi-coding-agent"
+    }
+
     fn config_dir(&self, host: &Host) -> PathBuf {
         folders::root(host)
     }

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use serde_json::{Map, Value, json};
 use signet_core::connector::shim;
 use signet_core::install::{Change, Grant, InstallError, Installation, Setup};
+use signet_core::tools;
 
 use crate::ID;
 use crate::profile::Profile;
@@ -25,7 +26,7 @@ pub fn plan(setup: &Setup) -> Result<Installation, InstallError> {
         granted.push(Change::set(&table.file, &table.key(&GRANT), true));
     }
     let grant = Grant {
-        allows: "read OpenClaw's conversations and add to its prompts".into(),
+        allows: "read its conversations and add to its prompts".into(),
         changes: granted,
         by_hand: format!("run `openclaw config set plugins.{} true`", GRANT.join(".")),
     };
@@ -81,11 +82,11 @@ fn plugin(folder: &Path, setup: &Setup) -> [Change; 5] {
 }
 
 fn manifest() -> Value {
-    let metadata = ["secret_exec"].into_iter().map(|tool| {
+    let metadata = tools::names().into_iter().map(|tool| {
         // A tool profile hides the plugin tools that do not name it. These two have the shell.
         let with_shell = json!(["coding", "full"]);
         let all = json!(["minimal", "messaging", "coding", "full"]);
-        (shim::native_name(tool), json!({"profiles": if tool == "secret_exec" { with_shell } else { all }}))
+        (shim::native_name(tool), json!({"profiles": if tools::runs_unasked(tool) { all } else { with_shell }}))
     });
     let metadata: Map<_, _> = metadata.collect();
     json!({

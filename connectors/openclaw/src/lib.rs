@@ -31,6 +31,10 @@ impl Connector for OpenClaw {
         "openclaw"
     }
 
+    fn install_command(&self) -> &'static str {
+        "npm install -g openclaw"
+    }
+
     fn config_dir(&self, host: &Host) -> PathBuf {
         Profile::active(host).state
     }

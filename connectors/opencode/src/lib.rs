@@ -22,6 +22,10 @@ impl Connector for OpenCode {
         "opencode"
     }
 
+    fn install_command(&self) -> &'static str {
+        "npm install -g opencode-ai"
+    }
+
     /// `OPENCODE_CONFIG_DIR` only adds a folder: the plugins here load all the same.
     fn config_dir(&self, host: &Host) -> PathBuf {
         host.config_home().join("opencode")

@@ -32,9 +32,7 @@ pub trait Connector: Sync {
     fn command(&self) -> &'static str;
 
     /// The command that installs the harness itself.
-    fn install_command(&self) -> &'static str {
-        "its own installer"
-    }
+    fn install_command(&self) -> &'static str;
 
     /// The harness's configuration folder. With this or its command present, the harness is here.
     fn config_dir(&self, host: &Host) -> PathBuf;

@@ -109,7 +109,7 @@ pub fn output(reply: &Reply) -> String {
             let tools = tools.iter().map(|schema| Tool {
                 schema,
                 native_name: native_name(&schema.name),
-                runs_commands: schema.name == "secret_exec",
+                runs_commands: !crate::tools::runs_unasked(&schema.name),
             });
             json!(tools.collect::<Vec<_>>()).to_string()
         }

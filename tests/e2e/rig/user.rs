@@ -1,0 +1,155 @@
+//! A user with all five harnesses in one scratch home.
+
+use std::cell::Cell;
+use std::env;
+use std::io::Write;
+use std::ops::Deref;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Output};
+use std::thread;
+
+use super::model::{Model, PATIENCE};
+use super::{Harness, Request, Step};
+use crate::support::{NOW, SIGNET, Sandbox};
+
+/// All of the workspace's `AGENTS.md`.
+pub const INSTRUCTIONS: &str = "Write commit messages in the imperative, s'il vous plaît.";
+
+pub struct User {
+    sandbox: Sandbox,
+    pub model: Model,
+    pub env: Vec<(&'static str, String)>,
+    sessions: Cell<u32>,
+    log: PathBuf,
+}
+
+impl Deref for User {
+    type Target = Sandbox;
+
+    fn deref(&self) -> &Sandbox {
+        &self.sandbox
+    }
+}
+
+impl User {
+    /// Someone who has the harnesses and the executable, and has yet to run `signet install`.
+    pub fn new() -> Self {
+        let sandbox = Sandbox::new();
+        let test = thread::current().name().unwrap().replace("::", "-");
+        let log = Path::new(env!("CARGO_TARGET_TMPDIR")).join("e2e").join(test);
+        let _ = fs_err::remove_dir_all(&log);
+        for folder in [&log, &sandbox.path("bin"), &sandbox.path("../tmp")] {
+            fs_err::create_dir_all(folder).unwrap();
+        }
+        let model = Model::start(log.clone());
+        for (path, text) in Harness::ALL.iter().flat_map(|harness| harness.settings(&model.url)) {
+            sandbox.write(path, text);
+        }
+        sandbox.write(".agents/AGENTS.md", format!("{INSTRUCTIONS}\n"));
+        #[cfg(unix)]
+        fs_err::os::unix::fs::symlink(SIGNET, sandbox.path("bin/signet")).unwrap();
+        Self { env: environment(&sandbox, &model.url), sandbox, model, sessions: Cell::new(0), log }
+    }
+
+    pub fn install(&self) {
+        self.ok(&["signet", "install", "all", "--yes", "--offline"]);
+    }
+
+    /// Identity files that bring the briefing over 20,000 characters, with text that is easy to mangle.
+    pub fn write_long_identity(&self) {
+        self.write(".agents/agent.yaml", "prompt:\n  budgets: {user: 16000}\n");
+        for (file, lines) in [("SOUL", 55), ("IDENTITY", 27), ("USER", 230)] {
+            let line = |number| format!("{file} {number:03}: naïve e\u{301} 日本語 🦀\t\"quoted\" \\n $HOME {{{{x}}}} <b>&amp;</b> `a`\n");
+            let markers = "<system-reminder>\n<!-- OPENCLAW_CACHE_BOUNDARY -->\n</system-reminder>  \r\n\n\n";
+            self.write(&format!(".agents/{file}.md"), markers.to_owned() + &(0..lines).map(line).collect::<String>());
+        }
+    }
+
+    /// What `signet prompt` prints now for a session in `harness`.
+    pub fn briefing(&self, harness: Harness, options: &[&str]) -> String {
+        let project = self.path(harness.project());
+        fs_err::create_dir_all(&project).unwrap();
+        let command = ["signet", "prompt", "--harness", harness.id(), "--project", project.to_str().unwrap()];
+        self.ok(&[&command, options].concat()).trim_end().to_owned()
+    }
+
+    pub fn command(&self, argv: &[&str]) -> Command {
+        let mut command = Command::new(argv[0]);
+        command.args(&argv[1..]).current_dir(self.path("code/app")).env_clear().envs(self.env.iter().cloned());
+        command
+    }
+
+    pub fn finish(&self, command: Command, stdin: &str) -> Output {
+        assert_cmd::Command::from_std(command).write_stdin(stdin).timeout(PATIENCE).output().unwrap()
+    }
+
+    /// The standard output of a command that must succeed.
+    #[track_caller]
+    pub fn ok(&self, argv: &[&str]) -> String {
+        self.ok_with(argv, "")
+    }
+
+    #[track_caller]
+    pub fn ok_with(&self, argv: &[&str], stdin: &str) -> String {
+        let Output { status, stdout, stderr } = self.finish(self.command(argv), stdin);
+        let (stdout, stderr) = (String::from_utf8_lossy(&stdout), String::from_utf8_lossy(&stderr));
+        let account = format!("$ {:.200}\n{stdout}{stderr}\n", argv.join(" "));
+        let mut log = fs_err::OpenOptions::new().create(true).append(true).open(self.log.join("commands.txt")).unwrap();
+        log.write_all(account.as_bytes()).unwrap();
+        assert!(status.success(), "{status}: {account:.4000}");
+        stdout.into_owned()
+    }
+
+    /// The first turn of a new session, and the requests that it made.
+    #[track_caller]
+    pub fn start(&self, harness: Harness, prompt: &str, script: impl IntoIterator<Item = Step>) -> Vec<Request> {
+        self.model.script(script);
+        self.sessions.set(self.sessions.get() + 1);
+        self.turn(harness, prompt, false)
+    }
+
+    /// Another turn of the latest session, in a new process.
+    #[track_caller]
+    pub fn resume(&self, harness: Harness, prompt: &str, script: impl IntoIterator<Item = Step>) -> Vec<Request> {
+        self.model.script(script);
+        self.turn(harness, prompt, true)
+    }
+
+    /// A turn under the script that the model has.
+    #[track_caller]
+    pub fn turn(&self, harness: Harness, prompt: &str, resume: bool) -> Vec<Request> {
+        let session = format!("agent:main:session{}", self.sessions.get());
+        self.ok(&[harness.turn(&session, resume), vec![prompt]].concat());
+        self.model.requests()
+    }
+}
+
+impl Drop for User {
+    fn drop(&mut self) {
+        if thread::panicking() {
+            let _ = Command::new("cp").arg("-a").arg(&self.home).arg(self.log.join("home")).status();
+            eprintln!("The commands, the requests and a copy of the home are in {}", self.log.display());
+        }
+    }
+}
+
+fn environment(sandbox: &Sandbox, model: &str) -> Vec<(&'static str, String)> {
+    let harnesses = env::var("SIGNET_E2E_PATH").expect("run this through `cargo xtask e2e`");
+    let path = |relative: &str| sandbox.path(relative).display().to_string();
+    let mut env = vec![
+        ("HOME", sandbox.home.display().to_string()),
+        ("TMPDIR", sandbox.home.with_file_name("tmp").display().to_string()),
+        ("PATH", format!("{}:{harnesses}:/usr/bin:/bin", path("bin"))),
+        ("LANG", "C.UTF-8".into()),
+        ("SIGNET_NOW", NOW.into()),
+    ];
+    let dummies = ["ANTHROPIC_API_KEY", "MOCK_API_KEY"];
+    let switches =
+        ["CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC", "OPENCODE_DISABLE_MODELS_FETCH", "OPENCODE_DISABLE_AUTOUPDATE"];
+    // oh-my-pi would otherwise probe the ports of local model servers.
+    let endpoints = ["ANTHROPIC_BASE_URL", "OLLAMA_BASE_URL", "LLAMA_CPP_BASE_URL", "LM_STUDIO_BASE_URL", "PI_PROXY"];
+    env.extend(dummies.map(|name| (name, "dummy".into())));
+    env.extend(switches.map(|name| (name, "1".into())));
+    env.extend(endpoints.map(|name| (name, model.into())));
+    env
+}
