@@ -1,5 +1,10 @@
 //! Black-box tests of the `signet` executable, a module for each subject.
 #![allow(clippy::unwrap_used, clippy::expect_used)]
 
+mod agents;
+mod briefing;
 mod command_line;
+mod configuration;
+mod hooks;
+mod install;
 mod support;

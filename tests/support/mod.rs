@@ -1,10 +1,13 @@
 //! A user of our own for each test: a scratch home, a cleared environment and a stopped clock.
 
+mod tree;
+
 use std::fmt;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use serde_json::Value;
+pub use tree::tree;
 
 pub const SIGNET: &str = env!("CARGO_BIN_EXE_signet");
 pub const NOW: &str = "2027-01-02T09:30:00Z";
@@ -77,6 +80,21 @@ impl Sandbox {
     #[track_caller]
     pub fn json(&self, args: &[&str]) -> Value {
         serde_json::from_str(&self.ok(args)).unwrap()
+    }
+
+    /// A hook's answer through OpenCode's connector, which prints it bare.
+    #[track_caller]
+    pub fn hook(&self, event: &str, payload: Value) -> String {
+        self.run_with(&["hook", event, "-H", "opencode"], payload.to_string()).success()
+    }
+
+    /// The names of the sections that `signet prompt` gives with `args`.
+    #[track_caller]
+    pub fn sections(&self, args: &[&str]) -> String {
+        let report = self.json(&[&["prompt", "--json"], args].concat());
+        let names =
+            report["sections"].as_array().unwrap().iter().map(|section| section["name"].as_str().unwrap());
+        names.collect::<Vec<_>>().join(" ")
     }
 
     /// Replaces the two paths that differ between runs, and nothing else.

@@ -112,6 +112,18 @@ impl Change {
         }
     }
 
+    /// Whether one is an entry inside the other.
+    pub(super) fn overlaps(&self, other: &Self) -> bool {
+        match (self, other) {
+            (Self::Entry { path, key, .. }, Self::Entry { path: other_path, key: other_key, .. }) => {
+                path == other_path
+                    && key.len() != other_key.len()
+                    && key.iter().zip(other_key).all(|(a, b)| a == b)
+            }
+            _ => false,
+        }
+    }
+
     fn entry(path: &Path, key: &[&str], edit: Edit) -> Self {
         Self::Entry { path: path.to_owned(), key: key.iter().map(|part| (*part).to_owned()).collect(), edit }
     }

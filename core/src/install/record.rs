@@ -112,8 +112,12 @@ impl Installed {
     ) -> Result<(), InstallError> {
         plan.new_folders.clear();
         self.forget_outdated_originals(plan)?;
-        let is_kept =
-            |made: &Made| wanted.iter().chain(untouched).any(|change| change.same_place(&made.change));
+        let settled = wanted.iter().filter(|change| plan.holds(change).unwrap_or(false)).chain(untouched);
+        let settled: Vec<_> = settled.collect();
+        let is_kept = |made: &Made| {
+            wanted.iter().chain(untouched).any(|change| change.same_place(&made.change))
+                || settled.iter().any(|change| change.overlaps(&made.change))
+        };
         let outdated: Vec<_> = self.made.extract_if(.., |made| !is_kept(made)).collect();
         outdated.iter().rev().try_for_each(|made| made.undo(plan))?;
 

@@ -1,8 +1,8 @@
 //! JSON, JSONC and JSON5.
 
 use jsonc_parser::ParseOptions;
-use jsonc_parser::cst::{CstInputValue, CstNode, CstRootNode};
-use serde_json::Value;
+use jsonc_parser::cst::{CstInputValue, CstNode, CstObject, CstRootNode};
+use serde_json::{Value, json};
 
 use super::{Mistake, WrongShape};
 
@@ -25,17 +25,21 @@ impl Json {
         self.0.to_string()
     }
 
-    pub fn set(&self, key: &[String], value: &Value) -> Result<(), WrongShape> {
-        let (name, tables) = key.split_last().ok_or(WrongShape)?;
-        let root = self.0.object_value_or_create().ok_or(WrongShape)?;
-        let table = tables
-            .iter()
-            .try_fold(root, |table, name| table.object_value_or_create(name))
-            .ok_or(WrongShape)?;
-        match table.get(name) {
-            Some(entry) => entry.set_value(input(value)),
-            None => drop(table.append(name, input(value))),
+    pub fn set(&mut self, key: &[String], value: &Value) -> Result<(), WrongShape> {
+        let mut table = self.0.object_value_or_create().ok_or(WrongShape)?;
+        for (depth, name) in key.iter().enumerate() {
+            let below = &key[depth + 1..];
+            match table.get(name) {
+                Some(entry) if below.is_empty() => entry.set_value(input(value)),
+                Some(entry) => table = entry.object_value().ok_or(WrongShape)?,
+                None => {
+                    let nested = below.iter().rfold(value.clone(), |inner, name| json!({name: inner}));
+                    append(&table, name, &nested);
+                    break;
+                }
+            }
         }
+        *self = Self::parse(&self.text()).map_err(|_| WrongShape)?;
         Ok(())
     }
 
@@ -58,6 +62,18 @@ impl Json {
             Some(array) => array.elements().into_iter().nth(part.parse().ok()?),
             None => node.as_object()?.get(part)?.value(),
         })
+    }
+}
+
+/// The editor would spread a one-line table over many lines to add to it. It takes a number's text as
+/// it is, though, so there the new entry rides on the last value.
+fn append(table: &CstObject, name: &str, value: &Value) {
+    let last = table.properties().pop().filter(|_| !table.to_string().contains('\n'));
+    match last.and_then(|last| Some((last.value()?.to_string(), last))) {
+        Some((old, last)) => {
+            last.set_value(CstInputValue::Number(format!("{old}, {}: {value}", json!(name))))
+        }
+        None => drop(table.append(name, input(value))),
     }
 }
 

@@ -1,0 +1,234 @@
+//! Agents, the dispatch prompt, `signet run` and heartbeat jobs. A script stands in for the harness.
+
+use std::io::{BufRead, BufReader};
+use std::os::unix::fs::PermissionsExt;
+use std::process::{Command, Stdio};
+
+use insta::assert_snapshot;
+use serde_json::json;
+
+use crate::support::Sandbox;
+
+const REVIEW: &str =
+    "---\nname: review\n---\n\nReview {{ branch }} for {{TICKET}}. Keep no state: {\"a\": {}}\n\n";
+
+fn with_reviewer(appendix: &str) -> Sandbox {
+    let sandbox = Sandbox::new();
+    sandbox.write(".agents/skills/review/SKILL.md", REVIEW);
+    sandbox.ok(&[
+        "agent",
+        "add",
+        "reviewer",
+        "--harness",
+        "codex",
+        "--type",
+        "review",
+        "--appendix",
+        appendix,
+    ]);
+    sandbox
+}
+
+fn review(sandbox: &Sandbox, agent: &str) -> String {
+    sandbox.ok(&[
+        "dispatch",
+        "--agent",
+        agent,
+        "--skill",
+        "review",
+        "--var",
+        "branch={{x}}",
+        "--var",
+        "TICKET=a=1",
+        "--print",
+    ])
+}
+
+/// Installs Signet into a `codex` that runs `script`.
+fn with_harness(sandbox: &Sandbox, script: &str) {
+    let codex = sandbox.write("bin/codex", format!("#!/bin/sh\n{script}\n"));
+    fs_err::set_permissions(codex, std::fs::Permissions::from_mode(0o755)).unwrap();
+    sandbox.ok(&["install", "codex", "--offline", "--yes"]);
+}
+
+fn on_path(sandbox: &Sandbox, args: &[&str]) -> Command {
+    let mut command = sandbox.command(args);
+    command
+        .env("PATH", format!("{}:/usr/bin:/bin", sandbox.path("bin").display()))
+        .env("SIGNET", crate::support::SIGNET);
+    command
+}
+
+#[test]
+fn a_blank_appendix_changes_nothing() {
+    for blank in ["", " \n\t"] {
+        assert_eq!(
+            review(&with_reviewer(blank), "reviewer"),
+            "Review {{x}} for a=1. Keep no state: {\"a\": {}}\n"
+        );
+    }
+}
+
+#[test]
+fn the_appendix_follows_the_skill_or_task_as_plain_text() {
+    let sandbox = with_reviewer("Mind {{branch}} and ${{ x }}.\n");
+    assert_snapshot!(review(&sandbox, "reviewer"), @r#"
+    Review {{x}} for a=1. Keep no state: {"a": {}}
+
+    ## Agent-specific guidance
+
+    Mind {{branch}} and ${{ x }}.
+    "#);
+    let task = sandbox.ok(&["dispatch", "--agent", "reviewer", "--task", "- fix {{it}}", "--print"]);
+    assert_eq!(task, "- fix {{it}}\n\n## Agent-specific guidance\n\nMind {{branch}} and ${{ x }}.\n");
+    assert_eq!(sandbox.read(".agents/skills/review/SKILL.md"), REVIEW);
+    assert!(!sandbox.ok(&["prompt", "--agent", "reviewer", "--role", "worker"]).contains("Mind"));
+}
+
+#[test]
+fn agents_of_one_type_differ_only_by_appendix_and_an_edit_applies_at_once() {
+    let sandbox = with_reviewer("Security.");
+    sandbox.write(".agents/agent.yaml", "prompt: {scopes: {agent: {review: {persona: You review.}}}}");
+    sandbox.ok(&["agent", "add", "second", "--harness", "codex", "--type", "review", "--appendix", "Speed."]);
+    let briefing = |agent| sandbox.ok(&["prompt", "--agent", agent, "--role", "worker"]);
+    assert!(briefing("reviewer").contains("You review.") && briefing("reviewer") == briefing("second"));
+    assert_eq!(review(&sandbox, "reviewer").replace("Security.", "Speed."), review(&sandbox, "second"));
+
+    sandbox.ok(&["agent", "set", "second", "--appendix", "Style."]);
+    assert!(review(&sandbox, "second").ends_with("guidance\n\nStyle.\n"));
+    assert_eq!(sandbox.json(&["agent", "show", "second", "--json"])["type"], "review");
+}
+
+#[test]
+fn an_agents_own_files_override_the_workspaces() {
+    let sandbox = with_reviewer("");
+    sandbox.write(".agents/SOUL.md", "Shared soul.");
+    sandbox.write(".agents/USER.md", "Shared user.");
+    sandbox.write(".agents/agents/reviewer/SOUL.md", "Own soul.");
+    let briefing = sandbox.ok(&["prompt", "--agent", "reviewer"]);
+    assert!(
+        briefing.contains("Own soul.")
+            && briefing.contains("Shared user.")
+            && !briefing.contains("Shared soul.")
+    );
+}
+
+#[test]
+fn the_lead_hears_of_orchestration_only_while_there_are_agents() {
+    let sandbox = with_reviewer("");
+    sandbox.write(".agents/skills/dev-pabcd/SKILL.md", "Plan, then build.");
+    sandbox.ok(&["agent", "set", "reviewer", "--description", "Reviews\ndiffs"]);
+    let briefing = sandbox.ok(&["prompt"]);
+    assert_snapshot!(briefing[briefing.find("<signet-orchestration>").unwrap()..]);
+    sandbox.ok(&["agent", "remove", "reviewer"]);
+    assert_eq!(sandbox.sections(&[]), "system skills date");
+}
+
+#[test]
+fn mistakes_are_named_with_their_remedy() {
+    let sandbox = with_reviewer("");
+    let mut as_worker = sandbox.command(&["dispatch", "--agent", "reviewer", "--task", "x"]);
+    as_worker.env("SIGNET_ROLE", "worker");
+    let mut errors = vec![sandbox.finish(as_worker, "").stderr];
+    for args in [
+        &["dispatch", "--agent", "reviewer", "--skill", "review", "--var", "branch=x"][..],
+        &["dispatch", "--agent", "reviewer", "--skill", "reveiw"],
+        &["dispatch", "--agent", "reviwer", "--task", "x"],
+        &["dispatch", "--agent", "reviewer", "--task", "x"],
+        &["agent", "add", "Reviewer"],
+        &["agent", "add", "../up"],
+        &["agent", "set", "reviewer", "--harness", "claude"],
+    ] {
+        errors.push(sandbox.run(args).stderr);
+    }
+    with_harness(&sandbox, "");
+    errors.push(sandbox.finish(on_path(&sandbox, &["run", "codex", "x", "--resume"]), "").stderr);
+    sandbox.ok(&["uninstall"]);
+    errors.push(sandbox.finish(on_path(&sandbox, &["run", "codex", "x"]), "").stderr);
+    assert_snapshot!(errors.concat());
+}
+
+#[test]
+fn a_run_passes_on_the_message_the_reply_and_the_status() {
+    let sandbox = with_reviewer("");
+    with_harness(&sandbox, "echo $SIGNET_ROLE $SIGNET_AGENT_ID; cat; exit 7");
+    let message = format!("--flag \"quoted\" 'too'\n{}", "long line\n".repeat(20_000));
+    let output = sandbox
+        .finish(on_path(&sandbox, &["dispatch", "--agent", "reviewer", "--task", "-"]), message.clone());
+    assert_eq!((output.status, output.stdout), (Some(7), format!("worker reviewer\n{message}")));
+}
+
+#[test]
+fn resume_continues_the_session_that_the_hook_saw() {
+    let sandbox = Sandbox::new();
+    let hook = r#"echo '{"session_id": "first"}' | "$SIGNET" hook session-start -H codex >/dev/null"#;
+    with_harness(&sandbox, &format!("{hook}; echo \"$@\"; cat"));
+    sandbox.finish(on_path(&sandbox, &["run", "codex", "one"]), "").success();
+    let resumed = sandbox.finish(on_path(&sandbox, &["run", "codex", "--resume", "two"]), "").success();
+    assert!(resumed.contains("resume first") && resumed.ends_with("\ntwo"), "{resumed}");
+}
+
+#[test]
+fn an_interrupt_reaches_the_harness() {
+    use rustix::process::{Pid, Signal, kill_process};
+    let sandbox = Sandbox::new();
+    with_harness(&sandbox, "trap 'exit 42' INT; echo ready; for i in $(seq 600); do sleep 0.1; done");
+    let mut run = on_path(&sandbox, &["run", "codex", "hi"]).stdout(Stdio::piped()).spawn().unwrap();
+    assert_eq!(BufReader::new(run.stdout.take().unwrap()).lines().next().unwrap().unwrap(), "ready");
+    kill_process(Pid::from_child(&run), Signal::INT).unwrap();
+    assert_eq!(run.wait().unwrap().code(), Some(42));
+}
+
+fn with_jobs(jobs: serde_json::Value) -> Sandbox {
+    let sandbox = Sandbox::new();
+    with_harness(&sandbox, "sleep 0.2; { cat; echo; } >> ~/ran");
+    sandbox.write("ran", "");
+    sandbox.write(".agents/heartbeat.json", json!({"jobs": jobs}).to_string());
+    sandbox
+}
+
+#[test]
+fn a_due_job_runs_once_under_overlapping_calls_and_a_paused_one_never() {
+    let sandbox = with_jobs(json!([
+        {"name": "due", "enabled": true, "prompt": "due", "schedule": {"kind": "every", "minutes": 5}},
+        {"name": "paused", "prompt": "paused", "schedule": {"kind": "every", "minutes": 1}},
+    ]));
+    let calls =
+        [(); 4].map(|()| on_path(&sandbox, &["heartbeat", "run"]).stderr(Stdio::null()).spawn().unwrap());
+    assert!(calls.into_iter().all(|mut call| call.wait().unwrap().success()));
+    assert_eq!(sandbox.read("ran"), "due\n");
+}
+
+#[test]
+fn jobs_keep_their_schedules_and_zones_and_a_bad_one_stops_no_other() {
+    let sandbox = with_jobs(json!([
+        {"name": "bad", "enabled": true, "prompt": "x", "schedule": {"kind": "cron", "cron": "0 9 * * *", "timeZone": "Mars"}},
+        {"name": "tokyo", "enabled": true, "prompt": "tokyo", "schedule": {"kind": "cron", "cron": "0 9 * * *", "timeZone": "Asia/Tokyo"}},
+        {"enabled": true, "prompt": "often", "schedule": {"kind": "every", "minutes": 90}},
+    ]));
+    let ran_at = |time: &str| {
+        let mut command = on_path(&sandbox, &["heartbeat", "run"]);
+        command.env("SIGNET_NOW", format!("2027-01-{time}Z"));
+        sandbox.write("ran", "");
+        let output = sandbox.finish(command, "");
+        assert!(
+            output.status == Some(1)
+                && output.stderr.contains("heartbeat job `bad`: unknown time zone `Mars`")
+        );
+        sandbox.read("ran").replace('\n', " ")
+    };
+    let times = [
+        "02T23:00:30",
+        "02T23:59:00",
+        "03T00:00:01",
+        "03T00:01:00",
+        "03T00:30:01",
+        "09T12:00:00",
+        "09T12:01:00",
+    ];
+    assert_eq!(times.map(ran_at), ["often ", "", "tokyo ", "", "often ", "tokyo often ", ""]);
+    assert_snapshot!(sandbox.run(&["heartbeat", "list"]));
+    assert!(
+        sandbox.hook("session-start", json!({})).contains("- job 3 (enabled, every 90 minutes): often\n")
+    );
+}
