@@ -1,5 +1,7 @@
 //! JSON, JSONC and JSON5.
 
+use std::ops::Range;
+
 use jsonc_parser::ParseOptions;
 use jsonc_parser::cst::{CstInputValue, CstNode, CstObject, CstRootNode};
 use serde_json::{Value, json};
@@ -48,12 +50,34 @@ impl Json {
         Some(())
     }
 
-    pub fn remove(&self, key: &[String]) -> Option<()> {
+    /// Takes out the entry and one comma. The editor's own removal would take the comments beside it too.
+    pub fn remove(&mut self, key: &[String]) -> Option<()> {
         let (last, way) = key.split_last()?;
-        match self.node(way)?.as_object() {
-            Some(table) => table.get(last)?.remove(),
-            None => self.node(key)?.remove(),
+        let entry: CstNode = match self.node(way)?.as_object() {
+            Some(table) => table.get(last)?.into(),
+            None => self.node(key)?,
+        };
+        let mut text = self.text();
+        let mut own = span(&entry);
+        let comma_after = entry.next_siblings().find(|node| !node.is_trivia()).filter(CstNode::is_comma);
+        let comma_before = entry.previous_siblings().find(|node| !node.is_trivia()).filter(CstNode::is_comma);
+        match (comma_after, comma_before) {
+            (Some(comma), _) => text.replace_range(span(&comma), ""),
+            (None, Some(comma)) => {
+                text.replace_range(span(&comma), "");
+                own = own.start - 1..own.end - 1;
+            }
+            (None, None) => {}
         }
+        let (before, after) = (&text[..own.start], &text[own.end..]);
+        let (bare_before, bare_after) =
+            (before.trim_end_matches([' ', '\t']), after.trim_start_matches([' ', '\t']));
+        let rest = match (bare_before.ends_with(['\n', '{', '[']), bare_after.strip_prefix('\n')) {
+            (true, Some(next_line)) if bare_before.ends_with('\n') => [bare_before, next_line],
+            (true, _) => [before, bare_after],
+            (false, _) => [bare_before, after],
+        };
+        *self = Self::parse(&rest.concat()).ok()?;
         Some(())
     }
 
@@ -75,6 +99,16 @@ fn append(table: &CstObject, name: &str, value: &Value) {
         }
         None => drop(table.append(name, input(value))),
     }
+}
+
+/// Where a node is in the whole text.
+fn span(node: &CstNode) -> Range<usize> {
+    let lineage = std::iter::once(node.clone()).chain(node.ancestors().map(CstNode::from));
+    let start = lineage
+        .flat_map(|node| node.previous_siblings().collect::<Vec<_>>())
+        .map(|it| it.to_string().len())
+        .sum();
+    start..start + node.to_string().len()
 }
 
 fn input(value: &Value) -> CstInputValue {

@@ -108,7 +108,6 @@ impl Document {
             Tree::Toml(toml) => toml.text(),
         };
         let body = self.original.trim_start_matches(BOM);
-        let newline = if body.contains("\r\n") { "\r\n" } else { "\n" };
         let originals: Vec<_> = body.split_inclusive('\n').collect();
         let (old, new): (Vec<_>, Vec<_>) = (body.lines().collect(), edited.lines().collect());
         let is_users_comment = |line: &&&str| {
@@ -117,18 +116,19 @@ impl Document {
             is_comment && !line.contains("Signet") && !new.iter().any(|kept| kept.contains(line.trim()))
         };
 
-        let mut lines: Vec<&str> = Vec::new();
+        let mut text = self.original[..self.original.len() - body.len()].to_owned();
         for change in similar::capture_diff_slices(Algorithm::Myers, &old, &new) {
             let (tag, old_range, new_range) = change.as_tag_tuple();
-            if tag == DiffTag::Equal {
-                lines.extend(&originals[old_range]);
-            } else {
-                lines.extend(originals[old_range].iter().filter(is_users_comment).chain(&new[new_range]));
-            }
-        }
-        let mut text = self.original[..self.original.len() - body.len()].to_owned();
-        for line in lines {
-            text.extend([line, if line.ends_with('\n') { "" } else { newline }]);
+            let replaced = &originals[old_range];
+            let model = replaced.first().filter(|line| line.ends_with('\n')).unwrap_or(&body);
+            let newline = if model.contains("\r\n") { "\r\n" } else { "\n" };
+            let lines: Vec<_> = match tag {
+                DiffTag::Equal => replaced.iter().collect(),
+                _ => replaced.iter().filter(is_users_comment).chain(&new[new_range]).collect(),
+            };
+            text.extend(
+                lines.into_iter().flat_map(|line| [line, if line.ends_with('\n') { "" } else { newline }]),
+            );
         }
         if !body.is_empty() && !body.ends_with('\n') {
             text.truncate(text.trim_end_matches(['\r', '\n']).len());

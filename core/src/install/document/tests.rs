@@ -37,7 +37,7 @@ const JSON5: &[&str] = &[
     "  model: 'x', // aligned",
     "",
     "  /* block */ \"n\": 0x1F,",
-    "  plugins: { other: { enabled: true }, },",
+    "  plugins: { other: { enabled: true }, /* inline */ },",
     "  // the end",
 ];
 
@@ -57,6 +57,9 @@ fn check(name: &str, text: &str) -> Result<(), TestCaseError> {
     document.remove(&key[..if had_plugins { 2 } else { 1 }]);
     let undone = document.into_bytes();
     prop_assert_eq!(parse(undone.clone()).data(), original);
+    if had_plugins {
+        prop_assert_eq!(String::from_utf8_lossy(&undone), text);
+    }
     for bytes in [edited, undone] {
         let after = String::from_utf8(bytes).unwrap();
         prop_assert_eq!(after.starts_with('\u{feff}'), text.starts_with('\u{feff}'));
