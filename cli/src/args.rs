@@ -20,6 +20,7 @@ pub struct Cli {
 enum Command {
     Install(commands::install::Install),
     Uninstall(commands::install::Uninstall),
+    Doctor(commands::doctor::Args),
     Prompt(commands::prompt::Args),
     Config(commands::config::Args),
     Agent(commands::agent::Args),
@@ -36,6 +37,7 @@ impl Cli {
         match self.command {
             Command::Install(args) => args.run(signet),
             Command::Uninstall(args) => args.run(signet),
+            Command::Doctor(args) => args.run(signet),
             Command::Prompt(args) => args.run(signet),
             Command::Config(args) => args.run(signet),
             Command::Agent(args) => args.run(signet),

@@ -8,6 +8,7 @@ pub mod briefing;
 pub mod caller;
 pub mod config;
 pub mod connector;
+pub mod doctor;
 pub mod files;
 pub mod heartbeat;
 pub mod hint;

@@ -19,6 +19,11 @@ impl Plan<'_> {
         self.visible_steps().map(|(path, step)| self.line(path, step)).collect()
     }
 
+    /// The files and links that change, for people to read.
+    pub(crate) fn paths(&self) -> Vec<String> {
+        self.visible_steps().map(|(path, _)| format!("`{}`", self.shown(path))).collect()
+    }
+
     /// The summary, with each file's change after its line. A file that goes is not spelt out.
     pub fn diff(&self) -> String {
         let text = |node: &Node| match node {

@@ -30,8 +30,18 @@ impl Plan<'_> {
         })
     }
 
-    pub(super) fn all_hold(&self, changes: &[Change]) -> Result<bool, InstallError> {
-        changes.iter().try_fold(true, |so_far, change| Ok(so_far && self.holds(change)?))
+    /// The places of the changes that do not hold, for people to read.
+    pub(crate) fn unmet(&self, changes: &[Change]) -> Result<Vec<String>, InstallError> {
+        let mut places = Vec::new();
+        for change in changes {
+            let path = self.signet.host.show(change.path());
+            match change {
+                _ if self.holds(change)? => {}
+                Change::Entry { key, .. } => places.push(format!("`{}` in `{path}`", key.join("."))),
+                Change::File { .. } | Change::Link { .. } => places.push(format!("`{path}`")),
+            }
+        }
+        Ok(places)
     }
 }
 

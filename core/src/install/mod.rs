@@ -70,8 +70,7 @@ pub fn install<'a>(
     connect(plan, connectors, consent)
 }
 
-/// Only the connectors' own changes, on top of `plan`.
-pub(crate) fn connect<'a>(
+fn connect<'a>(
     plan: Plan<'a>,
     connectors: &[&dyn Connector],
     consent: bool,
@@ -89,7 +88,7 @@ pub(crate) fn connect<'a>(
         changes.extend(instruction_link(plan, *connector, &installed));
         let mut untouched = Vec::new();
         match grant {
-            Some(grant) if consent || plan.all_hold(&grant.changes)? => changes.extend(grant.changes),
+            Some(grant) if consent || plan.unmet(&grant.changes)?.is_empty() => changes.extend(grant.changes),
             Some(grant) => {
                 untouched.clone_from(&grant.changes);
                 withheld.push((connector.title(), grant));

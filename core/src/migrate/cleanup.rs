@@ -8,7 +8,7 @@ use super::{copies, markers};
 use crate::connector::Connector;
 use crate::install::{InstallError, Node, Plan, Setup};
 use crate::workspace::{IdentityFile, skills};
-use crate::{files, text};
+use crate::{Signet, files, text};
 
 /// They call commands that we lack. A user may have a skill of the same name, so all but the last are
 /// ours only if they are marked as built in.
@@ -78,6 +78,19 @@ pub(crate) fn clean_harness(plan: &mut Plan, connector: &dyn Connector) -> Resul
         }
         connector.leftovers(&Setup::new(plan))?.into_iter().try_for_each(|leftover| clear(plan, leftover))
     })
+}
+
+/// The files in which the old Signet still has something: the workspace's, or a harness's.
+pub(crate) fn leftovers(
+    signet: &Signet,
+    harness: Option<&dyn Connector>,
+) -> Result<Vec<String>, InstallError> {
+    let mut plan = Plan::new(signet);
+    clean_workspace(&mut plan)?;
+    let of_workspace = plan.paths();
+    let Some(connector) = harness else { return Ok(of_workspace) };
+    clean_harness(&mut plan, connector)?;
+    Ok(plan.paths().into_iter().filter(|path| !of_workspace.contains(path)).collect())
 }
 
 fn migrating(

@@ -6,5 +6,5 @@ mod daemon;
 mod markers;
 
 pub use cleanup::Leftover;
-pub(crate) use cleanup::{clean_harness, clean_workspace};
+pub(crate) use cleanup::{clean_harness, clean_workspace, leftovers};
 pub use daemon::{old_executable_on_path, refuse_if_running};

@@ -127,7 +127,7 @@ impl Document {
                 _ => replaced.iter().filter(is_users_comment).chain(&new[new_range]).collect(),
             };
             text.extend(
-                lines.into_iter().flat_map(|line| [line, if line.ends_with('\n') { "" } else { newline }]),
+                lines.into_iter().flat_map(|&line| [line, if line.ends_with('\n') { "" } else { newline }]),
             );
         }
         if !body.is_empty() && !body.ends_with('\n') {
