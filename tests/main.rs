@@ -5,6 +5,7 @@ mod agents;
 mod briefing;
 mod command_line;
 mod configuration;
+mod dashboard;
 mod hooks;
 mod install;
 mod support;

@@ -49,6 +49,11 @@ impl Signet {
         }
     }
 
+    /// The same workspace and layers, with nothing opened yet.
+    pub fn on_host(&self, host: Host) -> Self {
+        Self::new(host, self.workspace.clone(), self.layers.clone(), self.connectors)
+    }
+
     pub fn connector(&self, id: &str) -> Option<&'static dyn Connector> {
         self.connectors.iter().copied().find(|connector| connector.id().eq_ignore_ascii_case(id))
     }

@@ -1,6 +1,7 @@
 //! Tasks for working on Signet: `cargo xtask --help`.
 #![allow(clippy::print_stdout, clippy::print_stderr)]
 
+mod browser;
 mod e2e;
 mod install;
 mod lint;
@@ -20,6 +21,7 @@ enum Task {
     Install(install::Args),
     Snapshots(snapshots::Args),
     E2e(e2e::Args),
+    Browser(browser::Args),
     LintJs(lint::Args),
     #[command(hide = true)]
     OnLoopback(network::Args),
@@ -30,8 +32,11 @@ fn main() -> ExitCode {
         Task::Install(args) => args.run(),
         Task::Snapshots(args) => args.run(),
         Task::E2e(args) => args.run(),
+        Task::Browser(args) => args.run(),
         Task::LintJs(args) => args.run(),
         Task::OnLoopback(args) => args.run(),
     };
-    outcome.inspect_err(|error| eprintln!("error: {error:#}")).map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS)
+    outcome
+        .inspect_err(|error| eprintln!("error: {error:#}"))
+        .map_or(ExitCode::FAILURE, |()| ExitCode::SUCCESS)
 }

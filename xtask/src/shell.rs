@@ -1,8 +1,8 @@
 //! Running the commands that tasks are made of.
 
 use std::env;
-use std::path::Path;
-use std::process::Command;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
 
 use anyhow::{Context, Result, ensure};
 
@@ -24,4 +24,23 @@ pub fn run(command: &mut Command) -> Result<()> {
     let status = command.status().with_context(|| format!("cannot run `{program}`"))?;
     ensure!(status.success(), "`{program}` failed ({status})");
     Ok(())
+}
+
+/// Builds `signet` with a Cargo profile, and gives its path.
+pub fn build_signet(profile: &str) -> Result<PathBuf> {
+    let mut build = cargo(&[
+        "build",
+        "--bin",
+        "signet",
+        "--message-format=json-render-diagnostics",
+        "--profile",
+        profile,
+    ]);
+    let output = build.stderr(Stdio::inherit()).output()?;
+    ensure!(output.status.success(), "`signet` does not build");
+    let mut messages =
+        serde_json::Deserializer::from_slice(&output.stdout).into_iter::<serde_json::Value>().flatten();
+    messages
+        .find_map(|message| Some(message["executable"].as_str()?.into()))
+        .context("Cargo named no executable")
 }

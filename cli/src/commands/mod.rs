@@ -3,6 +3,7 @@
 pub mod agent;
 pub mod completions;
 pub mod config;
+pub mod dashboard;
 pub mod doctor;
 pub mod heartbeat;
 pub mod hook;

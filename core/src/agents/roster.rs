@@ -12,7 +12,7 @@ use crate::{Hint, Signet, text};
 const NAME_LIMIT: usize = 64;
 const TEXT_LIMIT: usize = 100_000;
 
-#[derive(Debug, Clone, Default, PartialEq, Serialize)]
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub struct Agent {
     pub name: String,
     pub harness: String,

@@ -3,6 +3,7 @@
 mod builtin;
 mod configured;
 mod copy;
+mod editable;
 mod explain;
 mod heartbeat;
 mod identity;
@@ -18,9 +19,9 @@ mod variables;
 use std::path::PathBuf;
 
 pub use copy::{CopyError, write_copy};
+pub use editable::{EditError, Editable, Loaded};
 pub use explain::{Report, Row};
 use request::Request;
-pub use system::TEMPLATE as SYSTEM_TEMPLATE;
 
 use crate::prompt::{Assembly, Part, Registry, Scope, ToolSchema};
 use crate::{Caller, Hint, Role, Signet, text};

@@ -125,9 +125,7 @@ fn examine_connected(
         );
     }
     // Judged as it was installed, so that another path to the executable is not also "out of date".
-    let as_installed = Host { exe: executable.into(), ..host.clone() };
-    let as_installed =
-        Signet::new(as_installed, signet.workspace.clone(), signet.layers.clone(), signet.connectors);
+    let as_installed = signet.on_host(Host { exe: executable.into(), ..host.clone() });
     let plugin = examine_plugin(&as_installed, connector, report);
     row.approvals = report.attempt(id, plugin);
     let own_problems =

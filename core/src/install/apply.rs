@@ -23,7 +23,7 @@ struct Pending {
 
 impl<'a> Plan<'a> {
     /// A plan that starts with whatever an interrupted run left undone.
-    pub(super) fn resuming(signet: &'a Signet) -> io::Result<Self> {
+    pub(crate) fn resuming(signet: &'a Signet) -> io::Result<Self> {
         let mut plan = Self::new(signet);
         let Some(json) = files::optional(fs_err::read(plan.pending_file()))? else { return Ok(plan) };
         for Pending { path, before, after } in serde_json::from_slice::<Vec<Pending>>(&json)? {
