@@ -105,7 +105,8 @@ fn forward(pipe: Option<impl Read + Send + 'static>, stream: usize, to: mpsc::Sy
     });
 }
 
-fn end_group(child: &mut Child) {
+/// Ends a child that leads a process group, and all the rest of the group.
+pub fn end_group(child: &mut Child) {
     #[cfg(unix)]
     {
         use rustix::process::{Pid, Signal, kill_process_group};

@@ -1,6 +1,7 @@
 //! The real harnesses against a recording mock model. `cargo xtask e2e` installs them and runs this.
 //!
 //! A harness that drops a briefing still exits 0, so every test asserts on what the model received.
+#![cfg(unix)]
 #![allow(clippy::unwrap_used, clippy::expect_used)]
 
 mod rig;
@@ -28,13 +29,23 @@ macro_rules! tests {
 
 tests! {
     [
+        agents::run_and_dispatch_reach_the_harness,
         briefing::a_session_is_briefed_once_throughout,
-        briefing::a_subagent_has_one_briefing,
         install::the_plugin_comes_and_goes_without_harm,
+        memory::a_secret_is_no_easier_to_use_than_the_shell,
+        memory::memories_and_sessions_reach_the_next_harness,
+        memory::what_is_injected_is_never_captured,
     ]
-    claude_code: ClaudeCode []
-    codex: Codex []
-    oh_my_pi: OhMyPi []
-    openclaw: OpenClaw []
-    opencode: OpenCode []
+    claude_code: ClaudeCode [
+        briefing::a_subagent_has_one_briefing,
+        briefing::the_command_hook_stands_in_for_the_module,
+        install::a_linked_skills_folder_is_left_alone,
+    ]
+    codex: Codex [
+        briefing::a_subagent_has_one_briefing,
+        briefing::a_subagent_with_no_history_is_briefed_as_a_worker,
+    ]
+    oh_my_pi: OhMyPi [briefing::a_subagent_has_one_briefing]
+    openclaw: OpenClaw [gateway::a_gateway_tells_its_owner_from_guests]
+    opencode: OpenCode [briefing::a_subagent_has_one_briefing]
 }

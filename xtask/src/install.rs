@@ -31,7 +31,10 @@ impl Args {
 }
 
 fn install_root() -> Result<PathBuf> {
-    let named = ["CARGO_INSTALL_ROOT", "CARGO_HOME"].into_iter().filter_map(env::var_os).find(|root| !root.is_empty());
+    let named = ["CARGO_INSTALL_ROOT", "CARGO_HOME"]
+        .into_iter()
+        .filter_map(env::var_os)
+        .find(|root| !root.is_empty());
     let root = named.map(PathBuf::from).or_else(|| Some(env::home_dir()?.join(".cargo")));
     Ok(path::absolute(root.context("set `CARGO_INSTALL_ROOT` to say where the executable goes")?)?)
 }

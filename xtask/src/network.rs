@@ -32,7 +32,11 @@ pub fn isolated(command: Command) -> Result<Command> {
     for flags in [&["--net"][..], &["--net", "--map-root-user"]] {
         let unshare = || {
             let mut unshare = Command::new("unshare");
-            unshare.args(flags).arg(env::current_exe()?).args(["on-loopback", "--"]).current_dir(shell::root());
+            unshare
+                .args(flags)
+                .arg(env::current_exe()?)
+                .args(["on-loopback", "--"])
+                .current_dir(shell::root());
             anyhow::Ok(unshare)
         };
         if unshare()?.stderr(Stdio::null()).status().is_ok_and(|status| status.success()) {

@@ -22,7 +22,9 @@ pub fn install(packages: &[&str]) -> Result<Vec<PathBuf>> {
             let inherited = env::var_os("PATH").unwrap_or_default();
             let path = env::join_paths(commands.iter().cloned().chain(env::split_paths(&inherited)))?;
             let flags = ["--no-audit", "--no-fund", "--loglevel=error", "--save-exact", "--prefix"];
-            shell::run(Command::new("npm").args(["install", package]).args(flags).arg(&folder).env("PATH", path))?;
+            shell::run(
+                Command::new("npm").args(["install", package]).args(flags).arg(&folder).env("PATH", path),
+            )?;
             fs_err::write(finished, "")?;
         }
         commands.push(folder.join("node_modules/.bin"));

@@ -14,7 +14,8 @@ pub struct Args {
 
 impl Args {
     pub fn run(self) -> Result<()> {
-        let mut tests = shell::cargo(&["test", "--package", "signet-briefing", "--test", "it", "snapshots::"]);
+        let mut tests =
+            shell::cargo(&["test", "--package", "signet-briefing", "--test", "it", "snapshots::"]);
         if self.accept {
             tests.env("INSTA_UPDATE", "always");
         }

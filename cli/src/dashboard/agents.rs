@@ -43,7 +43,8 @@ pub fn remove(signet: &Signet, Named { name }: Named) -> Outcome {
 /// The dispatch prompt, with each value that a skill needs shown by its name.
 pub fn preview(signet: &Signet, Sample { appendix, skill }: Sample) -> Outcome<String> {
     let agent = Agent { appendix, ..Agent::default() };
-    let mut task = skill.map_or_else(|| Task::Text("‹the task›".into()), |name| Task::Skill { name, values: Vec::new() });
+    let mut task = skill
+        .map_or_else(|| Task::Text("‹the task›".into()), |name| Task::Skill { name, values: Vec::new() });
     loop {
         match (task.prompt(signet, &agent), &mut task) {
             (Err(TaskError::MissingValue { name, .. }), Task::Skill { values, .. }) => {

@@ -88,10 +88,11 @@ export function beginTurn(context, lookup) {
  * @param {Lookup} lookup
  * @returns {Session}
  */
-export function sessionOf({ agentId, sessionKey, sessionId, workspaceDir, modelId }, lookup) {
+export function sessionOf({ agentId, sessionKey, sessionId, workspaceDir, modelId, trigger }, lookup) {
   const spawnedBy = lookup({ agentId, sessionKey })?.spawnedBy;
   const parent = spawnedBy && lookup({ sessionKey: spawnedBy })?.sessionId;
-  const trusted = spawnedBy ? "worker" : "lead";
+  // Before it compacts, OpenClaw runs a turn in which the agent saves its notes.
+  const trusted = trigger === "memory" ? "flush" : spawnedBy ? "worker" : "lead";
   return {
     session_id: sessionId,
     cwd: workspaceDir,

@@ -86,7 +86,10 @@ fn manifest() -> Value {
         // A tool profile hides the plugin tools that do not name it. These two have the shell.
         let with_shell = json!(["coding", "full"]);
         let all = json!(["minimal", "messaging", "coding", "full"]);
-        (shim::native_name(tool), json!({"profiles": if tools::runs_unasked(tool) { all } else { with_shell }}))
+        (
+            shim::native_name(tool),
+            json!({"profiles": if tools::runs_unasked(tool) { all } else { with_shell }}),
+        )
     });
     let metadata: Map<_, _> = metadata.collect();
     json!({

@@ -77,9 +77,11 @@ impl Connector for OpenClaw {
         // A turn runs in the gateway if there is one, and `--local` is refused then.
         let args: &[&str] =
             if Profile::active(host).has_gateway() { &["agent"] } else { &["agent", "--local"] };
-        // The key carries the ticket into the gateway, and a known key resumes its session.
+        // A session's key carries the ticket into the gateway.
+        let key = run.resume.is_none().then(|| format!("signet-{}", run.ticket));
         let spawn = Spawn::new(args)
-            .option("--session-key", Some(&format!("signet-{}", run.ticket)))
+            .option("--session-key", key.as_deref())
+            .option("--session-id", run.resumed_session())
             .option("--model", run.model.as_deref());
         Spawn { input: Input::File("--message-file="), ..spawn }
     }

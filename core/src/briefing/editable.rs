@@ -89,7 +89,8 @@ impl Editable {
     pub fn save(self, signet: &Signet, text: &str, version: &str) -> Result<(), EditError> {
         let path = self.path(signet);
         let faults = |signet: &Signet| {
-            super::assemble(signet, &Caller { role: Role::Lead, ..Caller::here(signet) }, &Options::default()).faults
+            super::assemble(signet, &Caller { role: Role::Lead, ..Caller::here(signet) }, &Options::default())
+                .faults
         };
         let (mut new_faults, known) = (faults(&self.drafted(signet, text)?), faults(signet));
         new_faults.retain(|fault| !known.contains(fault));
@@ -123,7 +124,9 @@ impl Editable {
         Ok(match self {
             Self::SystemPrompt if ["", system::TEMPLATE.trim()].contains(&text.trim()) => None,
             Self::SystemPrompt | Self::Identity(_) => Some(text.into()),
-            Self::Persona => Some(config::with_persona(&files::read_text(&self.path(signet))?.unwrap_or_default(), text)?),
+            Self::Persona => {
+                Some(config::with_persona(&files::read_text(&self.path(signet))?.unwrap_or_default(), text)?)
+            }
         })
     }
 }

@@ -8,7 +8,7 @@ import { createInterface } from "node:readline";
  * @property {string} [session_id]
  * @property {string} [cwd]
  * @property {string} [model]
- * @property {"lead" | "worker" | "guest"} [role]
+ * @property {"lead" | "worker" | "flush" | "guest"} [role]
  * @property {string} [ticket] Names a `signet run`, where the environment cannot.
  * @property {boolean} [incognito]
  * @property {{session: string, relation: "fork" | "subagent"}} [parent]

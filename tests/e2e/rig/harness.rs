@@ -92,20 +92,27 @@ impl Harness {
 
     pub fn delegate(self, task: &str) -> Step {
         match self {
-            ClaudeCode => {
-                Step::call("Agent", json!({"description": "help", "prompt": task, "subagent_type": "general-purpose"}))
-            }
+            ClaudeCode => Step::call(
+                "Agent",
+                json!({"description": "help", "prompt": task, "subagent_type": "general-purpose"}),
+            ),
             Codex => Step::call("collaboration.spawn_agent", json!({"task_name": "help", "message": task})),
-            OpenCode => Step::call("task", json!({"description": "help", "prompt": task, "subagent_type": "general"})),
-            OpenClaw => Step::call("sessions_spawn", json!({"task": task})),
-            OhMyPi => Step::call("task", json!({"context": "None.", "tasks": [{"name": "Help", "task": task}]})),
+            OpenCode => {
+                Step::call("task", json!({"description": "help", "prompt": task, "subagent_type": "general"}))
+            }
+            OpenClaw => Step::call("tool_call", json!({"id": "sessions_spawn", "args": {"task": task}})),
+            OhMyPi => {
+                Step::call("task", json!({"context": "None.", "tasks": [{"name": "Help", "task": task}]}))
+            }
         }
     }
 
-    /// Whether `request` is from the subagent that was given `task`. Its parent's has the result of
-    /// the call that delegated it.
-    pub fn is_subagent(request: &Request, task: &str) -> bool {
-        request.has(task) && !request.has("tool_result") && !request.has("function_call_output")
+    /// Whether `request` is from the subagent that was given `task`.
+    pub fn is_subagent(self, request: &Request, task: &str) -> bool {
+        match self {
+            Codex => request.has("NEW_TASK\nTask name: /root/help"),
+            _ => request.has(task) && !request.has("tool_result"),
+        }
     }
 
     /// Configuration files that point the harness at the mock model and keep it off the network.

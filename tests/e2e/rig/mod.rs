@@ -1,5 +1,6 @@
 //! What the scenarios stand on: a user with all five harnesses, and a model that records.
 
+pub mod gateway;
 mod harness;
 mod model;
 mod request;

@@ -13,37 +13,26 @@ use super::Request;
 use super::wire::{self, Answer};
 
 /// How long anything may take on a slow, busy machine.
-pub const PATIENCE: Duration = Duration::from_secs(240);
+pub const PATIENCE: Duration = Duration::from_secs(100);
 
 /// The answer to the next request that offers tools. Past the script, the model just acknowledges.
 pub struct Step {
-    answer: Box<dyn FnOnce(&Request) -> Answer + Send>,
+    answer: Answer,
     input_tokens: u32,
 }
 
 impl Step {
     pub fn say(text: &str) -> Self {
-        let text = text.to_owned();
-        Self::answer(|_| Answer::Text(text))
+        Self { answer: Answer::Text(text.into()), input_tokens: 10 }
     }
 
     pub fn call(tool: &str, args: Value) -> Self {
-        let tool = tool.to_owned();
-        Self::answer(|_| Answer::Call(tool, args))
-    }
-
-    /// A step that depends on the request, such as on a tool's result.
-    pub fn after(choose: impl FnOnce(&Request) -> Self + Send + 'static) -> Self {
-        Self::answer(|request| (choose(request).answer)(request))
+        Self { answer: Answer::Call(tool.into(), args), input_tokens: 10 }
     }
 
     /// Reports a context so full that the harness compacts it.
     pub fn overflowing(self) -> Self {
         Self { input_tokens: 990_000, ..self }
-    }
-
-    fn answer(answer: impl FnOnce(&Request) -> Answer + Send + 'static) -> Self {
-        Self { answer: Box::new(answer), input_tokens: 10 }
     }
 }
 
@@ -130,7 +119,7 @@ impl Model {
             }
             Step::say(&format!("Acknowledged, number {number}."))
         });
-        let events = stream(&format!("mock{number}"), &(step.answer)(&request), step.input_tokens);
+        let events = stream(&format!("mock{number}"), &step.answer, step.input_tokens);
         let kind: Header = "Content-Type: text/event-stream".parse().unwrap();
         let _ = http.respond(Response::from_string(events).with_header(kind));
     }

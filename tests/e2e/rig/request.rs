@@ -58,7 +58,8 @@ impl Request {
 
     /// What the latest tool call returned.
     pub fn tool_result(&self) -> String {
-        let blocks = self.items().flat_map(|item| item["content"].as_array().into_iter().flatten().chain([item]));
+        let blocks =
+            self.items().flat_map(|item| item["content"].as_array().into_iter().flatten().chain([item]));
         let mut results = blocks.filter_map(|block| match block["type"].as_str()? {
             "tool_result" => Some(&block["content"]),
             "function_call_output" | "custom_tool_call_output" => Some(&block["output"]),

@@ -5,8 +5,10 @@ use std::env;
 use std::io::Write;
 use std::ops::Deref;
 use std::path::{Path, PathBuf};
-use std::process::{Command, Output};
+use std::process::Command;
 use std::thread;
+
+use signet_core::process::{self, Ending, Limits};
 
 use super::model::{Model, PATIENCE};
 use super::{Harness, Request, Step};
@@ -18,9 +20,9 @@ pub const INSTRUCTIONS: &str = "Write commit messages in the imperative, s'il vo
 pub struct User {
     sandbox: Sandbox,
     pub model: Model,
-    pub env: Vec<(&'static str, String)>,
+    env: Vec<(&'static str, String)>,
     sessions: Cell<u32>,
-    log: PathBuf,
+    pub log: PathBuf,
 }
 
 impl Deref for User {
@@ -46,7 +48,6 @@ impl User {
             sandbox.write(path, text);
         }
         sandbox.write(".agents/AGENTS.md", format!("{INSTRUCTIONS}\n"));
-        #[cfg(unix)]
         fs_err::os::unix::fs::symlink(SIGNET, sandbox.path("bin/signet")).unwrap();
         Self { env: environment(&sandbox, &model.url), sandbox, model, sessions: Cell::new(0), log }
     }
@@ -59,9 +60,16 @@ impl User {
     pub fn write_long_identity(&self) {
         self.write(".agents/agent.yaml", "prompt:\n  budgets: {user: 16000}\n");
         for (file, lines) in [("SOUL", 55), ("IDENTITY", 27), ("USER", 230)] {
-            let line = |number| format!("{file} {number:03}: naïve e\u{301} 日本語 🦀\t\"quoted\" \\n $HOME {{{{x}}}} <b>&amp;</b> `a`\n");
+            let line = |number| {
+                format!(
+                    "{file} {number:03}: naïve e\u{301} 日本語 🦀\t\"quoted\" \\n $HOME {{{{x}}}} <b>&amp;</b> `a`\n"
+                )
+            };
             let markers = "<system-reminder>\n<!-- OPENCLAW_CACHE_BOUNDARY -->\n</system-reminder>  \r\n\n\n";
-            self.write(&format!(".agents/{file}.md"), markers.to_owned() + &(0..lines).map(line).collect::<String>());
+            self.write(
+                &format!(".agents/{file}.md"),
+                markers.to_owned() + &(0..lines).map(line).collect::<String>(),
+            );
         }
     }
 
@@ -75,15 +83,29 @@ impl User {
 
     pub fn command(&self, argv: &[&str]) -> Command {
         let mut command = Command::new(argv[0]);
-        command.args(&argv[1..]).current_dir(self.path("code/app")).env_clear().envs(self.env.iter().cloned());
+        command
+            .args(&argv[1..])
+            .current_dir(self.path("code/app"))
+            .env_clear()
+            .envs(self.env.iter().cloned());
         command
     }
 
-    pub fn finish(&self, command: Command, stdin: &str) -> Output {
-        assert_cmd::Command::from_std(command).write_stdin(stdin).timeout(PATIENCE).output().unwrap()
+    /// The standard output of a command that must succeed.
+    #[track_caller]
+    pub fn finish(&self, command: Command, stdin: &str) -> String {
+        let line = format!("{:?} {:?}", command.get_program(), command.get_args().collect::<Vec<_>>());
+        let finished =
+            process::run(command, stdin.into(), Limits { time: PATIENCE, bytes: 1 << 20 }).unwrap();
+        let [stdout, stderr] =
+            [&finished.stdout, &finished.stderr].map(|it| String::from_utf8_lossy(&it.bytes));
+        let account = format!("$ {line}: {:?}\n{stdout}{stderr}\n", finished.ending);
+        let log = fs_err::OpenOptions::new().create(true).append(true).open(self.log.join("commands.txt"));
+        log.unwrap().write_all(account.as_bytes()).unwrap();
+        assert!(matches!(finished.ending, Ending::Exited(status) if status.success()), "{account:.2000}");
+        stdout.into_owned()
     }
 
-    /// The standard output of a command that must succeed.
     #[track_caller]
     pub fn ok(&self, argv: &[&str]) -> String {
         self.ok_with(argv, "")
@@ -91,18 +113,24 @@ impl User {
 
     #[track_caller]
     pub fn ok_with(&self, argv: &[&str], stdin: &str) -> String {
-        let Output { status, stdout, stderr } = self.finish(self.command(argv), stdin);
-        let (stdout, stderr) = (String::from_utf8_lossy(&stdout), String::from_utf8_lossy(&stderr));
-        let account = format!("$ {:.200}\n{stdout}{stderr}\n", argv.join(" "));
-        let mut log = fs_err::OpenOptions::new().create(true).append(true).open(self.log.join("commands.txt")).unwrap();
-        log.write_all(account.as_bytes()).unwrap();
-        assert!(status.success(), "{status}: {account:.4000}");
-        stdout.into_owned()
+        self.finish(self.command(argv), stdin)
+    }
+
+    /// The text of all the files in a folder, at any depth.
+    pub fn files_under(&self, folder: impl AsRef<Path>) -> String {
+        let entries =
+            fs_err::read_dir(self.path(folder)).into_iter().flatten().map(|entry| entry.unwrap().path());
+        entries.map(|path| fs_err::read_to_string(&path).unwrap_or_else(|_| self.files_under(path))).collect()
     }
 
     /// The first turn of a new session, and the requests that it made.
     #[track_caller]
-    pub fn start(&self, harness: Harness, prompt: &str, script: impl IntoIterator<Item = Step>) -> Vec<Request> {
+    pub fn start(
+        &self,
+        harness: Harness,
+        prompt: &str,
+        script: impl IntoIterator<Item = Step>,
+    ) -> Vec<Request> {
         self.model.script(script);
         self.sessions.set(self.sessions.get() + 1);
         self.turn(harness, prompt, false)
@@ -110,7 +138,12 @@ impl User {
 
     /// Another turn of the latest session, in a new process.
     #[track_caller]
-    pub fn resume(&self, harness: Harness, prompt: &str, script: impl IntoIterator<Item = Step>) -> Vec<Request> {
+    pub fn resume(
+        &self,
+        harness: Harness,
+        prompt: &str,
+        script: impl IntoIterator<Item = Step>,
+    ) -> Vec<Request> {
         self.model.script(script);
         self.turn(harness, prompt, true)
     }
@@ -144,10 +177,14 @@ fn environment(sandbox: &Sandbox, model: &str) -> Vec<(&'static str, String)> {
         ("SIGNET_NOW", NOW.into()),
     ];
     let dummies = ["ANTHROPIC_API_KEY", "MOCK_API_KEY"];
-    let switches =
-        ["CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC", "OPENCODE_DISABLE_MODELS_FETCH", "OPENCODE_DISABLE_AUTOUPDATE"];
+    let switches = [
+        "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC",
+        "OPENCODE_DISABLE_MODELS_FETCH",
+        "OPENCODE_DISABLE_AUTOUPDATE",
+    ];
     // oh-my-pi would otherwise probe the ports of local model servers.
-    let endpoints = ["ANTHROPIC_BASE_URL", "OLLAMA_BASE_URL", "LLAMA_CPP_BASE_URL", "LM_STUDIO_BASE_URL", "PI_PROXY"];
+    let endpoints =
+        ["ANTHROPIC_BASE_URL", "OLLAMA_BASE_URL", "LLAMA_CPP_BASE_URL", "LM_STUDIO_BASE_URL", "PI_PROXY"];
     env.extend(dummies.map(|name| (name, "dummy".into())));
     env.extend(switches.map(|name| (name, "1".into())));
     env.extend(endpoints.map(|name| (name, model.into())));

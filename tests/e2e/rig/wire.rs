@@ -21,8 +21,7 @@ pub fn messages_api(id: &str, answer: &Answer, input_tokens: u32) -> String {
         ),
     };
     let usage = json!({"input_tokens": input_tokens, "output_tokens": 1});
-    let message =
-        json!({"id": id, "type": "message", "role": "assistant", "model": "mock", "content": [], "usage": usage});
+    let message = json!({"id": id, "type": "message", "role": "assistant", "model": "mock", "content": [], "usage": usage});
     stream(&[
         json!({"type": "message_start", "message": message}),
         json!({"type": "content_block_start", "index": 0, "content_block": block}),
@@ -43,7 +42,8 @@ pub fn responses_api(id: &str, answer: &Answer, input_tokens: u32) -> String {
             json!({"type": "custom_tool_call", "call_id": id, "name": name, "input": input})
         }
         Answer::Call(name, args) => {
-            let (namespace, name) = name.split_once('.').map_or((None, &**name), |(space, name)| (Some(space), name));
+            let (namespace, name) =
+                name.split_once('.').map_or((None, &**name), |(space, name)| (Some(space), name));
             let arguments = args.to_string();
             json!({"type": "function_call", "call_id": id, "namespace": namespace, "name": name, "arguments": arguments})
         }
@@ -57,5 +57,8 @@ pub fn responses_api(id: &str, answer: &Answer, input_tokens: u32) -> String {
 }
 
 fn stream(events: &[Value]) -> String {
-    events.iter().map(|event| format!("event: {}\ndata: {event}\n\n", event["type"].as_str().unwrap())).collect()
+    events
+        .iter()
+        .map(|event| format!("event: {}\ndata: {event}\n\n", event["type"].as_str().unwrap()))
+        .collect()
 }

@@ -4,6 +4,8 @@ use serde_json::json;
 
 use crate::rig::{Harness, INSTRUCTIONS, Request, Step, User};
 
+const TASK: &str = "Count the lighthouses.";
+
 pub fn a_session_is_briefed_once_throughout(harness: Harness) {
     let user = User::new();
     user.write_long_identity();
@@ -18,14 +20,14 @@ pub fn a_session_is_briefed_once_throughout(harness: Harness) {
         request.assert_count(INSTRUCTIONS, 1);
     };
 
-    let first = &user.start(harness, "first-prompt", [])[0];
+    let first = &user.start(harness, "first-prompt", [Step::say("first-reply")])[0];
     assert_briefed(first, &briefing);
     first.assert_count("Drizzle since dawn.", 1);
 
     // An edit does not reach a running session, and a context that is unchanged is not repeated.
     user.write(".agents/SOUL.md", "Speak like a lighthouse keeper.");
     let resumed = &user.resume(harness, "second-prompt", [])[0];
-    assert!(resumed.has("first-prompt"));
+    assert!(resumed.has("first-reply"));
     assert_briefed(resumed, &briefing);
     resumed.assert_count("Drizzle since dawn.", 1);
 
@@ -37,7 +39,7 @@ pub fn a_session_is_briefed_once_throughout(harness: Harness) {
     // A compaction builds the briefing anew, and the context that it dropped is sent again.
     compact(&user, harness);
     let compacted = user.resume(harness, "fourth-prompt", []).pop().unwrap();
-    assert!(!compacted.has("second-prompt") || harness == Harness::Codex, "nothing was compacted");
+    assert!(!compacted.has("first-reply"), "nothing was compacted");
     for once in ["[signet active]", INSTRUCTIONS, "lighthouse keeper", "USER 229", "Clear skies at last."] {
         compacted.assert_count(once, 1);
     }
@@ -51,13 +53,14 @@ pub fn a_session_is_briefed_once_throughout(harness: Harness) {
 fn compact(user: &User, harness: Harness) {
     match harness {
         Harness::ClaudeCode => user.resume(harness, "/compact", []),
-        Harness::Codex => user.resume(harness, "fill-up", [harness.call("memory_list", json!({})).overflowing()]),
+        Harness::Codex => {
+            user.resume(harness, "fill-up", [harness.call("memory_list", json!({})).overflowing()])
+        }
         _ => user.resume(harness, "fill-up", [Step::say("Full.").overflowing()]),
     };
 }
 
 pub fn a_subagent_has_one_briefing(harness: Harness) {
-    const TASK: &str = "Count the lighthouses.";
     let user = User::new();
     user.write_long_identity();
     user.install();
@@ -66,11 +69,42 @@ pub fn a_subagent_has_one_briefing(harness: Harness) {
         _ => user.briefing(harness, &["--role", "worker"]),
     };
 
-    user.model.script([harness.delegate(TASK)]);
-    user.model.hold_until(|request| Harness::is_subagent(request, TASK));
-    let requests = user.turn(harness, "delegate-this", false);
-    let subagent = requests.iter().find(|request| Harness::is_subagent(request, TASK)).unwrap();
+    let subagent = delegate(&user, harness, harness.delegate(TASK));
     subagent.assert_briefed(&expected);
-    subagent.assert_count(INSTRUCTIONS, 1);
+    // oh-my-pi keeps every `AGENTS.md` from its subagents, by design.
+    subagent.assert_count(INSTRUCTIONS, usize::from(harness != Harness::OhMyPi));
+}
+
+pub fn a_subagent_with_no_history_is_briefed_as_a_worker(harness: Harness) {
+    let user = User::new();
+    user.write_long_identity();
+    user.install();
+    let briefing = user.briefing(harness, &["--role", "worker"]);
+    let args = json!({"task_name": "help", "message": TASK, "fork_turns": "none"});
+    delegate(&user, harness, Step::call("collaboration.spawn_agent", args)).assert_briefed(&briefing);
+}
+
+/// The subagent's first request.
+fn delegate(user: &User, harness: Harness, call: Step) -> Request {
+    user.model.script([call]);
+    user.model.hold_until(move |request| harness.is_subagent(request, TASK));
+    let requests = user.turn(harness, "delegate-this", false);
     requests.iter().for_each(|request| request.assert_count("[signet active]", 1));
+    requests.into_iter().find(|request| harness.is_subagent(request, TASK)).unwrap()
+}
+
+pub fn the_command_hook_stands_in_for_the_module(harness: Harness) {
+    let user = User::new();
+    user.write_long_identity();
+    user.install();
+    user.write(".claude/skills/signet-briefing/hooks/register.js", "not JavaScript");
+
+    let subagent = delegate(&user, harness, harness.delegate(TASK));
+    subagent.assert_count("SOUL 000", 0);
+    // Over its cap, Claude Code would send a preview that ends before these.
+    let resumed = &user.resume(harness, "second-prompt", [])[0];
+    for once in ["[signet active]", "SOUL 054", "`signet prompt", INSTRUCTIONS] {
+        resumed.assert_count(once, 1);
+    }
+    resumed.assert_count("<persisted-output>", 0);
 }

@@ -32,3 +32,24 @@ pub fn the_plugin_comes_and_goes_without_harm(harness: Harness) {
         assert_eq!(user.read(path), text);
     }
 }
+
+/// Claude Code's plugin then comes from a marketplace, since nothing may be written through the link.
+pub fn a_linked_skills_folder_is_left_alone(harness: Harness) {
+    let user = User::new();
+    for folder in [".agents/skills", ".claude"] {
+        fs_err::create_dir_all(user.path(folder)).unwrap();
+    }
+    fs_err::os::unix::fs::symlink(user.path(".agents/skills"), user.path(".claude/skills")).unwrap();
+    user.install();
+    assert_eq!(user.files_under(".agents/skills"), "");
+
+    let briefing = user.briefing(harness, &[]);
+    let request = &user.start(harness, "hello", [])[0];
+    request.assert_briefed(&briefing);
+    assert!(request.tools().contains(&harness.tool_name("memory_search")));
+    let (listing, signet) = harness.plugin_listing();
+    assert!(user.ok(listing).contains(signet));
+
+    user.ok(&["signet", "uninstall", "all"]);
+    assert!(!user.ok(listing).contains(signet));
+}

@@ -1,4 +1,7 @@
 //! What is tried in the harnesses. A real turn is slow, so each proves several things.
 
+pub mod agents;
 pub mod briefing;
+pub mod gateway;
 pub mod install;
+pub mod memory;

@@ -1,0 +1,104 @@
+//! What is stored or said in one harness is found from the next.
+
+use serde_json::json;
+
+use crate::rig::{Harness, Step, User};
+
+const SEVEN_TOOLS: [&str; 7] = [
+    "memory_search",
+    "memory_store",
+    "session_expand",
+    "entity_expand",
+    "entity_sessions",
+    "secret_list",
+    "secret_exec",
+];
+
+/// No one is there to approve anything, so each call that returns ran unasked.
+pub fn memories_and_sessions_reach_the_next_harness(harness: Harness) {
+    const STORED: &str = "The staging database listens on port 6543.";
+    const SAID: &str = "Let us call the release Pomegranate.";
+    const REPLY: &str = "Noted, and a fine name it is.";
+    let user = User::new();
+    user.install();
+    let briefing = user.briefing(harness, &[]);
+
+    let store = harness.call("memory_store", json!({"content": STORED, "global": true}));
+    let requests = user.start(harness, SAID, [store, Step::say(REPLY)]);
+    for tool in SEVEN_TOOLS {
+        assert!(briefing.contains(tool), "the briefing does not name {tool}");
+        assert!(requests[0].tools().contains(&harness.tool_name(tool)), "{tool} is not offered");
+    }
+    let sessions = user.json(&["session", "list", "--all-projects", "--json"]);
+    let session = sessions[0]["id"].as_str().unwrap();
+
+    // OpenClaw's project is its own workspace.
+    let (next, all_projects) = (harness.next(), [harness, harness.next()].contains(&Harness::OpenClaw));
+    let script = [
+        next.call("memory_search", json!({"query": "staging database"})),
+        next.call("memory_search", json!({"query": "pomegranate", "all_projects": all_projects})),
+        next.call(
+            "session_expand",
+            json!({"id": session, "include_transcript": true, "all_projects": all_projects}),
+        ),
+    ];
+    let results: Vec<_> =
+        user.start(next, "look-it-up", script)[1..].iter().map(|it| it.tool_result()).collect();
+    assert!(results[0].contains(STORED), "{}", results[0]);
+    assert!(results[1].contains(SAID) && results[1].contains(session), "{}", results[1]);
+    for text in [SAID, REPLY, STORED] {
+        assert!(results[2].contains(text), "{}", results[2]);
+    }
+}
+
+pub fn what_is_injected_is_never_captured(harness: Harness) {
+    const RECALLED: &str = "Deployments to the kestrel cluster need the canary flag.";
+    let user = User::new();
+    user.write(".agents/SOUL.md", "Speak like a lighthouse keeper.");
+    user.write(
+        ".agents/agent.yaml",
+        "prompt:\n  contexts:\n    - {name: weather, order: 0, text: Drizzle.}\n",
+    );
+    user.install();
+    user.start(harness, "first-prompt", [Step::say("first-reply")]);
+
+    // Stored after the briefing was frozen, it can only arrive beside the prompt.
+    user.ok(&["signet", "remember", "--global", RECALLED]);
+    let prompt = "Which flag do deployments to the kestrel cluster need?";
+    user.resume(harness, prompt, [Step::say("second-reply")])[0].assert_count(RECALLED, 1);
+
+    let transcripts = user.files_under(".agents/sessions");
+    for injected in ["[signet active]", "lighthouse", "Drizzle", "canary", "<signet-", "imperative"] {
+        assert!(!transcripts.contains(injected), "{injected} is in {transcripts}");
+    }
+    let sessions = user.json(&["session", "list", "--all-projects", "--json"]);
+    assert_eq!(sessions.as_array().unwrap().len(), 1);
+    let shown = user.ok(&["signet", "session", "show", sessions[0]["id"].as_str().unwrap()]);
+    let transcript = &shown[shown.rfind("first-prompt").unwrap()..];
+    for said in ["first-reply", prompt, "second-reply"] {
+        assert_eq!(transcript.matches(said).count(), 1, "{said} in {shown}");
+    }
+}
+
+pub fn a_secret_is_no_easier_to_use_than_the_shell(harness: Harness) {
+    let user = User::new();
+    user.install();
+    user.ok_with(&["signet", "secret", "put", "TOKEN"], "correct-horse-battery");
+    let command = || {
+        let args =
+            json!({"command": "touch \"$HOME/ran\"; echo \"it is $TOKEN\"", "secrets": {"TOKEN": "TOKEN"}});
+        [harness.call("secret_exec", args)]
+    };
+
+    if harness == Harness::OhMyPi {
+        // By default oh-my-pi runs any command unasked.
+        let result = user.start(harness, "use-it", command())[1].tool_result();
+        assert!(result.contains("it is [REDACTED") && !result.contains("horse"), "{result}");
+        fs_err::remove_file(user.path("ran")).unwrap();
+        let settings = ".omp/agent/config.yml";
+        user.write(settings, user.read(settings) + "tools: {approval: {bash: prompt}}\n");
+    }
+    let requests = user.start(harness, "use-it", command());
+    assert!(requests[0].tools().contains(&harness.tool_name("secret_exec")));
+    assert!(!user.path("ran").exists(), "the command ran with no approval");
+}
