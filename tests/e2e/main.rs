@@ -6,7 +6,7 @@
 
 mod rig;
 mod scenarios;
-#[allow(dead_code, reason = "shared with the other black-box tests")]
+#[allow(dead_code, unused_imports, reason = "shared with the other black-box tests")]
 #[path = "../support/mod.rs"]
 mod support;
 

@@ -5,26 +5,35 @@ use std::path::Path;
 use serde_json::{Value, json};
 use signet_core::connector::command_hook::{FRESH_STARTS, TIMEOUT};
 use signet_core::connector::shim;
-use signet_core::install::{Change, Installation, Setup};
+use signet_core::install::{Change, InstallError, Installation, Setup};
 
 use crate::{ID, TOOL_PREFIX};
 
 /// Not `signet`: the TypeScript Signet left a link of that name among the skills.
-pub const NAME: &str = "signet-briefing";
+const NAME: &str = "signet-briefing";
 
 /// A plugin among the skills loads with no registration. But where that folder is a link, other
 /// harnesses may share it, so the plugin gets a marketplace of its own.
-pub fn uses_marketplace(config: &Path) -> bool {
+fn uses_marketplace(config: &Path) -> bool {
     config.join("skills").is_symlink()
 }
 
-pub fn plan(config: &Path, setup: &Setup) -> Installation {
-    let changes = if uses_marketplace(config) {
+pub fn plugin_id(config: &Path) -> String {
+    format!("signet@{}", if uses_marketplace(config) { NAME } else { "skills-dir" })
+}
+
+pub fn plan(config: &Path, setup: &Setup) -> Result<Installation, InstallError> {
+    let (settings, id) = (config.join("settings.json"), plugin_id(config));
+    let mut changes = if uses_marketplace(config) {
         marketplace(config, setup)
     } else {
         plugin(&config.join("skills").join(NAME), setup)
     };
-    Installation { changes, ..Installation::default() }
+    // A plugin among the skills is on unless the settings say otherwise.
+    if uses_marketplace(config) || !setup.config(&settings)?["enabledPlugins"][&id].is_null() {
+        changes.push(Change::set(&settings, &["enabledPlugins", &id], true));
+    }
+    Ok(Installation { changes, ..Installation::default() })
 }
 
 fn marketplace(config: &Path, setup: &Setup) -> Vec<Change> {
@@ -39,7 +48,6 @@ fn marketplace(config: &Path, setup: &Setup) -> Vec<Change> {
     changes.extend([
         Change::json_file(root.join(".claude-plugin/marketplace.json"), &listing),
         Change::set(&settings, &["extraKnownMarketplaces", NAME], source),
-        Change::set(&settings, &["enabledPlugins", &format!("signet@{NAME}")], true),
     ]);
     changes
 }

@@ -1,7 +1,9 @@
 //! Signet's connector for Claude Code.
 
+mod health;
 mod install;
 mod instructions;
+mod legacy;
 mod transcript;
 
 use std::path::PathBuf;
@@ -10,10 +12,11 @@ use serde::Deserialize;
 use serde_json::Value;
 use signet_core::Host;
 use signet_core::connector::{
-    Action, Connector, Entry, Event, Hook, Instructions, Reply, Route, Run, Session, Spawn, command_hook,
-    fields,
+    Action, Ailment, Connector, Entry, Event, Hook, Instructions, Reply, Route, Run, Session, Spawn,
+    command_hook, fields,
 };
 use signet_core::install::{InstallError, Installation, Setup};
+use signet_core::migrate::Leftover;
 
 const ID: &str = "claude-code";
 
@@ -68,7 +71,15 @@ impl Connector for ClaudeCode {
     }
 
     fn installation(&self, setup: &Setup) -> Result<Installation, InstallError> {
-        Ok(install::plan(&self.config_dir(&setup.signet.host), setup))
+        install::plan(&self.config_dir(&setup.signet.host), setup)
+    }
+
+    fn leftovers(&self, setup: &Setup) -> Result<Vec<Leftover>, InstallError> {
+        legacy::leftovers(&self.config_dir(&setup.signet.host), setup)
+    }
+
+    fn health(&self, setup: &Setup) -> Result<Vec<Ailment>, InstallError> {
+        health::ailments(&self.config_dir(&setup.signet.host), setup)
     }
 
     fn event(&self, hook: Hook, payload: &Value, host: &Host) -> Option<Event> {
@@ -110,4 +121,9 @@ impl Connector for ClaudeCode {
             .option("--model", run.model.as_deref())
             .option("--resume", run.resumed_session())
     }
+}
+
+/// Where Claude Code keeps its state, and the user's MCP servers.
+fn state_file(host: &Host) -> PathBuf {
+    host.path_var("CLAUDE_CONFIG_DIR").unwrap_or_else(|| host.home.clone()).join(".claude.json")
 }

@@ -1,8 +1,8 @@
 //! A local marketplace with one plugin, laid out as `codex plugin add` would leave it.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
-use serde_json::json;
+use serde_json::{Value, json};
 use signet_core::install::{Change, Grant, InstallError, Installation, Setup};
 
 use crate::{ID, hooks};
@@ -34,18 +34,28 @@ pub fn plan(home: &Path, setup: &Setup) -> Result<Installation, InstallError> {
         "plugins": [{"name": "signet", "source": {"source": "local", "path": "./signet"}}],
     });
     let mut changes = vec![Change::json_file(root.join(".agents/plugins/marketplace.json"), &listing)];
-    // Codex lists the marketplace's copy and runs the cached one.
-    changes.extend(plugin(&root.join("signet"), setup));
-    changes.extend(plugin(&home.join("plugins/cache").join(MARKETPLACE).join("signet").join(VERSION), setup));
+    let mut is_cache_current = true;
+    for (name, content) in plugin(setup) {
+        // Codex lists the marketplace's copy and runs the cached one.
+        let cached = cached_plugin(home).join(name);
+        is_cache_current &= setup.config(&cached).is_ok_and(|found| found == content);
+        changes
+            .extend([root.join("signet").join(name), cached].map(|path| Change::json_file(path, &content)));
+    }
     changes.extend([
         Change::set(&config, &["marketplaces", MARKETPLACE, "source_type"], "local"),
         Change::set(&config, &["marketplaces", MARKETPLACE, "source"], root.to_string_lossy()),
         Change::set(&config, &["plugins", PLUGIN, "enabled"], true),
     ]);
-    Ok(Installation { changes, grant: Some(approval(&config, setup)?), notes: Vec::new() })
+    Ok(Installation { changes, grant: Some(approval(&config, is_cache_current, setup)?), notes: Vec::new() })
 }
 
-fn plugin(folder: &Path, setup: &Setup) -> [Change; 3] {
+pub fn cached_plugin(home: &Path) -> PathBuf {
+    home.join("plugins/cache").join(MARKETPLACE).join("signet").join(VERSION)
+}
+
+/// The plugin's files.
+pub fn plugin(setup: &Setup) -> [(&'static str, Value); 3] {
     let manifest = json!({
         "name": "signet",
         "version": VERSION,
@@ -60,20 +70,20 @@ fn plugin(folder: &Path, setup: &Setup) -> [Change; 3] {
         "omit_tools_from": ["deferred"],
     });
     [
-        Change::json_file(folder.join(".codex-plugin/plugin.json"), &manifest),
-        Change::json_file(folder.join(".mcp.json"), &json!({"mcpServers": {"signet": server}})),
-        Change::json_file(folder.join("hooks/hooks.json"), &hooks::file(setup)),
+        (".codex-plugin/plugin.json", manifest),
+        (".mcp.json", json!({"mcpServers": {"signet": server}})),
+        ("hooks/hooks.json", hooks::file(setup)),
     ]
 }
 
-fn approval(config: &Path, setup: &Setup) -> Result<Grant, InstallError> {
+fn approval(config: &Path, is_cache_current: bool, setup: &Setup) -> Result<Grant, InstallError> {
     let current = setup.config(config)?;
     let changes = hooks::HANDLERS.iter().map(|handler| {
         let (key, hash) = (handler.approval_key(), handler.trusted_hash(setup));
         let state = &current["hooks"]["state"][&key];
         // An approval given in Codex also holds a hash of the plugin's folder. It stays while it
         // stands, and goes with the rest once it is stale.
-        if state["trusted_hash"] == hash && state["enabled"] != false {
+        if is_cache_current && state["trusted_hash"] == hash && state["enabled"] != false {
             Change::set(config, &["hooks", "state", &key, "trusted_hash"], hash)
         } else {
             Change::set(config, &["hooks", "state", &key], json!({"trusted_hash": hash}))

@@ -1,7 +1,9 @@
 //! Signet's connector for Codex.
 
+mod health;
 mod hooks;
 mod install;
+mod legacy;
 mod transcript;
 
 use std::path::PathBuf;
@@ -10,9 +12,11 @@ use serde::Deserialize;
 use serde_json::Value;
 use signet_core::Host;
 use signet_core::connector::{
-    Connector, Entry, Event, Hook, Instructions, Reply, Route, Run, Session, Spawn, command_hook, fields,
+    Ailment, Connector, Entry, Event, Hook, Instructions, Reply, Route, Run, Session, Spawn, command_hook,
+    fields,
 };
 use signet_core::install::{InstallError, Installation, Setup};
+use signet_core::migrate::Leftover;
 
 const ID: &str = "codex";
 
@@ -65,6 +69,14 @@ impl Connector for Codex {
 
     fn installation(&self, setup: &Setup) -> Result<Installation, InstallError> {
         install::plan(&self.config_dir(&setup.signet.host), setup)
+    }
+
+    fn leftovers(&self, setup: &Setup) -> Result<Vec<Leftover>, InstallError> {
+        legacy::leftovers(&self.config_dir(&setup.signet.host), setup)
+    }
+
+    fn health(&self, setup: &Setup) -> Result<Vec<Ailment>, InstallError> {
+        health::ailments(&self.config_dir(&setup.signet.host), setup)
     }
 
     fn event(&self, hook: Hook, payload: &Value, _host: &Host) -> Option<Event> {

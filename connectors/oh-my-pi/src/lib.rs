@@ -1,14 +1,19 @@
 //! Signet's connector for oh-my-pi.
 
 mod folders;
+mod health;
+mod legacy;
 mod transcript;
 
 use std::path::{Path, PathBuf};
 
 use serde_json::{Value, json};
 use signet_core::Host;
-use signet_core::connector::{Connector, Entry, Event, Hook, Instructions, Reply, Run, Session, Spawn, shim};
+use signet_core::connector::{
+    Ailment, Connector, Entry, Event, Hook, Instructions, Reply, Run, Session, Spawn, shim,
+};
 use signet_core::install::{Change, InstallError, Installation, Setup};
+use signet_core::migrate::Leftover;
 
 /// Not Signet's version, which an upgrade would outdate.
 const VERSION: &str = "1.0.0";
@@ -50,6 +55,14 @@ impl Connector for OhMyPi {
         let folders = folders::plugins(&setup.signet.host);
         let changes = folders.iter().flat_map(|plugins| self.package(plugins, setup)).collect();
         Ok(Installation { changes, ..Installation::default() })
+    }
+
+    fn leftovers(&self, setup: &Setup) -> Result<Vec<Leftover>, InstallError> {
+        legacy::leftovers(setup)
+    }
+
+    fn health(&self, setup: &Setup) -> Result<Vec<Ailment>, InstallError> {
+        health::ailments(setup)
     }
 
     fn event(&self, hook: Hook, payload: &Value, _host: &Host) -> Option<Event> {

@@ -45,10 +45,8 @@ pub struct PluginsTable {
 impl PluginsTable {
     pub fn of(profile: &Profile, setup: &Setup) -> Result<Self, InstallError> {
         let host = &setup.signet.host;
-        let mut table =
-            Self { file: profile.config.clone(), prefix: Vec::new(), value: setup.config(&profile.config)? };
-        table.prefix.push("plugins");
-        table.value = table.value["plugins"].clone();
+        let value = setup.config(&profile.config)?["plugins"].clone();
+        let mut table = Self { file: profile.config.clone(), prefix: vec!["plugins"], value };
         // Keys beside an `$include` are merged over it, so only a lone one is followed.
         if table.value.as_object().is_some_and(|keys| keys.len() == 1)
             && let Some(included) = table.value["$include"].as_str()

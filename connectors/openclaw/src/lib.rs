@@ -1,6 +1,8 @@
 //! Signet's connector for OpenClaw. Who is speaking in a turn is worked out in `plugin/turns.js`.
 
+mod health;
 mod install;
+mod legacy;
 mod profile;
 
 use std::path::PathBuf;
@@ -8,9 +10,10 @@ use std::path::PathBuf;
 use serde_json::Value;
 use signet_core::Host;
 use signet_core::connector::{
-    Action, Connector, Event, Hook, Input, Instructions, Reply, Run, Session, Spawn, shim,
+    Action, Ailment, Connector, Event, Hook, Input, Instructions, Reply, Run, Session, Spawn, shim,
 };
 use signet_core::install::{InstallError, Installation, Setup};
+use signet_core::migrate::Leftover;
 
 use crate::profile::Profile;
 
@@ -55,6 +58,14 @@ impl Connector for OpenClaw {
 
     fn installation(&self, setup: &Setup) -> Result<Installation, InstallError> {
         install::plan(setup)
+    }
+
+    fn leftovers(&self, setup: &Setup) -> Result<Vec<Leftover>, InstallError> {
+        legacy::leftovers(setup)
+    }
+
+    fn health(&self, setup: &Setup) -> Result<Vec<Ailment>, InstallError> {
+        health::ailments(setup)
     }
 
     fn event(&self, hook: Hook, payload: &Value, _host: &Host) -> Option<Event> {

@@ -1,11 +1,19 @@
 //! Signet's connector for OpenCode.
 
+mod health;
+mod legacy;
+
 use std::path::PathBuf;
 
 use serde_json::Value;
 use signet_core::Host;
-use signet_core::connector::{Connector, Event, Hook, Instructions, Reply, Run, Session, Spawn, shim};
+use signet_core::connector::{
+    Ailment, Connector, Event, Hook, Instructions, Reply, Run, Session, Spawn, shim,
+};
 use signet_core::install::{Change, InstallError, Installation, Setup};
+use signet_core::migrate::Leftover;
+
+const CONFIG_FILES: [&str; 3] = ["config.json", "opencode.json", "opencode.jsonc"];
 
 pub struct OpenCode;
 
@@ -35,9 +43,7 @@ impl Connector for OpenCode {
         let slot =
             host.path_var("OPENCODE_CONFIG_DIR").unwrap_or_else(|| self.config_dir(host)).join("AGENTS.md");
         let opted_out =
-            ["OPENCODE_DISABLE_CLAUDE_CODE", "OPENCODE_DISABLE_CLAUDE_CODE_PROMPT"].iter().any(|name| {
-                host.var(name).is_some_and(|value| value == "1" || value.eq_ignore_ascii_case("true"))
-            });
+            is_on(host, "OPENCODE_DISABLE_CLAUDE_CODE") || is_on(host, "OPENCODE_DISABLE_CLAUDE_CODE_PROMPT");
         let mut candidates = vec![slot.clone()];
         candidates.extend((!opted_out).then(|| host.home.join(".claude/CLAUDE.md")));
         Instructions { candidates, also_read: Vec::new(), link: Some(slot) }
@@ -51,6 +57,14 @@ impl Connector for OpenCode {
             Change::file(plugins.join("signet.js"), include_str!("../plugin/signet.js")),
         ];
         Ok(Installation { changes, ..Installation::default() })
+    }
+
+    fn leftovers(&self, setup: &Setup) -> Result<Vec<Leftover>, InstallError> {
+        legacy::leftovers(&self.config_dir(&setup.signet.host), setup)
+    }
+
+    fn health(&self, setup: &Setup) -> Result<Vec<Ailment>, InstallError> {
+        health::ailments(&self.config_dir(&setup.signet.host), setup)
     }
 
     fn event(&self, hook: Hook, payload: &Value, _host: &Host) -> Option<Event> {
@@ -70,4 +84,8 @@ impl Connector for OpenCode {
             .option("--model", run.model.as_deref())
             .option("--session", run.resumed_session())
     }
+}
+
+fn is_on(host: &Host, switch: &str) -> bool {
+    host.var(switch).is_some_and(|value| value == "1" || value.eq_ignore_ascii_case("true"))
 }

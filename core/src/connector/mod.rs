@@ -1,6 +1,7 @@
 //! What a harness must tell Signet about itself. A connector only translates: it writes no prompt
 //! text and no file.
 
+mod ailment;
 pub mod command_hook;
 mod event;
 mod payload;
@@ -12,6 +13,7 @@ use std::path::PathBuf;
 
 use serde_json::Value;
 
+pub use ailment::Ailment;
 pub use event::{Action, Event, Hook, Reply, Route, Session};
 pub use payload::fields;
 pub use spawn::{Input, Resume, Run, Spawn};
@@ -88,13 +90,4 @@ pub struct Instructions {
     pub also_read: Vec<PathBuf>,
     /// Where a link to `AGENTS.md` belongs when no candidate exists; `None` if links are refused.
     pub link: Option<PathBuf>,
-}
-
-/// Something that keeps Signet from working in a harness.
-#[derive(Debug, Clone)]
-pub struct Ailment {
-    /// What is wrong, in a sentence with no full stop.
-    pub problem: String,
-    /// The command or the edit that mends it; `None` if `signet install` does.
-    pub fix: Option<String>,
 }

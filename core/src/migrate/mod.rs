@@ -3,6 +3,7 @@
 mod cleanup;
 mod copies;
 mod daemon;
+pub mod hooks;
 mod markers;
 
 pub use cleanup::Leftover;

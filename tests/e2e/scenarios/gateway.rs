@@ -66,7 +66,7 @@ fn subagents_have_their_parents_trust(user: &User, gateway: &Gateway, harness: H
         user.model.script([harness.delegate(task)]);
         gateway.send(sender, sender, "delegate-this");
         let subagent = user.model.wait_for(|request| harness.is_subagent(request, task));
-        (subagent, user.model.wait_for(|request| request.count("RESULT_MARK") >= nth))
+        (subagent, user.model.wait_for(|request| request.count("Internal task completion event") >= nth))
     };
 
     let (subagent, parent) = delegate(VISITOR, "Count the ferries.", 1);
