@@ -1,7 +1,7 @@
 //! Running a harness in the foreground as if the user had: its output, its status, their Ctrl-C.
 
-use std::io::Write;
-use std::process::{ExitStatus, Stdio};
+use std::io::{self, Write};
+use std::process::{Child, Command, ExitStatus, Stdio};
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, LazyLock};
 use std::thread;
@@ -36,11 +36,20 @@ pub fn was_interrupted() -> bool {
 /// Fails with the harness's own status.
 pub fn run(launch: Launch, time_limit: Option<Duration>) -> Outcome {
     let Launch { mut command, stdin, message_file: _kept_until_the_end } = launch;
-    LazyLock::force(&SIGNAL);
-    let mut child = command.stdin(Stdio::piped()).spawn()?;
+    let mut child = spawn(command.stdin(Stdio::piped()))?;
     let pipe = child.stdin.take();
     thread::spawn(move || pipe.map(|mut pipe| pipe.write_all(stdin.as_bytes())));
+    wait(child, time_limit)
+}
 
+/// From here on, a signal to stop is the child's to act on.
+pub fn spawn(command: &mut Command) -> io::Result<Child> {
+    LazyLock::force(&SIGNAL);
+    command.spawn()
+}
+
+/// Fails with the child's own status.
+pub fn wait(mut child: Child, time_limit: Option<Duration>) -> Outcome {
     let started = Instant::now();
     let mut told_to_stop: Option<Instant> = None;
     let status = loop {
@@ -63,14 +72,14 @@ pub fn run(launch: Launch, time_limit: Option<Duration>) -> Outcome {
 
 /// The child is signalled only before it has been waited for, while its id is still its own.
 #[cfg(unix)]
-fn pass_on(child: &std::process::Child, signal: i32) {
+fn pass_on(child: &Child, signal: i32) {
     use rustix::process::{Pid, Signal, kill_process};
     let _ = Signal::from_named_raw(signal).map(|signal| kill_process(Pid::from_child(child), signal));
 }
 
 /// The console has told the child already.
 #[cfg(not(unix))]
-fn pass_on(_child: &std::process::Child, _signal: i32) {}
+fn pass_on(_child: &Child, _signal: i32) {}
 
 fn as_a_shell_reports(status: ExitStatus) -> u8 {
     #[cfg(unix)]

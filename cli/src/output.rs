@@ -39,6 +39,11 @@ pub fn table<const COLUMNS: usize>(heading: [&str; COLUMNS], rows: &[[String; CO
     })
 }
 
+/// Stored text without the control characters that a terminal would obey.
+pub fn inert(text: &str) -> String {
+    text.replace(|c: char| c.is_control() && !"\n\t".contains(c), "\u{fffd}")
+}
+
 /// Tells the user something that is not data.
 pub fn say(message: impl Display) {
     let _ = writeln!(anstream::stderr(), "{message}");

@@ -60,6 +60,11 @@ impl Host {
         self.now.time_zone().to_datetime(at).strftime("%Y-%m-%d %H:%M").to_string()
     }
 
+    /// The day of a moment, in the user's time zone.
+    pub fn show_date(&self, at: Timestamp) -> String {
+        self.now.time_zone().to_datetime(at).date().to_string()
+    }
+
     /// The first `command` on `PATH`.
     pub fn which(&self, command: &str) -> Option<PathBuf> {
         which::which_in(command, self.env.get(OsStr::new("PATH")), &self.cwd).ok()

@@ -34,7 +34,17 @@ pub struct Finished {
 }
 
 /// Runs `command` in a process group of its own, all of which is ended if time runs out.
-pub fn run(mut command: Command, input: Vec<u8>, limits: Limits) -> io::Result<Finished> {
+pub fn run(command: Command, input: Vec<u8>, limits: Limits) -> io::Result<Finished> {
+    run_unless(command, input, limits, &|| false)
+}
+
+/// The same, where time also runs out as soon as the result is `unwanted`.
+pub fn run_unless(
+    mut command: Command,
+    input: Vec<u8>,
+    limits: Limits,
+    unwanted: &dyn Fn() -> bool,
+) -> io::Result<Finished> {
     #[cfg(unix)]
     std::os::unix::process::CommandExt::process_group(&mut command, 0);
     let deadline = Instant::now() + limits.time;
@@ -49,7 +59,7 @@ pub fn run(mut command: Command, input: Vec<u8>, limits: Limits) -> io::Result<F
     let mut streams = [Captured::default(), Captured::default()];
     let mut pause = Duration::from_micros(50);
     let ending = loop {
-        let Some(left) = deadline.checked_duration_since(Instant::now()) else {
+        let Some(left) = deadline.checked_duration_since(Instant::now()).filter(|_| !unwanted()) else {
             // The command itself may have ended, leaving a child that holds its pipes.
             end_group(&mut child);
             break child
@@ -57,7 +67,7 @@ pub fn run(mut command: Command, input: Vec<u8>, limits: Limits) -> io::Result<F
                 .filter(|status| status.code().is_some())
                 .map_or(Ending::TimedOut, Ending::Exited);
         };
-        match chunks.recv_timeout(left) {
+        match chunks.recv_timeout(left.min(Duration::from_millis(50))) {
             Ok((stream, chunk)) => streams[stream].keep(&chunk, limits.bytes),
             Err(mpsc::RecvTimeoutError::Timeout) => {}
             Err(mpsc::RecvTimeoutError::Disconnected) => {

@@ -2,13 +2,22 @@
 
 use crate::connector::{Connector, Transcript};
 use crate::store::StoreError;
-use crate::{Caller, Signet};
+use crate::{Caller, Role, Signet, files, sessions};
 
 pub(super) fn run(
-    _signet: &Signet,
-    _connector: &dyn Connector,
-    _caller: &Caller,
-    _transcript: Transcript,
+    signet: &Signet,
+    connector: &dyn Connector,
+    caller: &Caller,
+    transcript: Transcript,
 ) -> Result<(), StoreError> {
-    Ok(())
+    let config = signet.config();
+    // A worktree may lie outside its repository, and either may be what is excluded.
+    let places = [files::canonical(&caller.cwd), caller.project.root().to_owned()];
+    let is_excluded =
+        config.capture.exclude.iter().any(|folder| places.iter().any(|place| place.starts_with(folder)));
+    if config.capture.enabled && !is_excluded && caller.role <= Role::Worker {
+        sessions::capture(signet, connector, caller, transcript)?;
+    }
+    // A setting that could not be read may have been a longer `keepDays`.
+    if config.faults.is_empty() { sessions::expire(signet) } else { Ok(()) }
 }

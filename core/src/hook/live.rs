@@ -112,6 +112,11 @@ pub(super) fn note_compaction(signet: &Signet, caller: &Caller) -> Result<(), St
     })
 }
 
+/// Drops the frozen briefings that hold text which is being erased. Their sessions are briefed anew.
+pub(crate) fn thaw_holding(db: &Connection, text: &str) -> Result<(), StoreError> {
+    Ok(db.execute("DELETE FROM frozen_briefings WHERE instr(text, ?)", [text]).map(drop)?)
+}
+
 fn in_session(
     signet: &Signet,
     caller: &Caller,

@@ -1,0 +1,224 @@
+//! `signet mcp`: the tool table over stdio.
+
+use std::io;
+use std::pin::Pin;
+use std::process::Child;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+use std::task::{Context, Poll, ready};
+use std::time::Duration;
+
+use rmcp::model::{
+    CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock, Implementation, ListToolsResult,
+    PaginatedRequestParams, ServerCapabilities, ServerConfig, Tool, ToolAnnotations,
+};
+use rmcp::service::RequestContext;
+use rmcp::{ErrorData, RoleServer, ServerHandler, ServiceExt};
+use signet_core::prompt::ToolSchema;
+use signet_core::recall::ModelCache;
+use signet_core::tools::{self, Access, Call};
+use signet_core::{Caller, Signet, briefing};
+use tokio::io::{AsyncRead, ReadBuf};
+use tokio::sync::Notify;
+
+use crate::embedding;
+use crate::failure::Outcome;
+use crate::surroundings::Globals;
+
+/// How often the server looks for rows to embed, besides after each change of its own.
+const ROUNDS: Duration = Duration::from_secs(20);
+const MODEL_IDLE: Duration = Duration::from_secs(120);
+/// In bytes.
+const LONGEST_MESSAGE: usize = 8 << 20;
+
+/// Serve the tools over MCP on stdin and stdout; harnesses start this
+#[derive(clap::Args)]
+#[command(after_help = "Example, for any MCP client:
+  {\"mcpServers\": {\"signet\": {\"command\": \"signet\", \"args\": [\"mcp\"]}}}")]
+pub struct Args {
+    /// The harness that calls, which says how to tell its sessions apart
+    #[arg(long, short = 'H')]
+    harness: Option<String>,
+}
+
+impl Args {
+    pub fn run(self, signet: &Signet, globals: &Globals) -> Outcome {
+        let harness = self.harness.map(|id| signet.named_connector(&id)).transpose()?.map(|it| it.id());
+        let server = Server(Arc::new(State { globals: globals.clone(), harness, ..State::default() }));
+        let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
+        runtime.block_on(async {
+            tokio::select! {
+                () = server.clone().serve_stdio() => {}
+                () = server.keep_house() => {}
+                Ok(()) = told_to_stop() => {}
+            }
+        });
+        server.0.closing.store(true, Ordering::Relaxed);
+        // Long enough for calls to end their commands; a read of stdin would never return.
+        runtime.shutdown_timeout(Duration::from_millis(250));
+        Ok(())
+    }
+}
+
+#[cfg(unix)]
+async fn told_to_stop() -> io::Result<()> {
+    use tokio::signal::unix::{SignalKind, signal};
+    let (mut terminate, mut hangup) = (signal(SignalKind::terminate())?, signal(SignalKind::hangup())?);
+    tokio::select! {
+        _ = terminate.recv() => Ok(()),
+        _ = hangup.recv() => Ok(()),
+        interrupted = tokio::signal::ctrl_c() => interrupted,
+    }
+}
+
+#[cfg(not(unix))]
+async fn told_to_stop() -> io::Result<()> {
+    tokio::signal::ctrl_c().await
+}
+
+#[derive(Clone)]
+struct Server(Arc<State>);
+
+#[derive(Default)]
+struct State {
+    globals: Globals,
+    harness: Option<&'static str>,
+    models: ModelCache,
+    changed: Notify,
+    closing: AtomicBool,
+}
+
+impl Server {
+    async fn serve_stdio(self) {
+        let stdin = Input { stdin: tokio::io::stdin(), line: 0, server: self.clone() };
+        if let Ok(service) = self.serve((stdin, tokio::io::stdout())).await {
+            let _ = service.waiting().await;
+        }
+    }
+
+    async fn keep_house(&self) {
+        let mut embedder: Option<Child> = None;
+        // The harness is busy starting.
+        let mut pause = Duration::from_secs(2);
+        loop {
+            let _ =
+                tokio::time::timeout(std::mem::replace(&mut pause, ROUNDS), self.0.changed.notified()).await;
+            self.0.models.release_if_idle(MODEL_IDLE);
+            match embedder.as_mut().map(Child::try_wait) {
+                Some(Ok(None)) => {}
+                // It has said why on stderr, and would only fail again.
+                Some(Ok(Some(status))) if !status.success() => {}
+                _ => {
+                    embedder = self
+                        .0
+                        .globals
+                        .open()
+                        .and_then(|signet| embedding::start_if_needed(&signet))
+                        .ok()
+                        .flatten()
+                }
+            }
+        }
+    }
+
+    /// Runs `work` off the transport's thread, with Signet as it is now and the session that asks.
+    async fn answer<T: Send + 'static>(
+        &self,
+        context: RequestContext<RoleServer>,
+        work: impl FnOnce(&Call) -> T + Send + 'static,
+    ) -> Result<T, ErrorData> {
+        let state = Arc::clone(&self.0);
+        let answer = tokio::task::spawn_blocking(move || -> Outcome<T> {
+            let signet = &state.globals.open()?;
+            let meta = serde_json::to_value(&context.meta).map_err(io::Error::from)?;
+            let caller = &match state.harness.and_then(|id| signet.connector(id)) {
+                Some(connector) => {
+                    Caller::of_session(signet, connector.id(), &connector.tool_session(&meta, &signet.host))
+                }
+                None => Caller::here(signet),
+            };
+            let unwanted = &|| context.ct.is_cancelled() || state.closing.load(Ordering::Relaxed);
+            Ok(work(&Call { signet, caller, models: &state.models, unwanted }))
+        });
+        let internal = |fault: String| ErrorData::internal_error(fault, None);
+        answer
+            .await
+            .map_err(|fault| internal(fault.to_string()))?
+            .map_err(|fault| internal(fault.to_string()))
+    }
+}
+
+impl ServerHandler for Server {
+    fn get_info(&self) -> ServerConfig {
+        ServerConfig::new(ServerCapabilities::builder().enable_tools().build())
+            .with_server_info(Implementation::new("signet", env!("CARGO_PKG_VERSION")))
+    }
+
+    async fn list_tools(
+        &self,
+        _: Option<PaginatedRequestParams>,
+        context: RequestContext<RoleServer>,
+    ) -> Result<ListToolsResult, ErrorData> {
+        let schemas = self.answer(context, |call| briefing::tools(call.signet, call.caller)).await?;
+        Ok(ListToolsResult::with_all_items(schemas.into_iter().map(listed).collect()))
+    }
+
+    async fn call_tool(
+        &self,
+        request: CallToolRequestParams,
+        context: RequestContext<RoleServer>,
+    ) -> Result<CallToolResponse, ErrorData> {
+        let access = tools::access(&request.name);
+        let work = move |call: &Call| match tools::call(
+            call,
+            &request.name,
+            request.arguments.unwrap_or_default(),
+        ) {
+            Ok(answer) => CallToolResult::success(vec![ContentBlock::text(answer)]),
+            Err(error) => CallToolResult::error(vec![ContentBlock::text(error.to_string())]),
+        };
+        let result = self.answer(context, work).await?;
+        if access == Some(Access::Write) {
+            self.0.changed.notify_one();
+        }
+        Ok(result.into())
+    }
+}
+
+/// Harnesses decide from the annotations whether to ask the user first.
+fn listed(ToolSchema { name, description, parameters, .. }: ToolSchema) -> Tool {
+    let annotations = match tools::access(&name) {
+        Some(Access::Read) => ToolAnnotations::new().read_only(true),
+        Some(Access::Write) => ToolAnnotations::new().destructive(false).open_world(false),
+        Some(Access::Execute) | None => ToolAnnotations::new().destructive(true).open_world(true),
+    };
+    Tool::new(name, description, rmcp::model::object(parameters)).with_annotations(annotations)
+}
+
+/// Stdin, with a limit on a message's length. At its end, running commands are stopped, while other calls
+/// still get their answers.
+struct Input {
+    stdin: tokio::io::Stdin,
+    line: usize,
+    server: Server,
+}
+
+impl AsyncRead for Input {
+    fn poll_read(
+        mut self: Pin<&mut Self>,
+        context: &mut Context,
+        buffer: &mut ReadBuf,
+    ) -> Poll<io::Result<()>> {
+        let start = buffer.filled().len();
+        ready!(Pin::new(&mut self.stdin).poll_read(context, buffer))?;
+        let read = &buffer.filled()[start..];
+        self.server.0.closing.fetch_or(read.is_empty(), Ordering::Relaxed);
+        self.line = read.iter().rev().position(|byte| *byte == b'\n').unwrap_or(self.line + read.len());
+        if self.line > LONGEST_MESSAGE {
+            crate::output::error(format_args!("a message is over the limit of {} MB", LONGEST_MESSAGE >> 20));
+            buffer.set_filled(start);
+            return Poll::Ready(Err(io::ErrorKind::InvalidData.into()));
+        }
+        Poll::Ready(Ok(()))
+    }
+}

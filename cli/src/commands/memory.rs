@@ -1,0 +1,284 @@
+//! `signet remember` and `signet memory`.
+
+use std::io;
+use std::path::PathBuf;
+
+use signet_core::memory::{self, Author, Change, Filter, Memory};
+use signet_core::store::{Page, StoreError};
+use signet_core::{Signet, text};
+
+use super::recall::{Narrowing, Reach, trusted_caller};
+use super::run::text_or_stdin;
+use crate::failure::{Failure, Outcome};
+use crate::{embedding, output};
+
+/// Store a memory: for this repository, or elsewhere for every project
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  signet remember \"Releases are cut from main on Tuesdays\" --tags release
+  signet remember --global --critical \"Never push to main\"")]
+pub struct Remember {
+    /// `-` reads it from stdin. It may start with `critical:` and `[tag,tag]:`
+    text: String,
+    /// Keep it for every project
+    #[arg(long, short)]
+    global: bool,
+    /// Separated by commas
+    #[arg(long, short, value_delimiter = ',')]
+    tags: Vec<String>,
+    /// From 0 to 1 [default: 0.7]
+    #[arg(long, short, value_name = "N")]
+    importance: Option<f64>,
+    /// Pin it: it leads every briefing, and no tool can change it
+    #[arg(long)]
+    critical: bool,
+    /// Such as decision or preference [default: fact]
+    #[arg(long = "type", value_name = "TYPE")]
+    kind: Option<String>,
+    /// Who says so
+    #[arg(long, short, default_value = "user")]
+    who: String,
+    /// Print the memory as JSON
+    #[arg(long)]
+    json: bool,
+}
+
+impl Remember {
+    pub fn run(mut self, signet: &Signet) -> Outcome {
+        let text = text_or_stdin(self.text)?;
+        let critical = text.trim_start().strip_prefix("critical:");
+        let content = critical.unwrap_or(&text).trim_start();
+        let tagged = content
+            .strip_prefix('[')
+            .and_then(|rest| rest.split_once("]: "))
+            .filter(|(tags, _)| !tags.contains([']', '\n']));
+        self.tags.extend(tagged.map(|(tags, _)| tags.to_owned()));
+        let usual = Memory::by(
+            &trusted_caller(signet)?,
+            tagged.map_or(content, |(_, rest)| rest).into(),
+            self.global,
+        );
+        let new = Memory {
+            kind: self.kind.unwrap_or_default(),
+            tags: self.tags,
+            importance: self.importance.unwrap_or(usual.importance),
+            pinned: self.critical || critical.is_some(),
+            who: self.who,
+            ..usual
+        };
+        let (kept, stored) = memory::remember(signet, Author::User, new)?;
+        if self.json {
+            return output::json(&kept);
+        }
+        let verb = if stored.is_new { "Remembered" } else { "Already remembered" };
+        let place = kept
+            .project
+            .map_or("every project".into(), |it| format!("the project `{}`", signet.host.show(it.as_ref())));
+        output::line(format_args!("{verb} as {}, for {place}.", kept.id))
+    }
+}
+
+/// List, change, forget, import and export memories
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  signet memory list --all-projects
+  signet memory edit 3f9a1c27be --content \"Releases are cut on Thursdays\"
+  signet memory export > memories.jsonl")]
+pub struct Args {
+    #[command(subcommand)]
+    command: Command,
+    #[command(flatten)]
+    reach: Reach,
+    /// Print JSON
+    #[arg(long, global = true)]
+    json: bool,
+}
+
+#[derive(clap::Subcommand)]
+enum Command {
+    /// List this project's and the global memories, newest first
+    List {
+        #[command(flatten)]
+        narrowing: Narrowing,
+        /// List the forgotten ones instead
+        #[arg(long)]
+        forgotten: bool,
+        /// How many to show
+        #[arg(long, short, default_value_t = 50, value_name = "N")]
+        limit: u32,
+        /// How many to skip
+        #[arg(long, default_value_t = 0, value_name = "N")]
+        offset: u32,
+    },
+    /// Show a memory with its history
+    Get { id: String },
+    /// Change a memory; its history is kept
+    Edit(Edit),
+    /// Take a memory out of all recall, until it is restored
+    Forget {
+        id: String,
+        /// Erase it and its history for good
+        #[arg(long)]
+        purge: bool,
+    },
+    /// Bring a forgotten memory back
+    Restore { id: String },
+    /// Add the rows of a JSON Lines file, all or none; `-` is stdin
+    Import { file: PathBuf },
+    /// Print every memory of every project as JSON Lines
+    Export,
+    /// Download the embedding model if it is missing, and fill in missing vectors
+    Reindex {
+        /// For the tool server: at low priority, and only while stdin is open
+        #[arg(long, hide = true)]
+        background: bool,
+    },
+}
+
+#[derive(clap::Args)]
+#[command(group = clap::ArgGroup::new("change").required(true).multiple(true))]
+struct Edit {
+    id: String,
+    /// The new text; `-` reads it from stdin
+    #[arg(long, group = "change", value_name = "TEXT", allow_hyphen_values = true)]
+    content: Option<String>,
+    /// The new type
+    #[arg(long = "type", group = "change", value_name = "TYPE")]
+    kind: Option<String>,
+    /// Separated by commas; they replace the old ones
+    #[arg(long, group = "change", value_delimiter = ',')]
+    tags: Option<Vec<String>>,
+    /// From 0 to 1
+    #[arg(long, group = "change", value_name = "N")]
+    importance: Option<f64>,
+    /// Lead every briefing with it, and keep tools from changing it
+    #[arg(long, group = "change", conflicts_with = "unpin")]
+    pin: bool,
+    /// Make it an ordinary memory again
+    #[arg(long, group = "change")]
+    unpin: bool,
+    /// Why, for the history
+    #[arg(long, default_value = "edited")]
+    reason: String,
+}
+
+impl Args {
+    pub fn run(self, signet: &Signet) -> Outcome {
+        let view = &self.reach.view(signet)?;
+        let report = |memory: Memory, message: String| {
+            if self.json { output::json(&memory) } else { output::line(message) }
+        };
+        match self.command {
+            Command::List { narrowing, forgotten, limit, offset } => {
+                let filter = Filter { forgotten, ..narrowing.filter(signet)? };
+                let listing = memory::list(signet, view, &filter, Page { offset, limit })?;
+                if self.json { output::json(&listing.memories) } else { list(signet, listing, offset) }
+            }
+            Command::Get { id } => {
+                let memory = memory::get(signet, view, &id)?;
+                let description = describe(signet, &memory);
+                report(memory, description)
+            }
+            Command::Edit(Edit { id, content, kind, tags, importance, pin, unpin, reason }) => {
+                let content = content.map(text_or_stdin).transpose()?;
+                let change =
+                    Change { content, kind, tags, importance, pinned: (pin || unpin).then_some(pin), reason };
+                report(memory::edit(signet, view, Author::User, &id, change)?, format!("Changed {id}."))
+            }
+            Command::Forget { id, purge: true } => {
+                memory::purge(signet, view, &id)?;
+                if self.json {
+                    output::json(&serde_json::json!({"id": id}))
+                } else {
+                    output::line(format_args!("Erased {id}."))
+                }
+            }
+            Command::Forget { id, purge: false } => report(
+                memory::forget(signet, view, Author::User, &id, "forgotten")?,
+                format!("Forgot {id}. `signet memory restore {id}` brings it back."),
+            ),
+            Command::Restore { id } => report(memory::restore(signet, view, &id)?, format!("Restored {id}.")),
+            Command::Import { file } => {
+                let imported = match file.as_os_str() == "-" {
+                    true => memory::import(signet, io::stdin().lock())?,
+                    false => memory::import(signet, fs_err::File::open(file)?)?,
+                };
+                if self.json {
+                    return output::json(&imported);
+                }
+                output::line(format_args!(
+                    "Imported {}; {} were here already.",
+                    imported.added, imported.skipped
+                ))
+            }
+            Command::Export => match memory::export(signet, io::BufWriter::new(io::stdout().lock())) {
+                Err(StoreError::Io(error)) if error.kind() == io::ErrorKind::BrokenPipe => {
+                    Err(Failure::Exit(0))
+                }
+                exported => Ok(exported?),
+            },
+            Command::Reindex { background: true } => embedding::in_background(signet),
+            Command::Reindex { background: false } => {
+                memory::digest::regenerate(signet)?;
+                let coverage = embedding::reindex(signet)?;
+                if self.json {
+                    return output::json(&coverage);
+                }
+                output::line(format_args!(
+                    "{} memories and {} turns can be found by meaning.",
+                    coverage.memories, coverage.turns
+                ))
+            }
+        }
+    }
+}
+
+fn list(signet: &Signet, listing: memory::Listing, offset: u32) -> Outcome {
+    if listing.total == 0 {
+        output::say("There are no such memories here. `signet remember TEXT` stores one.");
+        return Ok(());
+    }
+    let row = |memory: &Memory| {
+        let kind = if memory.pinned { format!("{}, pinned", memory.kind) } else { memory.kind.clone() };
+        let date = signet.host.show_date(memory.created_at);
+        [memory.id.clone(), date, project(signet, memory), kind, text::one_line(&memory.content, 100)]
+    };
+    output::table(
+        ["ID", "DATE", "PROJECT", "TYPE", "CONTENT"],
+        &listing.memories.iter().map(row).collect::<Vec<_>>(),
+    )?;
+    let shown = offset.saturating_add(listing.memories.len() as u32);
+    if shown < listing.total {
+        output::say(format_args!("{} more: add `--offset {shown}`.", listing.total - shown));
+    }
+    Ok(())
+}
+
+fn project(signet: &Signet, memory: &Memory) -> String {
+    memory.project.as_ref().map_or("global".into(), |project| signet.host.show(project.as_ref()))
+}
+
+fn describe(signet: &Signet, memory: &Memory) -> String {
+    let time = |at| signet.host.show_time(at);
+    let fields = [
+        ("id", Some(memory.id.clone())),
+        ("project", Some(project(signet, memory))),
+        ("type", Some(memory.kind.clone())),
+        ("tags", (!memory.tags.is_empty()).then(|| memory.tags.join(", "))),
+        ("importance", Some(format!("{}{}", memory.importance, if memory.pinned { ", pinned" } else { "" }))),
+        ("stored", Some(format!("{} by {}", time(memory.created_at), memory.who))),
+        ("agent", memory.agent.clone()),
+        ("session", memory.session.clone()),
+        ("forgotten", memory.forgotten_at.map(time)),
+    ];
+    let fields: String =
+        fields.into_iter().filter_map(|(label, value)| Some(format!("{label}: {}\n", value?))).collect();
+    let past = |it: &memory::Revision| {
+        format!("\n\nUntil {} ({}): {}", time(it.until), it.reason, text::one_line(&it.content, 200))
+    };
+    output::inert(&format!(
+        "{fields}\n{}{}",
+        memory.content,
+        memory.history.iter().rev().map(past).collect::<String>()
+    ))
+}

@@ -1,0 +1,129 @@
+//! `signet session`.
+
+use serde::Serialize;
+use signet_core::Signet;
+use signet_core::sessions::{self, Expansion, Session, Turn};
+use signet_core::store::{Page, View};
+
+use super::recall::Reach;
+use crate::failure::Outcome;
+use crate::output;
+
+/// List, read or erase captured sessions
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  signet session list --all-projects
+  signet session show s3f9a1c27be4")]
+pub struct Args {
+    #[command(subcommand)]
+    command: Command,
+    #[command(flatten)]
+    reach: Reach,
+    /// Print JSON
+    #[arg(long, global = true)]
+    json: bool,
+}
+
+#[derive(clap::Subcommand)]
+enum Command {
+    /// List this project's sessions, the most recently active first
+    List {
+        /// How many to show
+        #[arg(long, short, default_value_t = 50, value_name = "N")]
+        limit: u32,
+        /// How many to skip
+        #[arg(long, default_value_t = 0, value_name = "N")]
+        offset: u32,
+    },
+    /// Print a session's summary, lineage and transcript
+    Show {
+        /// Signet's id, or the harness's
+        id: String,
+    },
+    /// Erase a session from the store, the index and the files
+    Forget {
+        /// Signet's id, or the harness's
+        id: String,
+    },
+}
+
+impl Args {
+    pub fn run(self, signet: &Signet) -> Outcome {
+        let view = &self.reach.view(signet)?;
+        match self.command {
+            Command::List { limit, offset } => {
+                let sessions = sessions::list(signet, view, Page { offset, limit })?;
+                if self.json { output::json(&sessions) } else { list(signet, &sessions) }
+            }
+            Command::Show { id } => {
+                let shown = Shown::of(signet, view, &id)?;
+                if self.json {
+                    output::json(&shown)
+                } else {
+                    output::line(output::inert(&shown.text(signet)))
+                }
+            }
+            Command::Forget { id } => {
+                sessions::forget(signet, view, &id)?;
+                if self.json {
+                    output::json(&serde_json::json!({"id": id}))
+                } else {
+                    output::line(format_args!("Erased {id}."))
+                }
+            }
+        }
+    }
+}
+
+fn list(signet: &Signet, sessions: &[Session]) -> Outcome {
+    if sessions.is_empty() {
+        output::say("No session has been captured here. `--all-projects` lists the others.");
+        return Ok(());
+    }
+    let row = |it: &Session| {
+        [
+            it.id.clone(),
+            signet.host.show_time(it.ended),
+            it.harness.clone(),
+            it.turns.to_string(),
+            it.digest(100),
+        ]
+    };
+    output::table(
+        ["ID", "LAST ACTIVE", "HARNESS", "TURNS", "SUMMARY"],
+        &sessions.iter().map(row).collect::<Vec<_>>(),
+    )
+}
+
+#[derive(Serialize)]
+struct Shown {
+    #[serde(flatten)]
+    expansion: Expansion,
+    turns: Vec<Turn>,
+}
+
+impl Shown {
+    fn of(signet: &Signet, view: &View, id: &str) -> Outcome<Self> {
+        let session = sessions::get(signet, view, id)?;
+        let turns = sessions::turns(signet, &session, Page::first(u32::MAX))?;
+        Ok(Self { expansion: sessions::expand(signet, view, &session.id, None)?, turns })
+    }
+
+    fn text(&self, signet: &Signet) -> String {
+        let Expansion { node, parents, children, linked_memories, .. } = &self.expansion;
+        let (started, ended) =
+            (signet.host.show_time(node.earliest_at), signet.host.show_time(node.latest_at));
+        let mut lines = vec![
+            format!("Session {} in {}, {started} to {ended}", node.id, node.harness),
+            node.content.clone(),
+        ];
+        lines.extend(parents.iter().map(|parent| format!("parent: {}", parent.id)));
+        lines.extend(children.iter().map(|child| format!("{}: {}", child.kind, child.id)));
+        lines
+            .extend(linked_memories.iter().map(|memory| format!("memory {}: {}", memory.id, memory.content)));
+        lines.extend(
+            self.turns.iter().map(|turn| format!("\n[{}] {}: {}", turn.number, turn.kind.name(), turn.text)),
+        );
+        lines.join("\n")
+    }
+}

@@ -1,0 +1,66 @@
+//! Getting the model and filling in vectors: in the foreground, or beside a tool server.
+
+use std::process::{self, Child, Command, Stdio};
+use std::time::Duration;
+use std::{io, thread};
+
+use signet_core::Signet;
+use signet_core::recall::{self, Coverage, Embedding, ModelSource};
+
+use crate::failure::Outcome;
+use crate::output;
+
+/// Downloads the model if it is missing, with a progress bar.
+pub fn download(signet: &Signet) -> Outcome {
+    let bar = output::progress("Downloading the embedding model");
+    let downloaded = recall::download(signet, &|received, expected| {
+        bar.set_length(expected);
+        bar.set_position(received);
+    });
+    bar.finish_and_clear();
+    Ok(downloaded?)
+}
+
+/// Returns when every row has its vector, whichever process made it.
+pub fn reindex(signet: &Signet) -> Outcome<Coverage> {
+    download(signet)?;
+    let bar = output::progress("Embedding");
+    bar.set_length(recall::coverage(signet)?.unembedded.into());
+    let embedding = loop {
+        match Embedding::if_free(signet)? {
+            Some(embedding) => break embedding,
+            None => thread::sleep(Duration::from_millis(200)),
+        }
+    };
+    let embedded = embedding.run(&|rows| bar.inc(rows));
+    bar.finish_and_clear();
+    embedded?;
+    Ok(recall::coverage(signet)?)
+}
+
+/// Starts [`in_background`] if there is work that nobody is doing. It is a process rather than a thread
+/// because the inference library sizes its thread pools once for each process, and so that the server
+/// stays small.
+pub fn start_if_needed(signet: &Signet) -> Outcome<Option<Child>> {
+    let is_needed = ModelSource::of(signet).is_present() && recall::coverage(signet)?.unembedded > 0;
+    if !is_needed || Embedding::if_free(signet)?.is_none() {
+        return Ok(None);
+    }
+    let mut command = Command::new(&signet.host.exe);
+    command.args(["memory", "reindex", "--background", "--path"]).arg(signet.workspace.root());
+    command.args(signet.layers.profile.iter().flat_map(|name| ["--profile", name]));
+    command.args(signet.layers.patches.iter().flat_map(|file| ["--patch".as_ref(), file.as_os_str()]));
+    command.envs([("RAYON_NUM_THREADS", "1"), ("CANDLE_NUM_THREADS", "1")]);
+    Ok(Some(command.stdin(Stdio::piped()).stdout(Stdio::null()).spawn()?))
+}
+
+/// Embeds at the lowest priority. Its stdin closes when the server ends, however that ends.
+pub fn in_background(signet: &Signet) -> Outcome {
+    thread::spawn(|| {
+        let _ = io::copy(&mut io::stdin(), &mut io::sink());
+        process::exit(0);
+    });
+    #[cfg(unix)]
+    let _ = rustix::process::setpriority_process(None, 19);
+    Embedding::if_free(signet)?.map_or(Ok(()), |embedding| Ok(embedding.run(&|_| ())?))
+}

@@ -1,0 +1,117 @@
+//! Reading memories.
+
+use rusqlite::{Connection, Row, params, params_from_iter};
+use serde::Serialize;
+
+use super::{Filter, Memory, MemoryError, split_tags};
+use crate::store::shelf::Shelves;
+use crate::store::{self, Json, Page, StoreError, Time, View};
+use crate::{Signet, graph};
+
+/// `CROSS JOIN` makes SQLite start from the memories, and so from their indexes.
+pub(super) const SELECT: &str = "SELECT doc, memories.id, content, type, tags, importance, pinned, project, agent,
+    owner, who, session, created, updated, forgotten, history FROM memories CROSS JOIN shelves ON shelves.id = shelf";
+
+pub(super) fn with_doc(row: &Row) -> rusqlite::Result<(i64, Memory)> {
+    let memory = Memory {
+        id: row.get(1)?,
+        content: row.get(2)?,
+        kind: row.get(3)?,
+        tags: split_tags(&row.get::<_, String>(4)?),
+        importance: row.get(5)?,
+        pinned: row.get(6)?,
+        project: Some(row.get::<_, String>(7)?).filter(|project| !project.is_empty()),
+        agent: row.get(8)?,
+        private: !row.get::<_, String>(9)?.is_empty(),
+        who: row.get(10)?,
+        session: row.get(11)?,
+        created_at: row.get::<_, Time>(12)?.0,
+        updated_at: row.get::<_, Time>(13)?.0,
+        forgotten_at: row.get::<_, Option<Time>>(14)?.map(|time| time.0),
+        history: row.get::<_, Json<_>>(15)?.0,
+        assertions: Vec::new(),
+    };
+    Ok((row.get(0)?, memory))
+}
+
+fn alone(row: &Row) -> rusqlite::Result<Memory> {
+    with_doc(row).map(|(_, memory)| memory)
+}
+
+/// A memory that `view` holds, forgotten or not, with its history and assertions.
+pub fn get(signet: &Signet, view: &View, id: &str) -> Result<Memory, MemoryError> {
+    let store = signet.existing_store()?.ok_or_else(|| MemoryError::NotFound(id.into()))?;
+    Ok(find(&store.db, view, id)?.1)
+}
+
+pub(super) fn find(db: &Connection, view: &View, id: &str) -> Result<(i64, Memory), MemoryError> {
+    let shelves = view.shelves(db)?;
+    let found = store::row(db, &format!("{SELECT} WHERE memories.id = ?"), [id.trim()], with_doc)?;
+    let (doc, memory) =
+        found.filter(|(doc, _)| shelves.hold(*doc)).ok_or_else(|| MemoryError::NotFound(id.into()))?;
+    Ok((doc, Memory { assertions: graph::asserted_by(db, &memory.id)?, ..memory }))
+}
+
+#[derive(Debug, Default, Serialize)]
+pub struct Listing {
+    pub memories: Vec<Memory>,
+    /// On all pages.
+    pub total: u32,
+}
+
+/// Newest first.
+pub fn list(signet: &Signet, view: &View, filter: &Filter, page: Page) -> Result<Listing, StoreError> {
+    let Some(store) = signet.existing_store()? else { return Ok(Listing::default()) };
+    store.read(|db| {
+        let (shelves, (condition, values)) = (view.shelves(db)?, filter.sql());
+        let condition = format!("+shelf IN ({}) AND {condition}", shelves.sql());
+        let Page { offset, limit } = page;
+        let sql = format!("{SELECT} WHERE {condition} ORDER BY created DESC, shelf DESC, forgotten DESC, doc DESC LIMIT {limit} OFFSET {offset}");
+        let memories = store::rows(db, &sql, params_from_iter(&values), alone)?;
+        let total = if values.is_empty() && !filter.forgotten {
+            shelves.0.iter().map(|shelf| shelf.memories).sum()
+        } else {
+            let sql = format!("SELECT count(*) FROM memories WHERE {condition}");
+            db.query_row(&sql, params_from_iter(&values), |row| row.get(0))?
+        };
+        Ok(Listing { memories, total })
+    })
+}
+
+/// The memory with this number, if `filter` admits it.
+pub(crate) fn matching(db: &Connection, doc: i64, filter: &Filter) -> Result<Option<Memory>, StoreError> {
+    let (condition, mut values) = filter.sql();
+    values.push(doc.into());
+    store::row(db, &format!("{SELECT} WHERE {condition} AND doc = ?"), params_from_iter(values), alone)
+}
+
+/// The pinned memories and then the others, each by importance and recency; and how many there are in
+/// all. It reads `limit` rows a shelf, whatever the store's size.
+pub(crate) fn foremost(db: &Connection, view: &View, limit: u32) -> Result<Listing, StoreError> {
+    let sql = format!(
+        "{SELECT} WHERE shelf = ? AND forgotten IS NULL ORDER BY pinned DESC, standing DESC, doc DESC LIMIT {limit}"
+    );
+    let mut listing = Listing::default();
+    for shelf in view.shelves(db)?.0.iter().filter(|shelf| shelf.memories > 0) {
+        listing.memories.extend(store::rows(db, &sql, [shelf.id], alone)?);
+        listing.total += shelf.memories;
+    }
+    let order = |memory: &Memory| (memory.pinned, memory.standing(), memory.project.is_some());
+    listing.memories.sort_by(|a, b| order(b).partial_cmp(&order(a)).unwrap_or(std::cmp::Ordering::Equal));
+    listing.memories.truncate(limit as usize);
+    Ok(listing)
+}
+
+/// The live memories that a session stored.
+pub(crate) fn of_session(
+    db: &Connection,
+    shelves: &Shelves,
+    session: &str,
+    limit: u32,
+) -> Result<Vec<Memory>, StoreError> {
+    let sql = format!(
+        "{SELECT} WHERE session = ? AND forgotten IS NULL AND +shelf IN ({}) ORDER BY +created, doc LIMIT ?",
+        shelves.sql()
+    );
+    store::rows(db, &sql, params![session, limit], alone)
+}

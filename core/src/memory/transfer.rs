@@ -1,0 +1,81 @@
+//! Memories to and from JSON Lines.
+
+use std::collections::HashMap;
+use std::io::{self, Read, Write};
+
+use serde::Serialize;
+
+use super::{Memory, MemoryError, read, write};
+use crate::recall::index::{self, Corpus};
+use crate::store::StoreError;
+use crate::workspace::Project;
+use crate::{Signet, graph, text};
+
+const LARGEST_IMPORT: u64 = 1 << 30;
+/// After so many new rows, merging the index is worth its time.
+const BULK: u32 = 1_000;
+
+#[derive(Debug, Default, Serialize)]
+pub struct Imported {
+    pub added: u32,
+    /// Rows whose id, or in their project whose text, was there already.
+    pub skipped: u32,
+}
+
+/// Takes every row or none. The input is read first, so that a slow pipe does not hold the store's lock.
+pub fn import(signet: &Signet, input: impl Read) -> Result<Imported, MemoryError> {
+    let mut bytes = Vec::new();
+    if input.take(LARGEST_IMPORT + 1).read_to_end(&mut bytes)? as u64 > LARGEST_IMPORT {
+        return Err(MemoryError::Invalid("the file is over the limit of 1 GB; split it".into()));
+    }
+    let rows = text::decode(&bytes).ok_or_else(|| {
+        let line =
+            bytes.split(|byte| *byte == b'\n').take_while(|line| str::from_utf8(line).is_ok()).count() + 1;
+        MemoryError::BadRow { line, fault: "it is not UTF-8 text".into() }
+    })?;
+    drop(bytes);
+
+    let (mut imported, mut projects) = (Imported::default(), HashMap::new());
+    write::writing(signet, |writer| {
+        for (row, line) in rows.lines().zip(1..).filter(|(row, _)| !row.trim().is_empty()) {
+            let mut memory = parse(row).map_err(|fault| MemoryError::BadRow { line, fault })?;
+            memory.project = memory.project.filter(|folder| !folder.is_empty()).map(|folder| {
+                let key = |folder: &String| Project::of(&signet.host.resolve(folder, &signet.host.cwd)).key();
+                projects.entry(folder).or_insert_with_key(key).clone()
+            });
+            match writer.insert(memory) {
+                Ok(stored) if stored.is_new => imported.added += 1,
+                Ok(_) => imported.skipped += 1,
+                Err(MemoryError::Invalid(fault)) => return Err(MemoryError::BadRow { line, fault }),
+                Err(error) => return Err(error),
+            }
+        }
+        if imported.added >= BULK {
+            writer.index()?;
+            index::compact(writer.db, Corpus::Memories)?;
+        }
+        Ok(imported)
+    })
+}
+
+fn parse(row: &str) -> Result<Memory, String> {
+    if !row.trim_start().starts_with('{') {
+        return Err("it is not a JSON object".into());
+    }
+    serde_json::from_str(row).map_err(|error| error.to_string().replace(" at line 1 column ", " at column "))
+}
+
+/// Writes every memory of every project, the forgotten ones too, oldest first.
+pub fn export(signet: &Signet, mut to: impl Write) -> Result<(), StoreError> {
+    let Some(store) = signet.existing_store()? else { return Ok(()) };
+    store.read(|db| {
+        let mut statement = db.prepare(&format!("{} ORDER BY created, project, owner, doc", read::SELECT))?;
+        for found in statement.query_map([], read::with_doc)? {
+            let (_, mut memory) = found?;
+            memory.assertions = graph::asserted_by(db, &memory.id)?;
+            serde_json::to_writer(&mut to, &memory).map_err(io::Error::from)?;
+            writeln!(to)?;
+        }
+        Ok(to.flush()?)
+    })
+}

@@ -1,0 +1,223 @@
+//! Replacing secrets in text, however they are encoded, wrapped or split.
+
+use std::ops::Range;
+
+use base64::Engine;
+use base64::engine::general_purpose::{STANDARD_NO_PAD, URL_SAFE_NO_PAD};
+use memchr::memmem;
+
+use super::{shapes, vault};
+use crate::{Signet, text};
+
+const MARK: &[u8] = b"[REDACTED]";
+/// In bytes. Anything shorter would be found all over ordinary text.
+pub(super) const SHORTEST_SECRET: usize = 4;
+
+/// A way of reading text, under which one spelling stands for many.
+#[derive(Clone, Copy, PartialEq)]
+enum Reading {
+    /// As it is.
+    Plain,
+    /// Without white space, since encoders wrap their lines and formatters indent them.
+    Joined,
+    /// Without white space or letter case, for hexadecimal.
+    Folded,
+    /// With `%XX` decoded and `+` as a space, since URL encoders differ in what they escape.
+    Url,
+}
+
+impl Reading {
+    /// The bytes as read, and where each starts in `bytes`. An escape that is cut short is left unread.
+    fn of(self, bytes: &[u8]) -> (Vec<u8>, Vec<Range<usize>>) {
+        let (mut read, mut places) = (Vec::with_capacity(bytes.len()), Vec::with_capacity(bytes.len()));
+        let digit = |byte: u8| char::from(byte).to_digit(16);
+        let mut at = 0;
+        while at < bytes.len() {
+            let (byte, width) = match (self, &bytes[at..]) {
+                (Self::Joined | Self::Folded, [byte, ..]) if byte.is_ascii_whitespace() => (None, 1),
+                (Self::Folded, [byte, ..]) => (Some(byte.to_ascii_lowercase()), 1),
+                (Self::Url, [b'%', high, low, ..]) => match digit(*high).zip(digit(*low)) {
+                    Some((high, low)) => (Some((high * 16 + low) as u8), 3),
+                    None => (Some(b'%'), 1),
+                },
+                (Self::Url, [b'%', ..]) => break,
+                _ => (Some(bytes[at]), 1),
+            };
+            if let Some(byte) = byte {
+                read.push(if self == Self::Url && byte == b'+' { b' ' } else { byte });
+                places.push(at..at + width);
+            }
+            at += width;
+        }
+        (read, places)
+    }
+}
+
+/// Knows the secrets in every form that it looks for.
+#[derive(Default)]
+pub struct Redactor {
+    forms: Vec<(Reading, Vec<Vec<u8>>)>,
+}
+
+impl Redactor {
+    /// For all that is stored. The values of a vault that cannot be opened are not known, but shapes are.
+    pub fn for_storage(signet: &Signet) -> Self {
+        Self::of(vault::read(signet).unwrap_or_default().values().map(String::as_str))
+    }
+
+    pub(super) fn of<'a>(values: impl IntoIterator<Item = &'a str>) -> Self {
+        let (mut plain, mut joined, mut folded, mut url) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
+        for value in values.into_iter().map(str::trim).filter(|value| value.len() >= SHORTEST_SECRET) {
+            let json = serde_json::Value::from(value).to_string();
+            plain.extend([value, &json[1..json.len() - 1]].map(Vec::from));
+            joined.extend(base64_cores(value.as_bytes()));
+            joined.extend(value.contains('\n').then(|| Reading::Joined.of(value.as_bytes()).0));
+            folded.push(text::hex(value.as_bytes()).into());
+            url.push(value.replace('+', " ").into());
+        }
+        let mut forms = vec![
+            (Reading::Plain, plain),
+            (Reading::Joined, joined),
+            (Reading::Folded, folded),
+            (Reading::Url, url),
+        ];
+        forms.iter_mut().for_each(|(_, needles)| needles.dedup());
+        forms.retain(|(_, needles)| !needles.is_empty());
+        Self { forms }
+    }
+
+    /// `text` without the secrets, or anything shaped like a credential.
+    pub fn text(&self, text: &str) -> String {
+        let (mut stream, mut redacted) = (Stream::new(self), Vec::new());
+        text.as_bytes().chunks(64 << 10).for_each(|chunk| redacted.extend(stream.push(chunk)));
+        redacted.extend(stream.finish());
+        let redacted = String::from_utf8_lossy(&redacted);
+        String::from_utf8_lossy(&blanked(redacted.as_bytes(), shapes::find(&redacted))).into()
+    }
+
+    /// Where the secrets are, and from where on the end of `bytes` could be the start of one.
+    fn find(&self, bytes: &[u8]) -> (Vec<Range<usize>>, usize) {
+        let (mut found, mut unsure) = (Vec::new(), bytes.len());
+        for (reading, needles) in &self.forms {
+            let (read, places) = reading.of(bytes);
+            if *reading == Reading::Url {
+                unsure = unsure.min(places.last().map_or(0, |last| last.end));
+            }
+            for needle in needles {
+                found.extend(
+                    memmem::find_iter(&read, needle)
+                        .map(|at| places[at].start..places[at + needle.len() - 1].end),
+                );
+                let mut starts = read.len().saturating_sub(needle.len() - 1)..read.len();
+                unsure = starts
+                    .find(|at| needle.starts_with(&read[*at..]))
+                    .map_or(unsure, |at| unsure.min(places[at].start));
+            }
+        }
+        (found, unsure)
+    }
+}
+
+/// The base64 characters that depend on `value` alone, at each of the three offsets that it can have in
+/// a longer message.
+fn base64_cores(value: &[u8]) -> Vec<Vec<u8>> {
+    let core = |offset: usize| {
+        let shifted = [&[0; 2][..offset], value].concat();
+        let core = (offset * 8).div_ceil(6)..shifted.len() * 8 / 6;
+        [STANDARD_NO_PAD, URL_SAFE_NO_PAD].map(|alphabet| alphabet.encode(&shifted)[core.clone()].into())
+    };
+    (0..3).flat_map(core).collect()
+}
+
+fn blanked(bytes: &[u8], mut secrets: Vec<Range<usize>>) -> Vec<u8> {
+    secrets.sort_by_key(|secret| secret.start);
+    let (mut kept, mut from) = (Vec::with_capacity(bytes.len()), 0);
+    for secret in secrets {
+        if secret.start >= from {
+            kept.extend(&bytes[from..secret.start]);
+            kept.extend(MARK);
+        }
+        from = from.max(secret.end);
+    }
+    kept.extend(&bytes[from..]);
+    kept
+}
+
+/// Redacts output as it comes, holding back only what could be the start of a secret.
+pub struct Stream<'a> {
+    redactor: &'a Redactor,
+    held: Vec<u8>,
+}
+
+impl<'a> Stream<'a> {
+    pub fn new(redactor: &'a Redactor) -> Self {
+        Self { redactor, held: Vec::new() }
+    }
+
+    /// What is now safe to show.
+    pub fn push(&mut self, bytes: &[u8]) -> Vec<u8> {
+        self.held.extend(bytes);
+        let (mut found, mut safe) = self.redactor.find(&self.held);
+        found.sort_by_key(|secret| secret.end);
+        while let Some(secret) = found.pop_if(|secret| secret.end > safe) {
+            safe = safe.min(secret.start);
+        }
+        blanked(self.held.drain(..safe).as_slice(), found)
+    }
+
+    /// The rest, once nothing more can follow.
+    pub fn finish(self) -> Vec<u8> {
+        blanked(&self.held, self.redactor.find(&self.held).0)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use base64::engine::general_purpose::STANDARD;
+    use proptest::prelude::*;
+
+    use super::*;
+
+    #[test]
+    fn shapes_are_redacted_and_code_is_not() {
+        let token = format!("ghp_{}", "a1B2".repeat(9));
+        let key =
+            format!("-----BEGIN RSA PRIVATE KEY-----\n{}\n-----END RSA PRIVATE KEY-----", "QUJD".repeat(9));
+        for (text, redacted) in [
+            (format!("用 {token}."), "用 [REDACTED]."),
+            (format!("a\n{key}\nb"), "a\n[REDACTED]\nb"),
+            ("postgres://app:p@ss@db:5432/x".into(), "postgres://app:[REDACTED]@db:5432/x"),
+            ("DB_PASSWORD='hunter2hunter2' run".into(), "DB_PASSWORD='[REDACTED]' run"),
+            ("Authorization: Bearer abcdef0123456789xyz".into(), "Authorization: Bearer [REDACTED]"),
+        ] {
+            assert_eq!(Redactor::default().text(&text), redacted);
+        }
+        for text in [
+            "let token = sha256(input);",
+            "sk-learn-compatible-estimators",
+            "http://host:80/a@b",
+            "password: String",
+        ] {
+            assert_eq!(Redactor::default().text(text), text);
+        }
+    }
+
+    proptest! {
+        #![proptest_config(ProptestConfig { rng_seed: prop::test_runner::RngSeed::Fixed(1), ..Default::default() })]
+        #[test]
+        fn no_form_survives_any_split(secret in "[!-~][ -~é]{14,70}[!-~]", before in "[a-z]{0,5}", size in 1..40usize) {
+            let escaped: String = secret.bytes().map(|byte| format!("%{byte:02X}")).collect();
+            let wrapped = |text: String| text.as_bytes().chunks(20).collect::<Vec<_>>().join(&b'\n');
+            let encoded = wrapped(STANDARD.encode(format!("{before}{secret}\n")));
+            let hex = wrapped(text::hex(secret.as_bytes()).to_uppercase());
+            let redactor = Redactor::of([secret.as_str()]);
+            for form in [secret.clone().into(), escaped.into(), encoded, hex] {
+                let mut stream = Stream::new(&redactor);
+                let mut shown: Vec<_> = form.chunks(size).flat_map(|chunk| stream.push(chunk)).collect();
+                shown.extend(stream.finish());
+                let shown = String::from_utf8_lossy(&shown);
+                prop_assert!(shown.contains("[REDACTED]") && shown.len() <= 24, "{shown}");
+            }
+        }
+    }
+}

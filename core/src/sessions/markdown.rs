@@ -1,0 +1,157 @@
+//! Each session's summary and transcript under `sessions/`, for agents and people to read directly.
+
+use std::cmp::Reverse;
+use std::io::{self, BufWriter, Seek, SeekFrom, Write};
+use std::path::{Path, PathBuf};
+
+use rusqlite::Connection;
+use serde::{Deserialize, Serialize};
+
+use super::log::Progress;
+use super::{Session, TurnKind, read};
+use crate::store::StoreError;
+use crate::workspace::Project;
+use crate::{Signet, files, text};
+
+const SUMMARY: &str = ".summary.md";
+const TRANSCRIPT: &str = ".transcript.md";
+/// Of the summary file, which is rewritten after every turn.
+const MOST_STRETCHES: u32 = 10;
+const TURNS_AT_A_TIME: u32 = 200;
+
+/// How much of the transcript file is final. Whatever a killed capture left after that is overwritten.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
+pub(super) struct Written {
+    through_turn: u32,
+    bytes: u64,
+}
+
+impl Written {
+    pub fn forget_from(&mut self, turn: u32) {
+        if turn <= self.through_turn {
+            *self = Self::default();
+        }
+    }
+}
+
+/// Two projects may have one name, so a digest of the path follows it.
+fn folder(signet: &Signet, project: Option<&str>) -> PathBuf {
+    let named = |key: &str| {
+        let name = Path::new(key).file_name().unwrap_or_default().to_string_lossy();
+        let name: String = name.chars().take(40).map(|c| if c.is_alphanumeric() { c } else { '-' }).collect();
+        format!("{name}-{:.8}", files::digest(key.as_bytes()))
+    };
+    signet.workspace.sessions_dir().join(project.map_or("no-project".into(), named))
+}
+
+fn name(session: &Session, ending: &str) -> String {
+    format!("{}-{}{ending}", session.started.strftime("%Y-%m-%d-%H%M"), session.id)
+}
+
+fn path(signet: &Signet, session: &Session, ending: &str) -> PathBuf {
+    folder(signet, session.project.as_deref()).join(name(session, ending))
+}
+
+/// Said text is quoted, so that none of it reads as a heading of ours.
+fn quoted(text: &str) -> String {
+    text::quote(text)
+        .lines()
+        .map(|line| if line.is_empty() { ">\n".into() } else { format!("> {line}\n") })
+        .collect()
+}
+
+pub(super) fn write(
+    signet: &Signet,
+    db: &Connection,
+    session: &Session,
+    progress: &Progress,
+) -> Result<Written, StoreError> {
+    files::create_ignored_dir(&signet.workspace.sessions_dir())?;
+    files::create_private_dir(&folder(signet, session.project.as_deref()))?;
+    write_summary(signet, db, session)?;
+    if session.turns == 0 {
+        files::optional(fs_err::remove_file(path(signet, session, TRANSCRIPT)))?;
+        return Ok(Written::default());
+    }
+    append_transcript(signet, db, session, progress)
+}
+
+pub(super) fn write_summary(signet: &Signet, db: &Connection, session: &Session) -> Result<(), StoreError> {
+    let Session { id, harness, started, ended, turns, .. } = session;
+    let (started, ended) = (signet.host.show_time(*started), signet.host.show_time(*ended));
+    let mut file = format!(
+        "# Session {id}\n\n{}\n- In {harness}, {started} to {ended}\n",
+        quoted(&read::summary(db, session)?)
+    );
+    if *turns > 0 {
+        file += &format!("- [Transcript]({}), {turns} turns\n", name(session, TRANSCRIPT));
+    }
+    for (label, relatives) in [("Parent", read::parents(db, id)?), ("Child", read::children(db, id)?)] {
+        for (relative, relation) in
+            relatives.iter().filter(|(relative, _)| relative.project == session.project)
+        {
+            file += &format!("- {label} ({relation}): [{}]({})\n", relative.id, name(relative, SUMMARY));
+        }
+    }
+    let ends = read::summaries(db, session, u32::MAX, MOST_STRETCHES)?;
+    for end in ends.iter().filter(|end| end.kind == TurnKind::Compaction) {
+        file += &format!("\n## Compacted stretch {id}.{}\n\n{}", end.number, quoted(&end.text));
+    }
+    let path = path(signet, session, SUMMARY);
+    if files::read_text(&path).ok().flatten().as_ref() != Some(&file) {
+        files::write_atomic(&path, file.as_bytes())?;
+    }
+    Ok(())
+}
+
+fn append_transcript(
+    signet: &Signet,
+    db: &Connection,
+    session: &Session,
+    progress: &Progress,
+) -> Result<Written, StoreError> {
+    let mut file = files::open_private(&path(signet, session, TRANSCRIPT))?;
+    let mut written =
+        if file.metadata()?.len() < progress.written.bytes { Written::default() } else { progress.written };
+    file.set_len(written.bytes)?;
+    file.seek(SeekFrom::Start(written.bytes))?;
+    let mut file = BufWriter::new(file);
+    let mut append = |part: String| file.write_all(part.as_bytes()).map(|()| part.len() as u64);
+    if written.bytes == 0 {
+        written.bytes = append(format!(
+            "# Transcript of session {}\n\n[Summary]({})\n",
+            session.id,
+            name(session, SUMMARY)
+        ))?;
+    }
+    let mut before_last = written;
+    while let turns = read::turns_from(db, session, written.through_turn + 1, TURNS_AT_A_TIME)?
+        && !turns.is_empty()
+    {
+        for turn in turns {
+            let heading =
+                format!("{}. {}, {}", turn.number, turn.kind.name(), signet.host.show_time(turn.at));
+            let bytes = written.bytes + append(format!("\n## {heading}\n\n{}", quoted(&turn.text)))?;
+            before_last = std::mem::replace(&mut written, Written { through_turn: turn.number, bytes });
+        }
+    }
+    file.flush()?;
+    Ok(if progress.last_is_provisional { before_last } else { written })
+}
+
+pub(super) fn remove(signet: &Signet, session: &Session) -> io::Result<()> {
+    [SUMMARY, TRANSCRIPT]
+        .iter()
+        .try_for_each(|ending| files::optional(fs_err::remove_file(path(signet, session, ending))).map(drop))
+}
+
+/// The project's summary files, newest first, for when the store cannot be read.
+pub(crate) fn summary_files(signet: &Signet, project: &Project) -> io::Result<Vec<PathBuf>> {
+    let entries = files::optional(fs_err::read_dir(folder(signet, Some(&project.key()))))?;
+    let paths = entries.into_iter().flatten().flatten().map(|entry| entry.path());
+    let mut paths: Vec<_> = paths.filter(|path| path.to_string_lossy().ends_with(SUMMARY)).collect();
+    paths.sort_by_cached_key(|path| {
+        Reverse((path.metadata().and_then(|it| it.modified()).ok(), path.clone()))
+    });
+    Ok(paths)
+}

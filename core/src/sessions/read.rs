@@ -1,0 +1,172 @@
+//! Reading sessions and their turns.
+
+use std::cmp::Reverse;
+
+use rusqlite::{Connection, Row, params};
+
+use super::{SPAN, Session, SessionError, Turn, TurnKind, of_turn};
+use crate::Signet;
+use crate::store::{self, Page, StoreError, Time, View};
+use crate::workspace::Project;
+
+const SELECT: &str =
+    "SELECT doc, sessions.id, harness, key, project, agent, started, ended, sessions.turns, asked, outcome
+    FROM sessions JOIN shelves ON shelves.id = shelf";
+const SELECT_TURNS: &str = "SELECT doc, kind, at, text FROM turns";
+
+fn session(row: &Row) -> rusqlite::Result<Session> {
+    Ok(Session {
+        doc: row.get(0)?,
+        id: row.get(1)?,
+        harness: row.get(2)?,
+        key: row.get(3)?,
+        project: Some(row.get::<_, String>(4)?).filter(|project| !project.is_empty()),
+        agent: row.get(5)?,
+        started: row.get::<_, Time>(6)?.0,
+        ended: row.get::<_, Time>(7)?.0,
+        turns: row.get(8)?,
+        asked: row.get(9)?,
+        outcome: row.get(10)?,
+    })
+}
+
+fn turn(row: &Row) -> rusqlite::Result<Turn> {
+    let number = (row.get::<_, i64>(0)? % SPAN) as u32;
+    Ok(Turn { number, kind: row.get(1)?, at: row.get::<_, Time>(2)?.0, text: row.get(3)? })
+}
+
+/// The sessions that meet an SQL condition.
+pub(super) fn such_that(
+    db: &Connection,
+    condition: &str,
+    values: impl rusqlite::Params,
+) -> Result<Vec<Session>, StoreError> {
+    store::rows(db, &format!("{SELECT} WHERE {condition}"), values, session)
+}
+
+pub(super) fn by_id(db: &Connection, id: &str) -> Result<Option<Session>, StoreError> {
+    Ok(such_that(db, "sessions.id = ?", [id])?.pop())
+}
+
+pub(crate) fn at(db: &Connection, doc: i64) -> Result<Option<Session>, StoreError> {
+    Ok(such_that(db, "doc = ?", [doc])?.pop())
+}
+
+/// A session that `view` holds, by Signet's id or the harness's.
+pub fn get(signet: &Signet, view: &View, id: &str) -> Result<Session, SessionError> {
+    let missing = || SessionError::NotFound(id.into());
+    let db = &signet.existing_store()?.ok_or_else(missing)?.db;
+    let found = match by_id(db, id.trim())? {
+        Some(session) => vec![session],
+        None => such_that(db, "key = ?", [id.trim()])?,
+    };
+    let shelves = view.shelves(db)?;
+    found.into_iter().find(|session| shelves.hold(session.doc)).ok_or_else(missing)
+}
+
+/// The most recently active first.
+pub fn list(signet: &Signet, view: &View, page: Page) -> Result<Vec<Session>, StoreError> {
+    let Some(store) = signet.existing_store()? else { return Ok(Vec::new()) };
+    let condition = format!(
+        "shelf IN ({}) ORDER BY ended DESC, doc DESC LIMIT ? OFFSET ?",
+        view.shelves(&store.db)?.sql()
+    );
+    such_that(&store.db, &condition, [page.limit, page.offset])
+}
+
+/// The project's most recently active sessions, without those of subagents.
+pub(crate) fn latest(db: &Connection, project: &Project, limit: u32) -> Result<Vec<Session>, StoreError> {
+    let condition = "project = ? AND owner = ''
+        AND NOT EXISTS (SELECT 1 FROM lineage WHERE child = sessions.id AND relation = 'subagent')
+        ORDER BY ended DESC, doc DESC LIMIT ?";
+    such_that(db, condition, params![project.key(), limit])
+}
+
+/// A stretch of a session's turns in order. `page.offset` is the number of the turn before the first.
+pub fn turns(signet: &Signet, session: &Session, page: Page) -> Result<Vec<Turn>, StoreError> {
+    turns_from(&signet.store()?.db, session, page.offset.saturating_add(1), page.limit)
+}
+
+/// Up to `turns` of the latest turns in the project's last `sessions`, in any harness, newest first.
+pub fn recent_turns(
+    signet: &Signet,
+    project: &Project,
+    sessions: u32,
+    turns: u32,
+) -> Result<Vec<Turn>, StoreError> {
+    let Some(store) = signet.existing_store()? else { return Ok(Vec::new()) };
+    let mut recent = Vec::new();
+    for session in latest(&store.db, project, sessions)? {
+        recent.extend(last_turns(&store.db, &session, turns)?);
+    }
+    recent.sort_by_key(|turn| Reverse(turn.at));
+    recent.truncate(turns as usize);
+    Ok(recent)
+}
+
+pub(super) fn turns_from(
+    db: &Connection,
+    session: &Session,
+    first: u32,
+    limit: u32,
+) -> Result<Vec<Turn>, StoreError> {
+    let sql = format!("{SELECT_TURNS} WHERE doc BETWEEN ? AND ? ORDER BY doc LIMIT ?");
+    store::rows(db, &sql, params![session.doc + i64::from(first), session.last_doc(), limit], turn)
+}
+
+/// Newest first.
+pub(super) fn last_turns(db: &Connection, session: &Session, limit: u32) -> Result<Vec<Turn>, StoreError> {
+    let sql = format!("{SELECT_TURNS} WHERE doc BETWEEN ? AND ? ORDER BY doc DESC LIMIT ?");
+    store::rows(db, &sql, params![session.doc, session.last_doc(), limit], turn)
+}
+
+/// The last `limit` compactions and summaries up to turn `through`, in order.
+pub(super) fn summaries(
+    db: &Connection,
+    session: &Session,
+    through: u32,
+    limit: u32,
+) -> Result<Vec<Turn>, StoreError> {
+    let sql = format!(
+        "{SELECT_TURNS} INDEXED BY summaries WHERE kind IN ('compaction', 'summary') AND doc BETWEEN ? AND ?
+         ORDER BY doc DESC LIMIT ?"
+    );
+    let last = session.last_doc().min(session.doc + i64::from(through));
+    Ok(store::rows(db, &sql, params![session.doc, last, limit], turn)?.into_iter().rev().collect())
+}
+
+pub(crate) fn turn_at(db: &Connection, doc: i64) -> Result<Option<(Session, Turn)>, StoreError> {
+    let Some(turn) = store::row(db, &format!("{SELECT_TURNS} WHERE doc = ?"), [doc], turn)? else {
+        return Ok(None);
+    };
+    Ok(at(db, of_turn(doc))?.map(|session| (session, turn)))
+}
+
+/// The summary that the session came with, else its digest.
+pub(super) fn summary(db: &Connection, session: &Session) -> Result<String, StoreError> {
+    let given = summaries(db, session, u32::MAX, 1)?.pop().filter(|turn| turn.kind == TurnKind::Summary);
+    Ok(given.map_or_else(|| session.digest(600), |turn| turn.text))
+}
+
+/// The sessions that this one came from, and how.
+pub(super) fn parents(db: &Connection, id: &str) -> Result<Vec<(Session, String)>, StoreError> {
+    relatives(db, "SELECT parent, relation FROM lineage WHERE child = ? LIMIT 25", id)
+}
+
+pub(super) fn children(db: &Connection, id: &str) -> Result<Vec<(Session, String)>, StoreError> {
+    relatives(db, "SELECT child, relation FROM lineage WHERE parent = ? LIMIT 25", id)
+}
+
+/// The sessions whose summary files link to this one's.
+pub(super) fn family(db: &Connection, id: &str) -> Result<Vec<Session>, StoreError> {
+    Ok(parents(db, id)?.into_iter().chain(children(db, id)?).map(|(session, _)| session).collect())
+}
+
+fn relatives(db: &Connection, sql: &str, id: &str) -> Result<Vec<(Session, String)>, StoreError> {
+    let mut relatives = Vec::new();
+    for (id, relation) in store::rows(db, sql, [id], |row| <(String, String)>::try_from(row))? {
+        relatives.extend(by_id(db, &id)?.map(|session| (session, relation)));
+    }
+    relatives.sort_by_key(|(session, _)| session.started);
+    Ok(relatives)
+}
