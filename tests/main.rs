@@ -6,6 +6,7 @@ mod briefing;
 mod command_line;
 mod configuration;
 mod dashboard;
+mod faults;
 mod hooks;
 mod install;
 mod support;

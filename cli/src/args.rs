@@ -8,12 +8,19 @@ use crate::surroundings::Globals;
 
 /// One briefing and one memory for all your coding agents
 #[derive(Parser)]
-#[command(name = "signet", version)]
+#[command(
+    name = "signet",
+    version,
+    after_help = "Examples:
+  signet install      connect the harnesses found here
+  signet prompt       see what each new session is told
+  signet doctor       find out why something does not arrive"
+)]
 pub struct Cli {
     #[command(flatten)]
     globals: Globals,
     #[command(subcommand)]
-    command: Command,
+    command: Option<Command>,
 }
 
 #[derive(Subcommand)]
@@ -41,7 +48,8 @@ enum Command {
 impl Cli {
     pub fn run(self) -> Outcome {
         let signet = &self.globals.open()?;
-        match self.command {
+        let Some(command) = self.command else { return commands::status::run(signet) };
+        match command {
             Command::Install(args) => args.run(signet),
             Command::Uninstall(args) => args.run(signet),
             Command::Doctor(args) => args.run(signet),

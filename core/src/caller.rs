@@ -14,6 +14,9 @@ use crate::connector::Session;
 use crate::hook::live;
 use crate::workspace::Project;
 
+/// What a session with no agent is called.
+pub const DEFAULT_AGENT: &str = "default";
+
 /// How much of the briefing a session is given. Each role is trusted less than the one before.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]

@@ -1,5 +1,6 @@
 //! A user of our own for each test: a scratch home, a cleared environment and a stopped clock.
 
+pub mod old_signet;
 mod tree;
 
 use std::fmt;

@@ -7,7 +7,7 @@ use signet_core::install::{self, Grant, Plan};
 use signet_core::{Signet, migrate};
 
 use crate::failure::{Failure, Outcome};
-use crate::output;
+use crate::{embedding, output};
 
 /// Connect harnesses to Signet, moving over from the TypeScript Signet if it was here
 #[derive(clap::Args)]
@@ -95,6 +95,7 @@ impl Install {
             proposal = install::install(signet, &connectors, true)?;
         }
         self.selection.carry_out(&proposal.plan)?;
+        import(signet, dry_run)?;
         signet.config().faults.iter().for_each(output::warn);
         if let Some(old) = migrate::old_executable_on_path(signet) {
             output::warn(format_args!(
@@ -106,6 +107,11 @@ impl Install {
         if dry_run {
             output::say("That was a dry run: nothing was written.");
             return Ok(());
+        }
+        if !self.offline
+            && let Err(failure) = embedding::download(signet)
+        {
+            output::warn(format_args!("search is by keywords for now: {failure}"));
         }
         proposal.notes.iter().for_each(output::say);
         say_what_is_next(signet, &connectors, &proposal.withheld);
@@ -127,6 +133,21 @@ impl Install {
         io::stdin().read_line(&mut answer)?;
         Ok(["y", "yes"].contains(&answer.trim().to_lowercase().as_str()))
     }
+}
+
+fn import(signet: &Signet, dry_run: bool) -> Outcome {
+    let bar = output::progress("Importing");
+    let imported = migrate::import(signet, dry_run, &|done, all| {
+        bar.set_length(all);
+        bar.set_position(done);
+    });
+    bar.finish_and_clear();
+    let imported = imported?;
+    for tally in imported.tallies {
+        let _ = output::line(format_args!("import  {tally}"));
+    }
+    imported.warnings.iter().for_each(output::warn);
+    Ok(())
 }
 
 fn say_what_is_next(signet: &Signet, connectors: &[&dyn Connector], withheld: &[(&str, Grant)]) {

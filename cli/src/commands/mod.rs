@@ -15,3 +15,4 @@ pub mod recall;
 pub mod run;
 pub mod secret;
 pub mod session;
+pub mod status;

@@ -1,1 +1,135 @@
-//! The data of the Memory view.
+//! The data of the Memory view. The owner sees every project and every agent's rows.
+
+use serde::{Deserialize, Serialize};
+use signet_core::memory::{self, Author, Change, Filter, Memory};
+use signet_core::recall::{self, ModelCache, Query};
+use signet_core::sessions::{self, Position};
+use signet_core::store::{Page, View};
+use signet_core::{Signet, text};
+
+use crate::failure::{Failure, Outcome};
+
+const PAGE: u32 = 50;
+const TRANSCRIPT_PAGE: usize = 50_000;
+
+#[derive(Default, Deserialize)]
+#[serde(default)]
+pub struct Wanted {
+    query: String,
+    offset: u32,
+}
+
+#[derive(Serialize)]
+pub struct Listed<T> {
+    items: Vec<T>,
+    more: bool,
+}
+
+#[derive(Serialize)]
+pub struct ShownMemory {
+    id: String,
+    content: String,
+    #[serde(rename = "type")]
+    kind: String,
+    tags: Vec<String>,
+    pinned: bool,
+    forgotten: bool,
+    project: Option<String>,
+    created: String,
+    version: usize,
+}
+
+#[derive(Deserialize)]
+pub struct Edit {
+    id: String,
+    version: usize,
+    content: Option<String>,
+    pinned: Option<bool>,
+    forgotten: Option<bool>,
+}
+
+#[derive(Serialize)]
+pub struct ShownSession {
+    id: String,
+    harness: String,
+    project: String,
+    ended: String,
+    title: String,
+}
+
+#[derive(Deserialize)]
+pub struct Reading {
+    id: String,
+    from: String,
+}
+
+#[derive(Serialize)]
+pub struct Read {
+    summary: String,
+    transcript: Option<sessions::Excerpt>,
+}
+
+pub fn memories(signet: &Signet, models: &ModelCache, Wanted { query, offset }: Wanted) -> Outcome<Listed<ShownMemory>> {
+    let (view, page) = (View::everything(), Page { offset, limit: PAGE + 1 });
+    let found = if query.trim().is_empty() {
+        memory::list(signet, &view, &Filter::default(), page)?.memories
+    } else {
+        // Only memories have an importance, so this leaves out sessions.
+        let filter = Filter { importance_min: Some(0.0), ..Filter::default() };
+        let limit = offset.saturating_add(page.limit) as usize;
+        let hits = recall::search(signet, models, &Query { text: &query, view: view.clone(), filter, limit, min_score: 0.0 })?.hits;
+        hits.iter().skip(offset as usize).map(|hit| memory::get(signet, &view, &hit.id)).collect::<Result<_, _>>()?
+    };
+    Ok(Listed::of(found.into_iter().map(|memory| shown(signet, memory))))
+}
+
+pub fn change(signet: &Signet, Edit { id, version, content, pinned, forgotten }: Edit) -> Outcome<ShownMemory> {
+    let (view, reason) = (&View::everything(), "in the dashboard");
+    if content.is_some() && memory::get(signet, view, &id)?.version() != version {
+        return Err(Failure::new("this memory has changed since it was loaded, so nothing was saved", "search for it again"));
+    }
+    let changed = match forgotten {
+        Some(true) => memory::forget(signet, view, Author::User, &id, reason),
+        Some(false) => memory::restore(signet, view, &id),
+        None => memory::edit(signet, view, Author::User, &id, Change { content, pinned, reason: reason.into(), ..Change::default() }),
+    };
+    Ok(shown(signet, changed?))
+}
+
+pub fn sessions(signet: &Signet, Wanted { offset, .. }: Wanted) -> Outcome<Listed<ShownSession>> {
+    let found = sessions::list(signet, &View::everything(), Page { offset, limit: PAGE + 1 })?;
+    Ok(Listed::of(found.into_iter().map(|session| ShownSession {
+        project: session.project.map_or("global".into(), |folder| signet.host.show(folder.as_ref())),
+        ended: signet.host.show_time(session.ended),
+        title: text::one_line(if session.asked.is_empty() { &session.outcome } else { &session.asked }, 100),
+        id: session.id,
+        harness: session.harness,
+    })))
+}
+
+pub fn session(signet: &Signet, Reading { id, from }: Reading) -> Outcome<Read> {
+    let page = (from.parse::<Position>().unwrap_or_default(), TRANSCRIPT_PAGE);
+    let expansion = sessions::expand(signet, &View::everything(), &id, Some(page))?;
+    Ok(Read { summary: expansion.node.content, transcript: expansion.transcript })
+}
+
+impl<T> Listed<T> {
+    /// From one more than a page, if there are so many.
+    fn of(mut found: impl Iterator<Item = T>) -> Self {
+        Self { items: found.by_ref().take(PAGE as usize).collect(), more: found.next().is_some() }
+    }
+}
+
+fn shown(signet: &Signet, memory: Memory) -> ShownMemory {
+    ShownMemory {
+        version: memory.version(),
+        forgotten: memory.forgotten_at.is_some(),
+        project: memory.project.map(|folder| signet.host.show(folder.as_ref())),
+        created: signet.host.show_date(memory.created_at),
+        id: memory.id,
+        content: memory.content,
+        kind: memory.kind,
+        tags: memory.tags,
+        pinned: memory.pinned,
+    }
+}

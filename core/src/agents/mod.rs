@@ -1,6 +1,6 @@
 //! Named agents, and turns that Signet starts in a harness.
 
-mod history;
+pub(crate) mod history;
 mod launch;
 mod roster;
 pub(crate) mod runs;

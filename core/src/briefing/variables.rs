@@ -1,6 +1,7 @@
 //! What `{{name}}` can refer to.
 
 use super::{Request, system};
+use crate::caller::DEFAULT_AGENT;
 use crate::prompt::{Registry, Scope};
 
 const UNKNOWN: &str = "unknown";
@@ -10,7 +11,7 @@ type Value = fn(&Request) -> String;
 const BUILT_IN: [(&str, Value); 8] = [
     ("model", |request| request.caller.model.as_deref().unwrap_or(UNKNOWN).into()),
     ("harness", |request| request.caller.harness.unwrap_or(UNKNOWN).into()),
-    ("agent", |request| request.caller.agent.as_deref().unwrap_or("default").into()),
+    ("agent", |request| request.caller.agent.as_deref().unwrap_or(DEFAULT_AGENT).into()),
     ("cwd", |request| request.caller.cwd.display().to_string()),
     ("project", |request| request.caller.project.key()),
     ("workspace", |request| request.signet.workspace.root().display().to_string()),

@@ -12,6 +12,7 @@ pub use listing::Setting;
 use schema::Layer;
 pub use schema::{Entry, OneOrMore, Prompt, When, json_schema};
 pub use scoped::{Placed, Scoped};
+pub(crate) use yaml::front_matter;
 use yaml::{Mistake, Reading};
 
 use crate::{Hint, Signet, files};

@@ -59,6 +59,11 @@ pub fn read(text: &str) -> Reading {
     }
 }
 
+/// The fields of a Markdown file's front matter; none if it does not parse.
+pub(crate) fn front_matter<T: serde::de::DeserializeOwned + Default>(yaml: &str) -> T {
+    serde_yaml::from_str(yaml).unwrap_or_default()
+}
+
 /// `text` with `prompt.persona` set, and every comment and other line as it was.
 pub fn with_persona(text: &str, persona: &str) -> Result<String, Mistake> {
     let refuse = |message: String| Mistake { line: None, message };

@@ -1,6 +1,7 @@
 //! Finding out why a briefing would not arrive. Nothing here changes anything.
 
 mod harness;
+mod stores;
 mod workspace;
 
 use serde::Serialize;
@@ -36,6 +37,7 @@ pub struct Finding {
 pub fn examine(signet: &Signet) -> Report {
     let mut report = Report::default();
     workspace::examine(signet, &mut report);
+    stores::examine(signet, &mut report);
     harness::examine(signet, &mut report);
     report
 }

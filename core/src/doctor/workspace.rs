@@ -64,7 +64,8 @@ fn configuration(signet: &Signet, report: &mut Report) {
     for harness in std::iter::once(None).chain(harnesses) {
         let briefing = briefing::inspect(signet, &Caller { harness, ..here.clone() });
         is_off |= briefing.text().is_empty();
-        for fault in briefing.faults {
+        // The store has a check of its own, with better advice.
+        for fault in briefing.faults.into_iter().filter(|fault| !fault.starts_with("the store ")) {
             report.problem("configuration", fault, "mend that; `signet prompt --explain` shows the result");
         }
     }

@@ -18,7 +18,7 @@ use crate::store::{self, Json, StoreError, fingerprint};
 use crate::{Hint, Signet, text};
 
 const LONGEST_NAME: usize = 120;
-const LONGEST_STATEMENT: usize = 2_000;
+pub(crate) const LONGEST_STATEMENT: usize = 2_000;
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Assertion {

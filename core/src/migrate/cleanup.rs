@@ -60,6 +60,14 @@ pub(crate) fn clean_workspace(plan: &mut Plan) -> Result<(), InstallError> {
     let workspace = &plan.signet.workspace;
     migrating(plan, |plan| {
         strip_blocks(plan, &workspace.identity_file(IdentityFile::Agents))?;
+        let memory_file = workspace.memory_file();
+        if plan
+            .read(&memory_file)?
+            .and_then(|bytes| text::decode(&bytes))
+            .is_some_and(|it| copies::is_old_digest(&it))
+        {
+            discard(plan, &memory_file)?;
+        }
         for name in OLD_SKILLS {
             let skill = plan.read(&skills::file(workspace, name))?.and_then(|bytes| text::decode(&bytes));
             let is_marked = |text: String| text.lines().any(|line| line.trim() == "builtin: true");
@@ -110,7 +118,7 @@ fn clean_instructions(plan: &mut Plan, path: &Path) -> Result<(), InstallError> 
         return strip_blocks(plan, path);
     };
     plan.migrates = true;
-    let own_lines = copies::lines_of_its_own(plan, &copy)?;
+    let own_lines = copies::lines_of_its_own(&plan.signet.workspace, &copy);
     if own_lines > 0 {
         let host = &plan.signet.host;
         plan.warn(format!(
@@ -119,6 +127,10 @@ fn clean_instructions(plan: &mut Plan, path: &Path) -> Result<(), InstallError> 
             host.show(&plan.backup_of(path)),
         ));
     }
+    discard(plan, path)
+}
+
+fn discard(plan: &mut Plan, path: &Path) -> Result<(), InstallError> {
     match plan.node(path)? {
         // The link is the user's own, so it stays, and leads to an empty file.
         Node::Link(_) => Ok(plan.write(path, Vec::new())?),

@@ -3,16 +3,20 @@
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
+use super::import::layout::Layout;
 use crate::install::InstallError;
 use crate::{Signet, files};
 
-const PID_FILES: [&str; 2] = [".daemon/pid", "runtime/pid"];
-
 /// The daemon would put back all that an install removes.
 pub fn refuse_if_running(signet: &Signet) -> Result<(), InstallError> {
-    let pid_in = |file: &str| files::read_text(&signet.workspace.join(file)).ok()??.trim().parse().ok();
+    let folders = [
+        Layout::of(&signet.workspace)?.runtime,
+        signet.workspace.join(".daemon"),
+        signet.workspace.join("runtime"),
+    ];
+    let pid_in = |file: &Path| files::read_text(file).ok()??.trim().parse().ok().filter(|pid| is_alive(*pid));
     let running =
-        PID_FILES.into_iter().find_map(|file| pid_in(file).filter(|pid| is_alive(*pid)).zip(Some(file)));
+        folders.iter().map(|folder| folder.join("pid")).find_map(|file| Some((pid_in(&file)?, file)));
     let Some((pid, file)) = running else { return Ok(()) };
     Err(InstallError::Refused {
         problem: format!(
@@ -22,7 +26,7 @@ pub fn refuse_if_running(signet: &Signet) -> Result<(), InstallError> {
             "stop it with the old `signet stop`, or `kill {pid}`, and disable its service if it has one \
              (`systemctl --user disable --now signet`, or `launchctl unload \
              ~/Library/LaunchAgents/ai.signet.daemon.plist`); if that process is something else, delete `{}`",
-            signet.host.show(&signet.workspace.join(file)),
+            signet.host.show(&file),
         ),
     })
 }

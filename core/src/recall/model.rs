@@ -68,6 +68,11 @@ impl ModelSource {
         Self { name, folder: if is_download { downloaded } else { own }, is_download }
     }
 
+    /// Whether the model loads.
+    pub fn check(&self) -> Result<(), ModelError> {
+        Model::load(self).map(drop)
+    }
+
     pub fn is_present(&self) -> bool {
         FILES.iter().rev().all(|file| self.folder.join(file).is_file())
     }

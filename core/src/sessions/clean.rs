@@ -1,11 +1,10 @@
 //! Taking out of a message what Signet, or the TypeScript Signet, put into it.
 
+use crate::agents::history;
 use crate::text;
 
 const BRIEFING_START: &str = "[signet active]";
 const BRIEFING_END: &str = "This session started on ";
-const HISTORY_START: &str = "[Recent Context]\n";
-const HISTORY_END: &str = "\n---\n[Current Message]\n";
 const BLOCKS: [&str; 3] = ["signet-", "memory-feedback", "memory-context"];
 const OLD_LINES: [&str; 4] = [BRIEFING_START, "[memory active", "[signet:recall", "# Current Date & Time"];
 
@@ -14,8 +13,7 @@ pub fn without_injections(message: &str) -> String {
     let message = text::normalise(message);
     let message = without_blocks(&without_briefing(&message));
     let message = message.trim_start();
-    // The history may quote an earlier one, so the last divider is the real one.
-    let said = message.strip_prefix(HISTORY_START).and_then(|rest| Some(rest.rsplit_once(HISTORY_END)?.1));
+    let said = message.strip_prefix(history::START).and_then(|rest| Some(rest.split_once(history::END)?.1));
     let lines =
         said.unwrap_or(message).lines().filter(|line| !OLD_LINES.iter().any(|old| line.starts_with(old)));
     lines.collect::<Vec<_>>().join("\n").trim().into()

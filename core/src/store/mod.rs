@@ -7,7 +7,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use rusqlite::config::DbConfig;
-use rusqlite::{Connection, OptionalExtension, Transaction, TransactionBehavior};
+use rusqlite::{Connection, ErrorCode, OptionalExtension, Transaction, TransactionBehavior};
 
 pub(crate) use columns::{Json, Time, fingerprint};
 pub use shelf::View;
@@ -22,6 +22,7 @@ const MIGRATIONS: &[&[&str]] = &[&[
     include_str!("schema/1-memory.sql"),
     include_str!("schema/1-sessions.sql"),
     include_str!("schema/1-recall.sql"),
+    include_str!("schema/1-import.sql"),
 ]];
 
 /// A checkpoint costs more than a whole hook, and a long log slows every open.
@@ -35,6 +36,23 @@ pub enum StoreError {
     Sqlite(#[from] rusqlite::Error),
     #[error(transparent)]
     Io(#[from] std::io::Error),
+}
+
+impl StoreError {
+    pub(crate) fn is_locked(&self) -> bool {
+        matches!(self.code(), Some(ErrorCode::DatabaseBusy | ErrorCode::DatabaseLocked))
+    }
+
+    pub(crate) fn is_damage(&self) -> bool {
+        matches!(self.code(), Some(ErrorCode::DatabaseCorrupt | ErrorCode::NotADatabase))
+    }
+
+    fn code(&self) -> Option<ErrorCode> {
+        match self {
+            Self::Sqlite(error) => error.sqlite_error_code(),
+            Self::TooNew(_) | Self::Io(_) => None,
+        }
+    }
 }
 
 impl Hint for StoreError {

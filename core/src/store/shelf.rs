@@ -9,6 +9,7 @@ use rusqlite::{Connection, OptionalExtension};
 
 use super::StoreError;
 use crate::Caller;
+use crate::caller::DEFAULT_AGENT;
 
 const SHELF_SHIFT: u32 = 44;
 
@@ -25,7 +26,7 @@ impl View {
     /// The caller's project and the global rows, or else all projects; with its own agent's private rows.
     pub fn of(caller: &Caller, all_projects: bool) -> Self {
         let project = (!all_projects).then(|| caller.project.key());
-        Self { project, agent: Some(caller.agent.clone().unwrap_or_default()) }
+        Self { project, agent: Some(caller.agent.as_deref().unwrap_or(DEFAULT_AGENT).into()) }
     }
 
     /// The owner's view of the whole store.

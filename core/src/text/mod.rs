@@ -88,6 +88,20 @@ pub fn block(name: &str, body: &str) -> String {
     format!("<signet-{name}>\n{}\n</signet-{name}>", quote(body))
 }
 
+/// A Markdown file's front matter, which may be empty, and the rest.
+pub fn split_front_matter(text: &str) -> (&str, &str) {
+    let mut lines = text.split_inclusive('\n');
+    let Some(opening) = lines.next().filter(|line| line.trim_end() == "---") else { return ("", text) };
+    let mut end = opening.len();
+    for line in lines {
+        if line.trim_end() == "---" {
+            return (&text[opening.len()..end], &text[end + line.len()..]);
+        }
+        end += line.len();
+    }
+    ("", text)
+}
+
 /// Lower-case hexadecimal.
 pub fn hex(bytes: &[u8]) -> String {
     bytes.iter().fold(String::new(), |mut hex, byte| {

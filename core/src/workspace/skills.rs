@@ -9,7 +9,7 @@ use serde::de::IgnoredAny;
 
 use super::{Workspace, is_plain_name};
 use crate::hint::did_you_mean;
-use crate::{Hint, files};
+use crate::{Hint, files, text};
 
 #[derive(Debug, thiserror::Error)]
 pub enum SkillError {
@@ -61,18 +61,5 @@ pub fn body(workspace: &Workspace, name: &str) -> Result<String, SkillError> {
         let suggestion = did_you_mean(name, installed(workspace)?.iter().map(String::as_str));
         return Err(SkillError::Unknown { name: name.into(), suggestion });
     };
-    Ok(without_front_matter(text.trim_start()).trim().into())
-}
-
-fn without_front_matter(text: &str) -> &str {
-    let mut lines = text.split_inclusive('\n');
-    let Some(opening) = lines.next().filter(|line| line.trim_end() == "---") else { return text };
-    let mut end = opening.len();
-    for line in lines {
-        end += line.len();
-        if line.trim_end() == "---" {
-            return &text[end..];
-        }
-    }
-    text
+    Ok(text::split_front_matter(text.trim_start()).1.trim().into())
 }

@@ -36,15 +36,15 @@ export function sessions() {
 function read({ id }, pane) {
   const [notice, summary, transcript] = [new Notice(), el("p", "prose"), textPane("Transcript")];
   const more = button("Read on", () => notice.attempt(load));
-  let offset = 0;
+  let from = "";
 
   async function load() {
-    /** @type {{summary: string, transcript: string | null, next: number | null}} */
-    const page = await get("session", { id, offset: String(offset) });
+    /** @type {{summary: string, transcript: {content: string, next?: string} | null}} */
+    const page = await get("session", { id, from });
     fill(summary, page.summary);
-    transcript.append(page.transcript ?? "This transcript is no longer kept.");
-    more.hidden = page.next === null;
-    offset = page.next ?? offset;
+    transcript.append(from && "\n\n", page.transcript?.content || "No transcript is kept of this session.");
+    from = page.transcript?.next ?? "";
+    more.hidden = !from;
   }
 
   const title = el("div", "row apart", el("h2", "", "Summary"), el("code", "", id));

@@ -1,0 +1,67 @@
+//! The store, the embedding model and the vault.
+
+use super::Report;
+use crate::recall::{self, Coverage, ModelSource};
+use crate::store::StoreError;
+use crate::{Signet, migrate, secrets};
+
+pub(super) fn examine(signet: &Signet, report: &mut Report) {
+    let coverage = store(signet, report);
+    model(signet, coverage.unwrap_or_default(), report);
+    let names = report.attempt("vault", secrets::names(signet));
+    report.check("vault", names.map_or("unreadable".into(), |names| format!("{} secrets", names.len())));
+}
+
+fn store(signet: &Signet, report: &mut Report) -> Option<Coverage> {
+    let path = signet.host.show(&signet.workspace.store_file());
+    let examined = || -> Result<_, StoreError> {
+        let damage = signet.existing_store()?.map(|store| store.damage()).transpose()?.flatten();
+        Ok((damage, recall::coverage(signet)?))
+    };
+    let start_anew = format!(
+        "`signet memory export` saves what can still be read; then move `{path}` and its `-wal` file away, and import that"
+    );
+    let (message, fix) = match examined() {
+        Ok((None, coverage)) => {
+            report
+                .check("store", format!("{} memories, {} captured turns", coverage.memories, coverage.turns));
+            if let Some(old) = report.attempt("store", migrate::unimported(signet)).flatten() {
+                report.note(
+                    "store",
+                    format!("`{}` has not been imported", signet.host.show(&old)),
+                    "signet install",
+                );
+            }
+            return Some(coverage);
+        }
+        Ok((Some(damage), _)) => (format!("the store is damaged: {damage}"), start_anew),
+        Err(error @ StoreError::TooNew(_)) => (error.to_string(), "upgrade Signet".into()),
+        Err(error) if error.is_locked() => {
+            (error.to_string(), format!("end the program that holds `{path}` open"))
+        }
+        Err(error) if error.is_damage() => (error.to_string(), start_anew),
+        Err(error) => {
+            (error.to_string(), format!("check that `{path}` can be written to, and that its disk has room"))
+        }
+    };
+    report.check("store", "unreadable");
+    report.problem("store", message, fix);
+    None
+}
+
+fn model(signet: &Signet, coverage: Coverage, report: &mut Report) {
+    let source = ModelSource::of(signet);
+    if !source.is_present() {
+        report.check("model", format!("{} (missing)", source.name));
+        return report.note(
+            "model",
+            "there is no embedding model, so search is by keywords only",
+            "signet memory reindex",
+        );
+    }
+    if report.attempt("model", source.check()).is_some() && coverage.unembedded > 0 {
+        let message = format!("{} memories and turns wait for their vectors", coverage.unembedded);
+        report.note("model", message, "signet memory reindex");
+    }
+    report.check("model", source.name);
+}

@@ -1,0 +1,114 @@
+//! Old summaries and transcripts, as sessions.
+
+use std::collections::{HashMap, HashSet};
+use std::path::Path;
+
+use super::old_store::{OldStore, Row};
+use super::transcripts::{self, Found};
+use super::{Import, ImportError, Tally};
+use crate::caller::DEFAULT_AGENT;
+use crate::sessions::{self, Past};
+use crate::files;
+
+const BATCH_BYTES: usize = 1 << 20;
+
+struct Batch<'a> {
+    import: &'a Import<'a>,
+    sessions: Vec<Past>,
+    bytes: usize,
+    tally: Tally,
+}
+
+pub(super) fn take(import: &Import, old: &OldStore, folder: &Path) -> Result<Tally, ImportError> {
+    let mut batch = Batch { import, sessions: Vec::new(), bytes: 0, tally: Tally::of("sessions") };
+    let Found { mut transcripts, summary_files } = transcripts::find(old, folder)?;
+    let mut parents: HashMap<String, Vec<String>> = HashMap::new();
+    old.each(&["session_summary_children"], "SELECT * FROM session_summary_children", [], |row| {
+        parents.entry(row.text("child_id").unwrap_or_default()).or_default().extend(row.text("parent_id").map(id_for));
+        Ok::<_, ImportError>(())
+    })?;
+
+    let mut summarised = HashSet::new();
+    let mut is_new_summary = |past: &Past| summarised.insert(files::digest(past.summary.as_deref().unwrap_or_default().trim().as_bytes()));
+    // The newest of a session's summaries gets its transcript.
+    let sql = "SELECT * FROM session_summaries ORDER BY depth, latest_at DESC";
+    old.each(&["session_summaries"], sql, [], |row| {
+        (import.advance)();
+        let id = row.text("id").unwrap_or_default();
+        let parents = parents.remove(&id).unwrap_or_default();
+        let past = Past { id: id_for(id), summary: row.text("content"), parents, ..described_by(&row) };
+        is_new_summary(&past);
+        let transcript = transcripts.remove(&past.key);
+        batch.add(past, || transcript.map_or(Ok(Vec::new()), |it| it.turns(old)))
+    })?;
+    for file in summary_files {
+        let Some(past) = transcripts::summary_in(&file)?.filter(&mut is_new_summary) else { continue };
+        let transcript = transcripts.remove(&past.key);
+        batch.add(past, || transcript.map_or(Ok(Vec::new()), |it| it.turns(old)))?;
+    }
+    for transcript in transcripts.into_values() {
+        let id = sessions::id_of(&transcript.session.harness, &transcript.session.key);
+        batch.add(Past { id, ..transcript.session.clone() }, || transcript.turns(old))?;
+    }
+    batch.store()?;
+    Ok(batch.tally)
+}
+
+/// An old id stays, since old notes may cite it, unless it could not name a file.
+pub(super) fn id_for(old: String) -> String {
+    let is_plain = (1..=64).contains(&old.len()) && old.chars().all(|c| c.is_ascii_alphanumeric() || "-_".contains(c));
+    if is_plain { old } else { sessions::id_of("", &old) }
+}
+
+/// What a row of any of the old tables says of its session. The project is still a raw folder.
+pub(super) fn described_by(row: &Row) -> Past {
+    let time = |column| row.time(column).or(row.time("created_at")).unwrap_or_default();
+    Past {
+        harness: row.text("harness").unwrap_or_default(),
+        key: row.text("session_key").or(row.text("id")).unwrap_or_default(),
+        project: row.text("project"),
+        agent: row.text("agent_id"),
+        started: time("earliest_at"),
+        ended: row.time("updated_at").unwrap_or(time("latest_at")),
+        ..Past::default()
+    }
+}
+
+impl Batch<'_> {
+    fn add(
+        &mut self,
+        mut past: Past,
+        turns: impl FnOnce() -> Result<Vec<(sessions::TurnKind, String)>, ImportError>,
+    ) -> Result<(), ImportError> {
+        let signet = self.import.signet;
+        if self.import.ledger.knows(&past.id)? {
+            self.tally.add(1, 0);
+            return Ok(());
+        }
+        // One with no project may tell of any, so it is filed under the workspace and not shown to all.
+        let project = self.import.project_of(past.project.take().unwrap_or_else(|| signet.workspace.root().display().to_string()));
+        if signet.config().capture.exclude.iter().any(|excluded| Path::new(&project).starts_with(excluded)) {
+            self.tally.skip("in excluded projects", 1);
+            return Ok(());
+        }
+        past.project = Some(project);
+        past.agent.take_if(|agent| agent == DEFAULT_AGENT);
+        if past.harness.is_empty() {
+            past.harness = "unknown".into();
+        }
+        past.turns = turns()?;
+        self.bytes += past.turns.iter().map(|(_, text)| text).chain(&past.summary).map(String::len).sum::<usize>();
+        self.sessions.push(past);
+        if self.bytes >= BATCH_BYTES { self.store() } else { Ok(()) }
+    }
+
+    fn store(&mut self) -> Result<(), ImportError> {
+        let batch = std::mem::take(&mut self.sessions);
+        self.bytes = 0;
+        let offered = batch.len();
+        let taken = if self.import.dry_run { offered } else { sessions::import(self.import.signet, batch)? };
+        self.tally.taken += taken;
+        self.tally.skip("empty", offered - taken);
+        Ok(())
+    }
+}

@@ -1,0 +1,72 @@
+//! Timing whole processes, each beside a run of `/bin/true`.
+
+use std::io::{Read, Write};
+use std::process::{Command, Stdio};
+use std::time::{Duration, Instant};
+
+use anyhow::{Result, ensure};
+use wait4::Wait4;
+
+pub const HEADING: &str = "| | Median ms | 95% ms | × `true` | Peak MB | Bytes out |\n|---|---|---|---|---|---|";
+const WARM_UP: usize = 3;
+/// A slow case stops early, but not before it has this many samples.
+const FEWEST: usize = 10;
+const TIME_FOR_A_CASE: Duration = Duration::from_secs(4);
+
+pub struct Sample {
+    pub time: Duration,
+    pub peak_bytes: u64,
+    /// Shows that the case did its work, since a hook that fails is fast and silent.
+    pub printed: usize,
+}
+
+/// From before the spawn until the exit, with the output read.
+pub fn process(mut command: Command, stdin: &str) -> Result<Sample> {
+    command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null());
+    let mut printed = Vec::new();
+    let started = Instant::now();
+    let mut child = command.spawn()?;
+    child.stdin.take().map(|mut pipe| pipe.write_all(stdin.as_bytes()));
+    child.stdout.take().map(|mut pipe| pipe.read_to_end(&mut printed)).transpose()?;
+    let ended = child.wait4()?;
+    let time = started.elapsed();
+    ensure!(ended.status.success(), "{command:?} failed");
+    Ok(Sample { time, peak_bytes: ended.rusage.maxrss, printed: printed.len() })
+}
+
+pub struct Cases {
+    pub runs: usize,
+    pub only: Option<String>,
+}
+
+impl Cases {
+    pub fn wants(&self, name: &str) -> bool {
+        self.only.as_ref().is_none_or(|only| name.contains(only))
+    }
+
+    /// Prints one row. `sample` is told which run this is.
+    pub fn time(&self, name: &str, mut sample: impl FnMut(usize) -> Result<Sample>) -> Result<()> {
+        if !self.wants(name) {
+            return Ok(());
+        }
+        let (mut samples, mut floors) = (Vec::new(), Vec::new());
+        let started = Instant::now();
+        while samples.len() < WARM_UP + FEWEST || samples.len() < WARM_UP + self.runs && started.elapsed() < TIME_FOR_A_CASE {
+            let mut floor = Command::new(if cfg!(target_os = "macos") { "/usr/bin/true" } else { "/bin/true" });
+            floor.env_clear();
+            floors.push(process(floor, "")?);
+            samples.push(sample(samples.len())?);
+        }
+        let milliseconds = |samples: &[Sample], percent: usize| {
+            let mut times: Vec<_> = samples[WARM_UP..].iter().map(|sample| sample.time).collect();
+            times.sort();
+            times[times.len() * percent / 100].as_secs_f64() * 1e3
+        };
+        let (median, slow) = (milliseconds(&samples, 50), milliseconds(&samples, 95));
+        let multiple = median / milliseconds(&floors, 50);
+        let peak = samples.iter().map(|sample| sample.peak_bytes).max().unwrap_or(0) as f64 / 1e6;
+        let printed = samples.iter().map(|sample| sample.printed).sum::<usize>() / samples.len();
+        println!("| {name} | {median:.2} | {slow:.2} | {multiple:.1} | {peak:.1} | {printed} |");
+        Ok(())
+    }
+}

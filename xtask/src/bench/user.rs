@@ -1,0 +1,80 @@
+//! A scratch home with every connector installed, a lived-in workspace, and a store of a given size.
+
+use std::io::{BufWriter, Write};
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use anyhow::Result;
+use serde_json::json;
+
+use super::corpus::Corpus;
+use super::measure::{self, Sample};
+
+const PROJECTS: usize = 5;
+const SKILLS: usize = 10;
+
+pub struct User {
+    pub home: tempfile::TempDir,
+    signet: PathBuf,
+}
+
+impl User {
+    pub fn new(signet: &Path, memories: usize) -> Result<Self> {
+        let user = Self { home: tempfile::tempdir()?, signet: signet.into() };
+        let mut corpus = Corpus::new(1);
+        (0..PROJECTS).try_for_each(|number| fs_err::create_dir_all(user.project(number).join(".git")))?;
+        user.run(&["install", "all", "--yes", "--offline"], "")?;
+        for (name, notes) in [("AGENTS.md", 20), ("SOUL.md", 10), ("IDENTITY.md", 3), ("USER.md", 10)] {
+            user.write(name, &(0..notes).map(|_| corpus.note() + "\n").collect::<String>())?;
+        }
+        (0..SKILLS).try_for_each(|number| user.write(&format!("skills/skill-{number}/SKILL.md"), &corpus.note()))?;
+        let config = "prompt:\n  persona: You are {{model}}, working in {{cwd}}.\n  variables: {team: payments}\n  \
+                      sections:\n    - {name: rules, order: 30, text: \"You work for {{team}}.\"}\n";
+        user.write("agent.yaml", config)?;
+
+        // Most memories are visible from the project that is timed, which is the hard case.
+        let mut rows = BufWriter::new(fs_err::File::create(user.path("memories.jsonl"))?);
+        for number in 0..memories {
+            let project = match corpus.below(10) {
+                0..3 => None,
+                3..8 => Some(user.project(0)),
+                _ => Some(user.project(1 + corpus.below(PROJECTS - 1))),
+            };
+            let importance = (3 + corpus.below(8)) as f64 / 10.0;
+            let row = json!({"content": corpus.note(), "project": project, "importance": importance, "pinned": number < 3});
+            writeln!(rows, "{row}")?;
+        }
+        rows.flush()?;
+        let import = user.run(&["memory", "import", "../memories.jsonl"], "")?;
+        println!("\n### {memories} memories (imported in {:.1?})\n", import.time);
+        Ok(user)
+    }
+
+    pub fn path(&self, relative: &str) -> PathBuf {
+        self.home.path().join(relative)
+    }
+
+    pub fn project(&self, number: usize) -> PathBuf {
+        self.path(&format!("project-{number}"))
+    }
+
+    pub fn write(&self, in_workspace: &str, text: &str) -> Result<()> {
+        let path = self.path(".agents").join(in_workspace);
+        path.parent().map(fs_err::create_dir_all).transpose()?;
+        Ok(fs_err::write(path, text)?)
+    }
+
+    pub fn command(&self, args: &[&str]) -> Command {
+        let mut command = Command::new(&self.signet);
+        command.args(args).current_dir(self.project(0)).env_clear().env("HOME", self.home.path());
+        command
+    }
+
+    pub fn run(&self, args: &[&str], stdin: &str) -> Result<Sample> {
+        measure::process(self.command(args), stdin)
+    }
+
+    pub fn json(&self, args: &[&str]) -> Result<serde_json::Value> {
+        Ok(serde_json::from_slice(&self.command(args).output()?.stdout)?)
+    }
+}
