@@ -4,13 +4,18 @@ use std::path::PathBuf;
 
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use super::{Action, Entry, Hook, Route, Session, Transcript};
 
-/// The fields of `payload` that `T` names. Bad input counts as none, so that it is still briefed.
+/// The fields of `payload` that `T` names, all of them optional. One of the wrong type counts as
+/// absent, and costs none of the others.
 pub fn fields<T: DeserializeOwned + Default>(payload: &Value) -> T {
-    T::deserialize(payload).unwrap_or_default()
+    T::deserialize(payload).unwrap_or_else(|_| {
+        let mut sound = payload.as_object().cloned().unwrap_or_default();
+        sound.retain(|name, value| T::deserialize(json!({name: value})).is_ok());
+        T::deserialize(Value::Object(sound)).unwrap_or_default()
+    })
 }
 
 /// The aliases are the spellings that the TypeScript Signet accepts.

@@ -29,7 +29,7 @@ pub fn filled(source: &str, strings: &[String]) -> String {
 #[derive(Default, Deserialize)]
 #[serde(default)]
 struct Wire {
-    role: Role,
+    role: Option<Value>,
     ticket: Option<String>,
     incognito: bool,
     parent: Option<Parent>,
@@ -72,7 +72,9 @@ impl Said {
 }
 
 fn session(common: &Payload, wire: &Wire) -> Session {
-    Session { role: wire.role, ticket: wire.ticket.clone(), incognito: wire.incognito, ..common.session() }
+    // A role that is not understood gets the least trust.
+    let role = wire.role.as_ref().map_or(Role::Lead, |role| Role::deserialize(role).unwrap_or(Role::Guest));
+    Session { role, ticket: wire.ticket.clone(), incognito: wire.incognito, ..common.session() }
 }
 
 pub fn event(hook: Hook, payload: &Value) -> Option<Event> {
