@@ -35,17 +35,24 @@ tests! {
         memory::a_secret_is_no_easier_to_use_than_the_shell,
         memory::memories_and_sessions_reach_the_next_harness,
         memory::what_is_injected_is_never_captured,
+        timing::timing_of_a_turn,
+        upgrade::nothing_is_doubled_after_moving_over,
     ]
     claude_code: ClaudeCode [
         briefing::a_subagent_has_one_briefing,
         briefing::the_command_hook_stands_in_for_the_module,
         install::a_linked_skills_folder_is_left_alone,
+        memory::a_fork_is_briefed_once_and_repeats_no_turn,
     ]
     codex: Codex [
         briefing::a_subagent_has_one_briefing,
         briefing::a_subagent_with_no_history_is_briefed_as_a_worker,
+        memory::a_fork_is_briefed_once_and_repeats_no_turn,
     ]
     oh_my_pi: OhMyPi [briefing::a_subagent_has_one_briefing]
     openclaw: OpenClaw [gateway::a_gateway_tells_its_owner_from_guests]
-    opencode: OpenCode [briefing::a_subagent_has_one_briefing]
+    opencode: OpenCode [
+        briefing::a_subagent_has_one_briefing,
+        memory::a_fork_is_briefed_once_and_repeats_no_turn,
+    ]
 }

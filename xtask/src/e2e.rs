@@ -30,6 +30,9 @@ pub struct Args {
     /// Run only the scenarios whose names start like this
     #[arg(long, value_name = "NAME")]
     scenario: Option<String>,
+    /// Instead of testing, time whole turns with and without a release build of Signet
+    #[arg(long, conflicts_with = "scenario")]
+    timing: bool,
 }
 
 impl Args {
@@ -39,9 +42,17 @@ impl Args {
         // Building may need the network.
         shell::run(tests().arg("--no-run"))?;
         let module = self.harness.unwrap_or_default().replace('-', "_");
-        let filter = format!("{module}::{}", self.scenario.unwrap_or_default());
         let mut run = tests();
-        run.args(["--offline", "--", "--ignored", &filter]);
-        shell::run(network::isolated(run)?.env("SIGNET_E2E_PATH", commands))
+        run.args(["--offline", "--", "--ignored"]);
+        if self.timing {
+            run.args([&format!("{module}::timing"), "--test-threads=1", "--nocapture", "--quiet"]);
+        } else {
+            run.args([&format!("{module}::{}", self.scenario.unwrap_or_default()), "--skip", "::timing"]);
+        }
+        let mut run = network::isolated(run)?;
+        if self.timing {
+            run.env("SIGNET_E2E_EXECUTABLE", shell::build_signet("release")?);
+        }
+        shell::run(run.env("SIGNET_E2E_PATH", commands))
     }
 }

@@ -67,5 +67,7 @@ fn summary(text: &str) -> String {
     };
     let text =
         text.rsplit_once("\n\nIf you need specific details from before").map_or(text, |(kept, _)| kept);
-    text.trim_start_matches("Summary:").trim().to_owned()
+    let reminder =
+        text.strip_prefix("<system-reminder>").and_then(|rest| rest.split_once("</system-reminder>"));
+    reminder.map_or(text, |(_, rest)| rest).trim().trim_start_matches("Summary:").trim().to_owned()
 }

@@ -4,7 +4,7 @@ import { readFileSync, realpathSync } from "node:fs";
 import { dirname } from "node:path";
 
 import { callTool, harmless, hook, listTools, textOf } from "./signet-shim.mjs";
-import { beginTurn, sessionOf, turnOf } from "./turns.js";
+import { noteSubagent, seemsGuest, sessionOf, settleSpeaker, turnOf } from "./turns.js";
 
 /**
  * @typedef {import("./signet-shim.mjs").Said} Said
@@ -64,10 +64,10 @@ function registerTools(api, lookup) {
   api.registerTool(
     (context) => {
       if (!context.sessionKey) return [];
-      beginTurn(context, lookup);
       const turn = turnOf(context.sessionKey);
+      const tools = seemsGuest(context, lookup) ? [] : listTools(sessionOf(context, lookup, false));
       // Our commands would run outside a sandbox.
-      turn.tools = listTools(sessionOf(context, lookup)).filter((tool) => !(tool.runsCommands && context.sandboxed));
+      turn.tools = tools.filter((tool) => !(tool.runsCommands && context.sandboxed));
       return turn.tools.map((tool) => ({
         name: tool.nativeName,
         label: tool.nativeName,
@@ -109,7 +109,7 @@ function register(api) {
       const turn = turnOf(context.sessionKey);
       const permitted = api.config.plugins?.entries?.signet?.hooks;
       const canBrief = permitted?.allowConversationAccess && permitted.allowPromptInjection !== false;
-      const unwanted = canBrief ? BRIEFED : turn.isGuest ? PRIVATE : new Set();
+      const unwanted = canBrief ? BRIEFED : turn.seemsGuest ? PRIVATE : new Set();
       turn.withheld = context.bootstrapFiles.filter((file) => unwanted.has(file.name) && isOurs(file));
       turn.files = context.bootstrapFiles.filter((file) => !turn.withheld?.includes(file));
       context.bootstrapFiles = turn.files;
@@ -118,7 +118,7 @@ function register(api) {
   );
 
   on("before_prompt_build", async ({ messages }, context) => {
-    beginTurn(context, lookup);
+    settleSpeaker(context, lookup);
     const turn = turnOf(context.sessionKey);
     turn.after = messages.at(-1)?.timestamp;
     const briefing = await hook("session-start", {
@@ -145,7 +145,7 @@ function register(api) {
   );
 
   on("subagent_spawned", async ({ childSessionKey }, { requesterSessionKey }) => {
-    turnOf(childSessionKey).bornOfOwner = turnOf(requesterSessionKey).isGuest === false;
+    noteSubagent(requesterSessionKey, childSessionKey);
   });
 
   on("after_compaction", async (_event, context) => {

@@ -17,14 +17,18 @@ import { shared } from "./signet-shim.mjs";
  * @property {string} [workspaceDir]
  * @property {string} [modelId]
  * @property {string} [trigger]
+ * @property {string} [channel] Hooks only.
  * @property {string} [senderId] Hooks only.
  * @property {{kind: string, sourceSessionKey?: string}} [inputProvenance] Hooks only.
  * @property {string} [requesterSenderId] Tool factories only.
  * @property {boolean} [senderIsOwner] Tool factories only.
+ * @property {string} [messageChannel] Tool factories only.
  * @property {boolean} [sandboxed] Tool factories only.
  *
  * @typedef {object} Turn The latest turn of a session.
+ * @property {boolean} [seemsGuest]
  * @property {boolean} [isGuest]
+ * @property {Set<string>} [guestErrands] Guests' subagents that have yet to report back.
  * @property {boolean} [bornOfOwner] For a subagent: the turn that spawned it was not a guest's.
  * @property {string} [owner] The sender whom the tool factory last saw vouched for.
  * @property {boolean} [hasShell]
@@ -53,42 +57,72 @@ export function turnOf(sessionKey) {
 }
 
 /**
+ * What the chat, the sender or a subagent's origin settles, if anything.
  * @param {Context} context
- * @param {Entry | undefined} entry
- * @returns {boolean}
+ * @param {Lookup} lookup
+ * @returns {boolean | undefined}
  */
-function isGuest({ sessionKey, senderId, requesterSenderId, inputProvenance }, entry) {
-  const turn = turnOf(sessionKey);
+function isGuest({ agentId, sessionKey, senderId, requesterSenderId, channel, messageChannel }, lookup) {
+  const [turn, entry] = [turnOf(sessionKey), lookup({ agentId, sessionKey })];
   if (entry?.chatType === "group" || entry?.chatType === "channel") return true;
   if (/:(group|channel):/.test(sessionKey)) return true;
   if (entry?.spawnedBy) return !turn.bornOfOwner;
+  // Web chat is never flagged as the owner's, but takes the gateway's own credentials.
+  if ((channel ?? messageChannel) === "webchat") return false;
   const sender = senderId ?? requesterSenderId;
-  if (sender) return sender !== turn.owner;
-  // A subagent's result starts a turn whose reply goes to whoever asked for it.
-  const source = inputProvenance?.kind === "inter_session" && inputProvenance.sourceSessionKey;
-  return source ? turnOf(source).isGuest !== false : false;
+  return sender ? sender !== turn.owner : undefined;
 }
 
 /**
- * Works out who is speaking as a turn starts, and remembers it for the rest of the turn.
+ * The first look at a turn, from the tool factory, which alone is told who owns the agent.
  * @param {Context} context
  * @param {Lookup} lookup
+ * @returns {boolean}
  */
-export function beginTurn(context, lookup) {
-  const { agentId, sessionKey, senderIsOwner, requesterSenderId } = context;
+export function seemsGuest(context, lookup) {
+  const { sessionKey, senderIsOwner, requesterSenderId } = context;
   const turn = turnOf(sessionKey);
   if (requesterSenderId) turn.owner = senderIsOwner ? requesterSenderId : undefined;
+  const mayAnswerErrand = !senderIsOwner && Boolean(turn.guestErrands?.size);
+  turn.seemsGuest = isGuest(context, lookup) ?? mayAnswerErrand;
+  return turn.seemsGuest;
+}
+
+/**
+ * The last word on a turn, from the prompt hook, which alone is told what started it.
+ * @param {Context} context
+ * @param {Lookup} lookup
+ */
+export function settleSpeaker(context, lookup) {
+  const { sessionKey, inputProvenance } = context;
+  const turn = turnOf(sessionKey);
   // Should the lookup throw, this stands.
   turn.isGuest = true;
-  turn.isGuest = isGuest(context, lookup({ agentId, sessionKey }));
+  // A subagent's result starts a turn whose reply goes to whoever asked for it.
+  const source = inputProvenance?.kind === "inter_session" ? inputProvenance.sourceSessionKey : undefined;
+  if (source) turn.guestErrands?.delete(source);
+  turn.isGuest = isGuest(context, lookup) ?? (source !== undefined && turnOf(source).isGuest !== false);
+}
+
+/**
+ * A subagent is trusted as far as the turn that spawned it.
+ * @param {string} parentKey
+ * @param {string} childKey
+ */
+export function noteSubagent(parentKey, childKey) {
+  const parent = turnOf(parentKey);
+  if (parent.isGuest === false) turnOf(childKey).bornOfOwner = true;
+  else (parent.guestErrands ??= new Set()).add(childKey);
 }
 
 /**
  * @param {Context} context
  * @param {Lookup} lookup
+ * @param {boolean} [asGuest]
  * @returns {Session}
  */
-export function sessionOf({ agentId, sessionKey, sessionId, workspaceDir, modelId, trigger }, lookup) {
+export function sessionOf({ agentId, sessionKey, sessionId, workspaceDir, modelId, trigger }, lookup, asGuest) {
+  const turn = turnOf(sessionKey);
   const spawnedBy = lookup({ agentId, sessionKey })?.spawnedBy;
   const parent = spawnedBy && lookup({ sessionKey: spawnedBy })?.sessionId;
   // Before it compacts, OpenClaw runs a turn in which the agent saves its notes.
@@ -97,7 +131,7 @@ export function sessionOf({ agentId, sessionKey, sessionId, workspaceDir, modelI
     session_id: sessionId,
     cwd: workspaceDir,
     model: modelId,
-    role: turnOf(sessionKey).isGuest === false ? trusted : "guest",
+    role: (asGuest ?? turn.isGuest ?? turn.seemsGuest ?? true) ? "guest" : trusted,
     ticket: /^agent:[^:]+:signet-([a-z0-9]+)$/i.exec(spawnedBy ?? sessionKey)?.[1],
     incognito: `${sessionKey} ${spawnedBy}`.includes(":incognito-"),
     parent: parent ? { session: parent, relation: "subagent" } : undefined,

@@ -36,7 +36,7 @@ fn plugin_ailments(profile: &Profile, setup: &Setup) -> Result<Vec<Ailment>, Ins
         found.push(Ailment::until_reinstalled("`plugins.allow` leaves out Signet, so its hooks do not run"));
     }
     if names_us(&plugins["deny"]) {
-        found.push(setting("`plugins.deny` names Signet", "signet"));
+        found.push(Ailment::member("the plugin is barred", "signet", "plugins.deny", &file, host));
     }
     if entry["hooks"]["allowPromptInjection"] == false {
         found.push(setting(
@@ -49,7 +49,8 @@ fn plugin_ailments(profile: &Profile, setup: &Setup) -> Result<Vec<Ailment>, Ins
         let is_signet =
             setup.config(&copy.join("openclaw.plugin.json")).is_ok_and(|manifest| manifest["id"] == "signet");
         if is_signet && !files::same(&copy, &folder) {
-            found.push(setting("the plugin is installed twice, and the other may load in its place", path));
+            let problem = "the plugin is installed twice, and the other may load in its place";
+            found.push(Ailment::member(problem, path, "plugins.load.paths", &file, host));
         }
     }
     if is_world_writable(&folder) {

@@ -68,8 +68,7 @@ fn entries(file: &Path, config: &Value) -> Vec<Leftover> {
         found.extend(hooks::old_members(file, config, &["plugins", "allow"], is_old));
     }
     for key in keys.iter().filter(|key| !key.iter().fold(config, |value, part| &value[part]).is_null()) {
-        found.push(Leftover::entry(file, key));
-        found.extend((1..key.len()).rev().map(|depth| Leftover::empty_entry(file, &key[..depth])));
+        found.extend(Leftover::pruned(file, key));
     }
     found
 }

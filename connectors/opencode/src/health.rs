@@ -22,7 +22,7 @@ pub fn ailments(config: &Path, setup: &Setup) -> Result<Vec<Ailment>, InstallErr
         for entry in
             listed.filter(|entry| Path::new(entry).file_name().is_some_and(|name| name == "signet.js"))
         {
-            found.push(Ailment::setting(TWICE, entry, &file, host));
+            found.push(Ailment::member(TWICE, entry, "plugin", &file, host));
         }
         if settings["mcp"]["signet"].is_object() {
             found.push(Ailment::setting(Ailment::SECOND_SERVER, "mcp.signet", &file, host));

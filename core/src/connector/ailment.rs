@@ -29,6 +29,11 @@ impl Ailment {
         Self::new(problem, format!("remove `{entry}` from `{}`", host.show(file)))
     }
 
+    /// Caused by a member of one of the user's lists.
+    pub fn member(problem: &str, member: &str, list: &str, file: &Path, host: &Host) -> Self {
+        Self::new(problem, format!("remove `{member}` from `{list}` in `{}`", host.show(file)))
+    }
+
     /// Caused by a file or folder that Signet did not put there.
     pub fn file(problem: &str, path: &Path, host: &Host) -> Self {
         Self::new(problem, format!("delete `{}`", host.show(path)))

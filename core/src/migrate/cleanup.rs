@@ -47,6 +47,12 @@ impl Leftover {
         Self::EmptyEntry { path: path.into(), key: key.iter().map(|part| (*part).into()).collect() }
     }
 
+    /// An entry that is there, and each table or array above it that held nothing else.
+    pub fn pruned(path: &Path, key: &[&str]) -> Vec<Self> {
+        let above = (1..key.len()).rev().map(|depth| Self::empty_entry(path, &key[..depth]));
+        [Self::entry(path, key)].into_iter().chain(above).collect()
+    }
+
     pub fn value(path: &Path, key: &[&str], value: impl Into<Value>) -> Self {
         Self::Value {
             path: path.into(),

@@ -34,18 +34,16 @@ pub fn old_handlers(path: &Path, config: &Value) -> Vec<Leftover> {
     // The oldest form has its events at the top.
     for (table, events) in [(&["hooks"][..], &config["hooks"]), (&[], config)] {
         for (event, groups) in events.as_object().into_iter().flatten() {
-            let entry = |rest: &[&str]| Leftover::entry(path, &[table, &[event], rest].concat());
+            let entry = |rest: &[&str]| Leftover::pruned(path, &[table, &[event], rest].concat());
             for (at, group) in members(groups).rev() {
                 let (at, list) = (at.to_string(), handler_list(group));
                 if is_old_group(group) {
-                    found.push(entry(&[&at]));
-                    found.push(Leftover::empty_entry(path, &[table, &[event]].concat()));
-                    found.extend(table.first().map(|_| Leftover::empty_entry(path, table)));
+                    found.extend(entry(&[&at]));
                     continue;
                 }
                 let old = members(&group[list]).rev().filter(|(_, handler)| is_old_handler(handler));
-                found.extend(old.map(|(index, _)| entry(&[&at, list, &index.to_string()])));
-                found.extend(group.get(OWNER_MARK).map(|_| entry(&[&at, OWNER_MARK])));
+                found.extend(old.flat_map(|(index, _)| entry(&[&at, list, &index.to_string()])));
+                found.extend(group.get(OWNER_MARK).into_iter().flat_map(|_| entry(&[&at, OWNER_MARK])));
             }
         }
     }
@@ -59,7 +57,7 @@ pub fn old_server(path: &Path, config: &Value, servers: &str) -> Vec<Leftover> {
     if !MARKS.iter().any(|mark| definition.contains(mark)) {
         return Vec::new();
     }
-    vec![Leftover::entry(path, &[servers, "signet"]), Leftover::empty_entry(path, &[servers])]
+    Leftover::pruned(path, &[servers, "signet"])
 }
 
 /// The members of the array at `key` that `is_old` picks, and the array if they were all of it.
@@ -71,10 +69,7 @@ pub fn old_members(
 ) -> Vec<Leftover> {
     let array = key.iter().fold(config, |value, part| &value[part]);
     let old = members(array).rev().filter(|(_, member)| member.as_str().is_some_and(&is_old));
-    old.flat_map(|(at, _)| {
-        [Leftover::entry(path, &[key, &[&at.to_string()]].concat()), Leftover::empty_entry(path, key)]
-    })
-    .collect()
+    old.flat_map(|(at, _)| Leftover::pruned(path, &[key, &[&at.to_string()]].concat())).collect()
 }
 
 fn members(array: &Value) -> impl DoubleEndedIterator<Item = (usize, &Value)> {

@@ -48,7 +48,8 @@ impl User {
             sandbox.write(path, text);
         }
         sandbox.write(".agents/AGENTS.md", format!("{INSTRUCTIONS}\n"));
-        fs_err::os::unix::fs::symlink(SIGNET, sandbox.path("bin/signet")).unwrap();
+        let executable = env::var_os("SIGNET_E2E_EXECUTABLE").unwrap_or(SIGNET.into());
+        fs_err::os::unix::fs::symlink(executable, sandbox.path("bin/signet")).unwrap();
         Self { env: environment(&sandbox, &model.url), sandbox, model, sessions: Cell::new(0), log }
     }
 

@@ -46,13 +46,13 @@ pub fn dispatch(user: &User, harness: Harness) {
     let scopes = "prompt:\n  scopes:\n    agent:\n      reviewer: {persona: \"You review {{project}}.\"}\n";
     user.write(".agents/agent.yaml", scopes);
     user.write(".agents/SOUL.md", "Only the lead has a soul.");
+    let message = long_message();
+    user.write(".agents/skills/review/SKILL.md", format!("---\nname: review\n---\n{message}\n"));
     user.ok(&["signet", "agent", "add", "reviewer", "--harness", harness.id(), "--appendix", APPENDIX]);
     let briefing =
         user.ok(&["signet", "prompt", "--harness", harness.id(), "--agent", "reviewer", "--role", "worker"]);
     assert!(briefing.contains("You review") && !briefing.contains("Only the lead"));
 
-    let message = long_message();
-    user.write(".agents/skills/review/SKILL.md", format!("---\nname: review\n---\n{message}\n"));
     user.model.script([]);
     user.ok(&["signet", "dispatch", "--agent", "reviewer", "--skill", "review"]);
     let request = user.model.wait_for(|request| request.has(APPENDIX));

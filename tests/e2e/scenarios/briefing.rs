@@ -37,7 +37,12 @@ pub fn a_session_is_briefed_once_throughout(harness: Harness) {
     changed.assert_count("Clear skies at last.", 1);
 
     // A compaction builds the briefing anew, and the context that it dropped is sent again.
-    compact(&user, harness);
+    let overflow = match harness {
+        Harness::ClaudeCode | Harness::Codex => harness.call("memory_list", json!({})),
+        _ => Step::say("Full."),
+    };
+    let mid_turn = user.resume(harness, "fill-up", [overflow.overflowing()]);
+    mid_turn.last().unwrap().assert_count("[signet active]", 1);
     let compacted = user.resume(harness, "fourth-prompt", []).pop().unwrap();
     assert!(!compacted.has("first-reply"), "nothing was compacted");
     for once in ["[signet active]", INSTRUCTIONS, "lighthouse keeper", "USER 229", "Clear skies at last."] {
@@ -48,16 +53,6 @@ pub fn a_session_is_briefed_once_throughout(harness: Harness) {
     let briefing = user.briefing(harness, &[]);
     assert!(briefing.contains("ferry captain"));
     assert_briefed(&user.start(harness, "another-session", [])[0], &briefing);
-}
-
-fn compact(user: &User, harness: Harness) {
-    match harness {
-        Harness::ClaudeCode => user.resume(harness, "/compact", []),
-        Harness::Codex => {
-            user.resume(harness, "fill-up", [harness.call("memory_list", json!({})).overflowing()])
-        }
-        _ => user.resume(harness, "fill-up", [Step::say("Full.").overflowing()]),
-    };
 }
 
 pub fn a_subagent_has_one_briefing(harness: Harness) {

@@ -62,18 +62,18 @@ fn direct_messages_share_a_session(user: &User, gateway: &Gateway, harness: Harn
 
 fn subagents_have_their_parents_trust(user: &User, gateway: &Gateway, harness: Harness) {
     // The subagent's first request, and the parent's once the result is back.
-    let delegate = |sender, task: &str, nth| {
+    let delegate = |sender, task: &str| {
         user.model.script([harness.delegate(task)]);
         gateway.send(sender, sender, "delegate-this");
         let subagent = user.model.wait_for(|request| harness.is_subagent(request, task));
-        (subagent, user.model.wait_for(|request| request.count("Internal task completion event") >= nth))
+        (subagent, user.model.wait_for(|request| request.has(&format!("task: {task}\nstatus: completed"))))
     };
 
-    let (subagent, parent) = delegate(VISITOR, "Count the ferries.", 1);
+    let (subagent, parent) = delegate(VISITOR, "Count the ferries.");
     assert_guest(&subagent);
     assert_guest(&parent);
 
-    let (subagent, parent) = delegate(OWNER, "Count the lighthouses.", 1);
+    let (subagent, parent) = delegate(OWNER, "Count the lighthouses.");
     for (text, times) in [("[signet active]", 1), (PRIVATE, 1), (INSTRUCTIONS, 1), (SOUL, 0)] {
         subagent.assert_count(text, times);
     }

@@ -1,6 +1,6 @@
 //! What is stored or said in one harness is found from the next.
 
-use serde_json::json;
+use serde_json::{Value, json};
 
 use crate::rig::{Harness, Step, User};
 
@@ -101,4 +101,37 @@ pub fn a_secret_is_no_easier_to_use_than_the_shell(harness: Harness) {
     let requests = user.start(harness, "use-it", command());
     assert!(requests[0].tools().contains(&harness.tool_name("secret_exec")));
     assert!(!user.path("ran").exists(), "the command ran with no approval");
+}
+
+pub fn a_fork_is_briefed_once_and_repeats_no_turn(harness: Harness) {
+    let user = User::new();
+    user.install();
+    user.start(harness, "before-the-fork", [Step::say("first-reply")]);
+
+    user.model.script([]);
+    let original = user.files_under(".codex/sessions");
+    let fork = match harness {
+        Harness::ClaudeCode => vec!["claude", "--print", "--continue", "--fork-session"],
+        Harness::Codex => {
+            let id = original.split("\"session_id\":\"").nth(1).and_then(|rest| rest.split('"').next());
+            vec!["codex", "exec", "--skip-git-repo-check", "fork", id.unwrap()]
+        }
+        _ => vec!["opencode", "run", "--continue", "--fork"],
+    };
+    user.ok(&[fork, vec!["after-the-fork"]].concat());
+    let request = &user.model.requests()[0];
+    assert!(request.has("first-reply"));
+    request.assert_count("[signet active]", 1);
+
+    let sessions = user.json(&["session", "list", "--json"]);
+    let shown = |session: &Value| user.ok(&["signet", "session", "show", session["id"].as_str().unwrap()]);
+    let transcripts: Vec<_> = sessions.as_array().unwrap().iter().map(shown).collect();
+    assert_eq!(transcripts.len(), 2);
+    for said in ["first-reply", "after-the-fork"] {
+        assert_eq!(
+            transcripts.iter().filter(|text| text.contains(said)).count(),
+            1,
+            "{said} in {transcripts:#?}"
+        );
+    }
 }

@@ -5,3 +5,5 @@ pub mod briefing;
 pub mod gateway;
 pub mod install;
 pub mod memory;
+pub mod timing;
+pub mod upgrade;

@@ -1,0 +1,205 @@
+//! `signet doctor` names each way in which a harness fails in silence, and its advice mends it.
+
+use std::os::unix::fs::PermissionsExt;
+use std::process::Command;
+
+use serde_json::Value;
+
+use super::install;
+use crate::support::{SIGNET, Sandbox};
+
+const CLAUDE: &str = ".claude/settings.json";
+const CODEX: &str = ".codex/config.toml";
+const OPENCODE: &str = ".config/opencode/opencode.json";
+const OPENCLAW: &str = ".openclaw/openclaw.json";
+const OMP: &str = ".omp/plugins/omp-plugins.lock.json";
+
+/// A home in which a harness was connected and healthy.
+struct Patient {
+    sandbox: Sandbox,
+    harness: &'static str,
+}
+
+impl Patient {
+    fn new(harness: &'static str) -> Self {
+        let patient = Self { sandbox: Sandbox::new(), harness };
+        install(&patient.sandbox, harness);
+        assert_eq!(patient.problems(), []);
+        patient
+    }
+
+    /// Each problem's message and fix.
+    fn problems(&self) -> Vec<(String, String)> {
+        let output = self.sandbox.run(&["doctor", "--json"]);
+        let report: Value = serde_json::from_str(&output.stdout).unwrap();
+        let text = |value: &Value| value.as_str().unwrap().to_owned();
+        let problems = report["problems"].as_array().unwrap();
+        assert_eq!(output.status, Some(i32::from(!problems.is_empty())));
+        assert!(problems.iter().all(|problem| problem["subject"] == self.harness), "{problems:?}");
+        problems.iter().map(|problem| (text(&problem["message"]), text(&problem["fix"]))).collect()
+    }
+
+    fn with_file(self, path: &str, text: &str) -> Self {
+        self.sandbox.write(path, text);
+        self
+    }
+
+    fn with_edit(self, path: &str, from: &str, to: &str) -> Self {
+        let text = self.sandbox.read(path);
+        assert!(text.contains(from), "{from} is not in {text}");
+        self.with_file(path, &text.replacen(from, to, 1))
+    }
+
+    fn with(self, file: &str, key: &str, value: impl Into<Value>) -> Self {
+        self.edit(file, key, |old| *old = value.into());
+        self
+    }
+
+    /// Doctor names this problem, and after its advice no problem is left.
+    #[track_caller]
+    fn is_told(self, what: &str) {
+        self.heeds(what);
+        assert_eq!(self.problems(), []);
+    }
+
+    #[track_caller]
+    fn heeds(&self, what: &str) {
+        let problems = self.problems();
+        let named = problems.iter().find(|(message, _)| message.contains(what));
+        self.follow(&named.unwrap_or_else(|| panic!("doctor says only {problems:?}")).1);
+    }
+
+    /// Does what the advice says, to the letter.
+    fn follow(&self, advice: &str) {
+        let path = |file: &str| self.sandbox.path(file);
+        let advice =
+            advice.replace("in `~/", "in `").replace("from `~/", "from `").replace("delete `~/", "delete `");
+        match advice.split('`').collect::<Vec<_>>()[..] {
+            ["delete ", file, ""] if path(file).is_dir() => fs_err::remove_dir_all(path(file)).unwrap(),
+            ["delete ", file, ""] => fs_err::remove_file(path(file)).unwrap(),
+            ["remove ", entry, " from ", file, ""] => self.remove(entry, file),
+            ["remove ", member, " from ", list, " in ", file, ""] => {
+                self.edit(file, list, |list| list.as_array_mut().unwrap().retain(|each| each != member));
+            }
+            [command] => {
+                let mut shell = Command::new("sh");
+                let script = format!("signet() {{ \"$0\" \"$@\" --offline; }}; {command}");
+                shell.args(["-c", &script, SIGNET]).env_clear().env("HOME", &self.sandbox.home);
+                self.sandbox.finish(shell, "").success();
+            }
+            _ => panic!("no one could follow this: {advice}"),
+        }
+    }
+
+    fn remove(&self, key: &str, file: &str) {
+        let (table, name) = key.rsplit_once('.').unwrap_or(("", key));
+        if file.ends_with(".toml") {
+            let mut config: toml_edit::DocumentMut = self.sandbox.read(file).parse().unwrap();
+            config[table].as_table_like_mut().unwrap().remove(name).unwrap();
+            self.sandbox.write(file, config.to_string());
+        } else {
+            self.edit(file, table, |table| drop(table.as_object_mut().unwrap().remove(name).unwrap()));
+        }
+    }
+
+    /// Changes what is at a dotted key of a JSON file.
+    fn edit(&self, file: &str, key: &str, change: impl FnOnce(&mut Value)) {
+        let bytes = fs_err::read(self.sandbox.path(file));
+        let mut config = bytes.map_or(Value::Null, |bytes| serde_json::from_slice(&bytes).unwrap());
+        change(key.split_terminator('.').fold(&mut config, |table, part| &mut table[part]));
+        self.sandbox.write(file, config.to_string());
+    }
+}
+
+#[test]
+fn claude_code() {
+    let patient = || Patient::new("claude-code");
+    patient().with(CLAUDE, "disableAllHooks", true).is_told("hooks are turned off");
+    patient().with(CLAUDE, "enabledPlugins.signet@skills-dir", false).is_told("plugin is disabled");
+    patient().with(CLAUDE, "enabledPlugins.signet@mine", true).is_told("installed twice");
+    patient().with(".claude.json", "mcpServers.signet.command", "signet").is_told("a second time");
+    patient().with(".claude.json", "mcpServers.signet.command", "signet-mcp").is_told("old Signet");
+    patient().with_file(".claude/skills/signet-briefing/hooks/register.js", "").is_told("was changed");
+}
+
+#[test]
+fn codex() {
+    let patient = || Patient::new("codex");
+    let with_table =
+        |table: &str| patient().with_edit(CODEX, "[marketplaces", &format!("{table}\n[marketplaces"));
+    patient().with_edit(CODEX, "trusted_hash", "# trusted_hash").is_told("approve its hooks");
+    patient().with_edit(CODEX, "sha256:", "sha256:0").is_told("approve its hooks");
+    patient().with_edit(CODEX, "trusted_hash", "enabled = false\ntrusted_hash").is_told("approve its hooks");
+    patient().with_edit(CODEX, "enabled = true", "enabled = false").is_told("plugin is disabled");
+    with_table("[features]\nhooks = false").is_told("hooks are turned off");
+    with_table("[features]\nplugins = false").is_told("plugins are turned off");
+    with_table("[plugins.'signet@mine']\nenabled = true").is_told("installed twice");
+    with_table("[mcp_servers.signet]\ncommand = 'signet'").is_told("a second time");
+    patient()
+        .with_file(".codex/plugins/cache/signet-briefing/signet/1.0.0/.DS_Store", "")
+        .is_told("modified");
+}
+
+#[test]
+fn opencode() {
+    let patient = || Patient::new("opencode");
+    patient().with(OPENCODE, "plugin", ["file:///opt/signet.js"]).is_told("installed twice");
+    patient().with_file(".opencode/plugin/signet.js", "").is_told("installed twice");
+    patient().with(OPENCODE, "mcp.signet.command", ["signet", "mcp"]).is_told("a second time");
+    patient().with_file(".config/opencode/plugins/signet.mjs", "").is_told("old Signet");
+
+    let sandbox = patient().sandbox;
+    let mut doctor = sandbox.command(&["doctor"]);
+    doctor.env("OPENCODE_PURE", "1");
+    assert!(sandbox.finish(doctor, "").stdout.contains("unset `OPENCODE_PURE`"));
+}
+
+#[test]
+fn openclaw() {
+    let with = |key: &str, value: Value| Patient::new("openclaw").with(OPENCLAW, key, value);
+    with("plugins.entries.signet.hooks", Value::Object(Default::default())).is_told("consent");
+    with("plugins.entries.signet.enabled", false.into()).is_told("plugin is disabled");
+    with("plugins.entries.signet.hooks.allowPromptInjection", false.into()).is_told("may not add to prompts");
+    with("plugins.allow", ["telegram"].into()).is_told("`plugins.allow` leaves out Signet");
+    with("plugins.deny", ["signet"].into()).is_told("barred");
+    with("plugins.enabled", false.into()).is_told("plugins are turned off");
+    with("plugins.load.paths", ["~/copy"].into())
+        .with("copy/openclaw.plugin.json", "id", "signet")
+        .is_told("installed twice");
+    with("hooks.internal.enabled", false.into())
+        .with(OPENCLAW, "agents.defaults.workspace", "~/.agents")
+        .is_told("reaches guests");
+
+    let patient = Patient::new("openclaw");
+    let folder = patient.sandbox.path(".openclaw/extensions/signet");
+    fs_err::set_permissions(folder, PermissionsExt::from_mode(0o777)).unwrap();
+    patient.is_told("anyone may write");
+}
+
+#[test]
+fn oh_my_pi() {
+    let patient = || Patient::new("oh-my-pi");
+    patient().with(OMP, "plugins.signet.enabled", false).is_told("plugin is disabled");
+    patient().with_file(".omp/profiles/work/agent/config.yml", "").is_told("lacks the plugin");
+    patient().with_file(".omp/agent/extensions/signet/index.js", "").is_told("installed twice");
+}
+
+#[test]
+fn a_moved_executable() {
+    for harness in super::HARNESSES {
+        let sandbox = Sandbox::new();
+        let former = sandbox.path("signet");
+        fs_err::os::unix::fs::symlink(SIGNET, &former).unwrap();
+        let mut install = Command::new(&former);
+        install.args(["install", harness, "--yes", "--offline"]).env_clear().env("HOME", &sandbox.home);
+        sandbox.finish(install, "").success();
+        fs_err::remove_file(former).unwrap();
+        let patient = Patient { sandbox, harness };
+        patient.heeds("which is gone");
+        if harness == "codex" {
+            // An approval covers the command, and no one was there to give a new one.
+            patient.heeds("approve its hooks");
+        }
+        assert_eq!(patient.problems(), []);
+    }
+}

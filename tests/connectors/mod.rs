@@ -1,0 +1,30 @@
+//! What each connector knows of its harness. `tests/e2e` tries the same against the real ones.
+
+mod health;
+mod leftovers;
+mod payloads;
+mod places;
+mod transcripts;
+
+use crate::support::Sandbox;
+
+pub const HARNESSES: [&str; 5] = ["claude-code", "codex", "opencode", "openclaw", "oh-my-pi"];
+
+#[track_caller]
+fn install(sandbox: &Sandbox, harness: &str) {
+    sandbox.ok(&["install", harness, "--yes", "--offline"]);
+}
+
+/// A home that holds these files, with `HOME_DIR` in them standing for it.
+fn home_with(files: &[(&str, &str)]) -> Sandbox {
+    let sandbox = Sandbox::new();
+    for (path, text) in files {
+        sandbox.write(path, text.replace("HOME_DIR", sandbox.home.to_str().unwrap()));
+    }
+    sandbox
+}
+
+fn link(sandbox: &Sandbox, link: &str, target: &str) {
+    fs_err::create_dir_all(sandbox.path(link).parent().unwrap()).unwrap();
+    fs_err::os::unix::fs::symlink(sandbox.path(target), sandbox.path(link)).unwrap();
+}

@@ -1,0 +1,37 @@
+//! What each connector takes from its harness's transcript, and what it leaves.
+
+use insta::assert_snapshot;
+use proptest::prelude::*;
+use signet_core::connector::Connector;
+
+const TRANSCRIPTS: [(&dyn Connector, &str); 3] = [
+    (&signet_claude_code::ClaudeCode, include_str!("../fixtures/transcripts/claude-code.jsonl")),
+    (&signet_codex::Codex, include_str!("../fixtures/transcripts/codex.jsonl")),
+    (&signet_oh_my_pi::OhMyPi, include_str!("../fixtures/transcripts/oh-my-pi.jsonl")),
+];
+
+#[test]
+fn only_the_conversation_is_taken() {
+    for (connector, transcript) in TRANSCRIPTS {
+        let entries = transcript.lines().flat_map(|line| connector.transcript_line(line));
+        let listed: Vec<_> = entries
+            .map(|entry| format!("{} {:?}", entry.key.as_deref().unwrap_or("-"), entry.kind))
+            .collect();
+        assert_snapshot!(connector.id(), listed.join("\n"));
+    }
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig { rng_seed: prop::test_runner::RngSeed::Fixed(1), ..ProptestConfig::default() })]
+
+    #[test]
+    fn a_damaged_row_gives_nothing_that_the_harness_injected(start in 0..200_usize, lost in 0..40_usize, noise in ".{0,4}") {
+        for (connector, transcript) in TRANSCRIPTS {
+            for line in transcript.lines() {
+                let (head, tail) = (line.get(..start).unwrap_or(line), line.get(start + lost..).unwrap_or(""));
+                let entries = format!("{:?}", connector.transcript_line(&format!("{head}{noise}{tail}")));
+                prop_assert!(!entries.contains("[signet active]"), "{}", entries);
+            }
+        }
+    }
+}
