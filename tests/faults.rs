@@ -34,7 +34,8 @@ impl Killer {
 
     /// Whether the command had finished, and so acknowledged its work.
     fn kill(&mut self, mut command: Command, stdin: &str) -> bool {
-        let mut child = command.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap();
+        let mut child =
+            command.stdin(Stdio::piped()).stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap();
         child.stdin.take().unwrap().write_all(stdin.as_bytes()).unwrap();
         std::thread::sleep(self.span.mul_f64(self.random.f64() * 1.2));
         child.kill().unwrap();
@@ -47,7 +48,9 @@ impl Killer {
 
 fn contents(sandbox: &Sandbox) -> Vec<String> {
     let rows = sandbox.ok(&["memory", "export"]);
-    rows.lines().map(|row| serde_json::from_str::<Value>(row).unwrap()["content"].as_str().unwrap().into()).collect()
+    rows.lines()
+        .map(|row| serde_json::from_str::<Value>(row).unwrap()["content"].as_str().unwrap().into())
+        .collect()
 }
 
 fn is_sound(sandbox: &Sandbox) -> bool {
@@ -59,21 +62,29 @@ fn old_home() -> Sandbox {
     let sandbox = Sandbox::new();
     sandbox.old_workspace();
     sandbox.write(".codex/config.toml", "# mine\n[mcp_servers.signet]\ncommand = \"signet-mcp\"\n");
-    sandbox.write(".openclaw/openclaw.json", "{plugins: {slots: {memory: 'signet-memory-openclaw'}}} // mine\n");
+    sandbox
+        .write(".openclaw/openclaw.json", "{plugins: {slots: {memory: 'signet-memory-openclaw'}}} // mine\n");
     sandbox
 }
 
 /// The user's files, without what differs from one home to the next.
 fn visible(sandbox: &Sandbox) -> BTreeMap<String, String> {
     let name = sandbox.home.parent().unwrap().file_name().unwrap().to_str().unwrap();
-    let files = tree(&sandbox.home, &[".agents/.signet", ".agents/sessions", ".agents/memory", ".local"]).into_iter();
-    let plain = |text: &str| text.replace(name, "").split("sha256:").map(|it| it.trim_start_matches(char::is_alphanumeric)).collect();
+    let files =
+        tree(&sandbox.home, &[".agents/.signet", ".agents/sessions", ".agents/memory", ".local"]).into_iter();
+    let plain = |text: &str| {
+        text.replace(name, "")
+            .split("sha256:")
+            .map(|it| it.trim_start_matches(char::is_alphanumeric))
+            .collect()
+    };
     files.map(|(path, content)| (path, plain(&content))).collect()
 }
 
 fn stored(sandbox: &Sandbox) -> (Vec<String>, usize, String) {
     let sessions = sandbox.json(&["session", "list", "--all-projects", "--json"]).as_array().unwrap().len();
-    let files = tree(&sandbox.path(".agents/sessions"), &[]).into_keys().filter(|path| path.ends_with(".md")).count();
+    let files =
+        tree(&sandbox.path(".agents/sessions"), &[]).into_keys().filter(|path| path.ends_with(".md")).count();
     (contents(sandbox), sessions + files, sandbox.ok(&["secret", "list"]))
 }
 
@@ -105,7 +116,9 @@ fn a_killed_import_takes_every_row_or_none() {
     const ROWS: usize = 300;
     let sandbox = Sandbox::new();
     let import = |batch: usize| {
-        let rows: String = (0..ROWS).map(|row| format!("{}\n", json!({"content": format!("Batch {batch}, row {row}")}))).collect();
+        let rows: String = (0..ROWS)
+            .map(|row| format!("{}\n", json!({"content": format!("Batch {batch}, row {row}")})))
+            .collect();
         sandbox.write("code/app/rows.jsonl", rows);
         sandbox.command(&["memory", "import", "rows.jsonl"])
     };
@@ -137,7 +150,10 @@ fn no_acknowledged_memory_is_lost_to_a_kill() {
     sandbox.ok(&["remember", "--global", "The last"]);
     let kept = contents(&sandbox);
     assert!(acknowledged.iter().all(|text| kept.contains(text)) && is_sound(&sandbox));
-    assert_eq!(sandbox.json(&["recall", "holds", "--json", "--limit", "100"]).as_array().unwrap().len(), (kept.len() - 2).min(100));
+    assert_eq!(
+        sandbox.json(&["recall", "holds", "--json", "--limit", "100"]).as_array().unwrap().len(),
+        (kept.len() - 2).min(100)
+    );
     assert_eq!(tree(&sandbox.path(".agents"), &[".signet"]).into_keys().collect::<Vec<_>>(), ["MEMORY.md"]);
 }
 
@@ -164,7 +180,10 @@ fn a_killed_capture_is_made_up_by_the_next() {
     sandbox.run_with(&hook, payload).success();
     let files = tree(&sandbox.path(".agents/sessions"), &[]);
     let (_, transcript) = files.iter().find(|(path, _)| path.contains("transcript")).unwrap();
-    assert!((1..=turns).all(|turn| transcript.matches(&format!("Turn <{turn}>")).count() == 1), "{transcript}");
+    assert!(
+        (1..=turns).all(|turn| transcript.matches(&format!("Turn <{turn}>")).count() == 1),
+        "{transcript}"
+    );
     assert_eq!(sandbox.json(&["session", "list", "--json"])[0]["turns"], turns);
     assert!(is_sound(&sandbox) && !files.keys().any(|path| path.contains("draft")));
 }
@@ -189,7 +208,10 @@ fn with_a_full_disk_commands_fail_cleanly_and_hooks_deliver() {
     sandbox.ok(&INSTALL);
     sandbox.write(".agents/SOUL.md", "Still here.");
     let kept = contents(&sandbox);
-    assert_eq!(sandbox.finish(with_no_room(&sandbox, 0, &["remember", "No room for this"]), "").status, Some(1));
+    assert_eq!(
+        sandbox.finish(with_no_room(&sandbox, 0, &["remember", "No room for this"]), "").status,
+        Some(1)
+    );
     let hook = with_no_room(&sandbox, 0, &["hook", "session-start", "-H", "opencode"]);
     let briefing = sandbox.finish(hook, r#"{"session_id": "s"}"#).success();
     assert!(briefing.contains("Still here.") && briefing.contains("Never force-push"), "{briefing}");
@@ -202,7 +224,9 @@ fn in_a_read_only_home_commands_fail_cleanly_and_hooks_deliver() {
     sandbox.write(".agents/SOUL.md", "Still here.");
     sandbox.ok(&["remember", "--global", "Tabs are four wide"]);
     let copy = sandbox.path("signet");
-    let tool = |args: &[&str], path: &std::path::Path| assert!(Command::new(args[0]).args(&args[1..]).arg(path).status().unwrap().success());
+    let tool = |args: &[&str], path: &std::path::Path| {
+        assert!(Command::new(args[0]).args(&args[1..]).arg(path).status().unwrap().success())
+    };
     tool(&["cp", SIGNET], &copy);
     let root = sandbox.home.parent().unwrap();
     tool(&["chmod", "-R", "a+rX,a-w"], root);
@@ -232,8 +256,15 @@ fn five_harnesses_at_once_lose_nothing() {
             let sandbox = &sandbox;
             scope.spawn(move || {
                 for turn in 0..TURNS {
-                    let payload = json!({"session_id": "same", "summary": format!("Stretch {turn} in {harness}")}).to_string();
-                    assert!(sandbox.run_with(&["hook", "session-start", "-H", harness], payload.clone()).success().contains("[signet active]"));
+                    let payload =
+                        json!({"session_id": "same", "summary": format!("Stretch {turn} in {harness}")})
+                            .to_string();
+                    assert!(
+                        sandbox
+                            .run_with(&["hook", "session-start", "-H", harness], payload.clone())
+                            .success()
+                            .contains("[signet active]")
+                    );
                     sandbox.run_with(&["hook", "compaction-complete", "-H", harness], payload).success();
                     sandbox.ok(&["remember", &format!("Fact {turn} from {harness}")]);
                 }

@@ -30,12 +30,21 @@ impl Sandbox {
         self.old_store(".agents/memory/memories.db", include_str!("../fixtures/old-store.sql"));
         self.write(".agents/.secrets/secrets.enc", VAULT);
         self.write(".agents/.secrets/.machine-id", "0123456789abcdef0123456789abcdef\n");
-        self.write(".agents/MEMORY.md", "<!-- generated 2026-03-01 10:00 -->\n\n# Working Memory\n\nStale.\n");
+        self.write(
+            ".agents/MEMORY.md",
+            "<!-- generated 2026-03-01 10:00 -->\n\n# Working Memory\n\nStale.\n",
+        );
         self.write(".agents/AGENTS.md", "Mine.\n<!-- SIGNET:START -->\nOld.\n<!-- SIGNET:END -->\n");
-        self.write(".agents/agent.yaml", "version: 1\nmemory: {database: memory/memories.db}\nembedding: {provider: ollama}\n");
+        self.write(
+            ".agents/agent.yaml",
+            "version: 1\nmemory: {database: memory/memories.db}\nembedding: {provider: ollama}\n",
+        );
         self.write(".agents/skills/recall/SKILL.md", "---\nname: recall\nbuiltin: true\n---\n");
         self.write(".agents/skills/onboarding/SKILL.md", "---\nname: onboarding\n---\nThe user's own.");
-        self.write(".agents/memory/2026-02-01-fonts.md", "# 2026-02-01 Session Notes\n\nWe chose a serif typeface.");
+        self.write(
+            ".agents/memory/2026-02-01-fonts.md",
+            "# 2026-02-01 Session Notes\n\nWe chose a serif typeface.",
+        );
         self.write(".agents/memory/2026-02-02-diary.md", "# My diary\n\nNot a session.");
     }
 }

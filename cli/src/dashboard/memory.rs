@@ -69,7 +69,11 @@ pub struct Read {
     transcript: Option<sessions::Excerpt>,
 }
 
-pub fn memories(signet: &Signet, models: &ModelCache, Wanted { query, offset }: Wanted) -> Outcome<Listed<ShownMemory>> {
+pub fn memories(
+    signet: &Signet,
+    models: &ModelCache,
+    Wanted { query, offset }: Wanted,
+) -> Outcome<Listed<ShownMemory>> {
     let (view, page) = (View::everything(), Page { offset, limit: PAGE + 1 });
     let found = if query.trim().is_empty() {
         memory::list(signet, &view, &Filter::default(), page)?.memories
@@ -77,21 +81,41 @@ pub fn memories(signet: &Signet, models: &ModelCache, Wanted { query, offset }: 
         // Only memories have an importance, so this leaves out sessions.
         let filter = Filter { importance_min: Some(0.0), ..Filter::default() };
         let limit = offset.saturating_add(page.limit) as usize;
-        let hits = recall::search(signet, models, &Query { text: &query, view: view.clone(), filter, limit, min_score: 0.0 })?.hits;
-        hits.iter().skip(offset as usize).map(|hit| memory::get(signet, &view, &hit.id)).collect::<Result<_, _>>()?
+        let hits = recall::search(
+            signet,
+            models,
+            &Query { text: &query, view: view.clone(), filter, limit, min_score: 0.0 },
+        )?
+        .hits;
+        hits.iter()
+            .skip(offset as usize)
+            .map(|hit| memory::get(signet, &view, &hit.id))
+            .collect::<Result<_, _>>()?
     };
     Ok(Listed::of(found.into_iter().map(|memory| shown(signet, memory))))
 }
 
-pub fn change(signet: &Signet, Edit { id, version, content, pinned, forgotten }: Edit) -> Outcome<ShownMemory> {
+pub fn change(
+    signet: &Signet,
+    Edit { id, version, content, pinned, forgotten }: Edit,
+) -> Outcome<ShownMemory> {
     let (view, reason) = (&View::everything(), "in the dashboard");
     if content.is_some() && memory::get(signet, view, &id)?.version() != version {
-        return Err(Failure::new("this memory has changed since it was loaded, so nothing was saved", "search for it again"));
+        return Err(Failure::new(
+            "this memory has changed since it was loaded, so nothing was saved",
+            "search for it again",
+        ));
     }
     let changed = match forgotten {
         Some(true) => memory::forget(signet, view, Author::User, &id, reason),
         Some(false) => memory::restore(signet, view, &id),
-        None => memory::edit(signet, view, Author::User, &id, Change { content, pinned, reason: reason.into(), ..Change::default() }),
+        None => memory::edit(
+            signet,
+            view,
+            Author::User,
+            &id,
+            Change { content, pinned, reason: reason.into(), ..Change::default() },
+        ),
     };
     Ok(shown(signet, changed?))
 }

@@ -87,7 +87,8 @@ fn hooks(setup: &Setup) -> Value {
             "SubagentStart": [{"hooks": run("session-start")}],
             "UserPromptSubmit": [{"hooks": run("user-prompt-submit")}],
             "PreToolUse": [{"matcher": format!("{TOOL_PREFIX}.*"), "hooks": run("tool-approval")}],
-            "PostCompact": [{"hooks": run("compaction-complete")}],
+            // The module is asked for the next briefing as soon as the summary is there.
+            "PreCompact": [{"hooks": run("compaction-complete")}],
             "Stop": [{"hooks": run("session-end")}],
             "SubagentStop": [{"hooks": run("session-end")}],
             // `Stop` does not fire for a turn that the user interrupts.

@@ -29,7 +29,11 @@ pub(super) fn before(signet: &Signet, caller: &Caller, message: &str) -> Result<
     });
     let mut entries: Vec<_> = fitting.chain(summary).collect();
     entries.reverse();
-    Ok(if entries.is_empty() { message.into() } else { format!("{START}{}{END}{message}", entries.join("\n")) })
+    Ok(if entries.is_empty() {
+        message.into()
+    } else {
+        format!("{START}{}{END}{message}", entries.join("\n"))
+    })
 }
 
 /// Further lines are indented, so that none can pose as a speaker or as the current message.
@@ -37,6 +41,7 @@ fn entry(turn: &Turn) -> String {
     let speaker = if turn.kind == TurnKind::Compaction { "summary" } else { turn.kind.name() };
     let indented = text::quote(text::cut(&turn.text, LONGEST_ENTRY + 1)).replace('\n', "\n  ");
     let kept = text::cut(&indented, LONGEST_ENTRY - 20);
-    let mark = if text::chars(&turn.text) > LONGEST_ENTRY || kept.len() < indented.len() { " [cut]" } else { "" };
+    let mark =
+        if text::chars(&turn.text) > LONGEST_ENTRY || kept.len() < indented.len() { " [cut]" } else { "" };
     text::normalise(&format!("{speaker}: {kept}{mark}"))
 }

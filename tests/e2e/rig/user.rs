@@ -153,7 +153,12 @@ impl User {
     #[track_caller]
     pub fn turn(&self, harness: Harness, prompt: &str, resume: bool) -> Vec<Request> {
         let session = format!("agent:main:session{}", self.sessions.get());
-        self.ok(&[harness.turn(&session, resume), vec![prompt]].concat());
+        let command = harness.turn(&session, resume);
+        match harness {
+            // It would put quotes round an argument.
+            Harness::OpenCode => self.ok_with(&command, prompt),
+            _ => self.ok(&[command, vec![prompt]].concat()),
+        };
         self.model.requests()
     }
 }

@@ -43,6 +43,10 @@ pub fn a_session_is_briefed_once_throughout(harness: Harness) {
     };
     let mid_turn = user.resume(harness, "fill-up", [overflow.overflowing()]);
     mid_turn.last().unwrap().assert_count("[signet active]", 1);
+    if harness == Harness::ClaudeCode {
+        // In the middle of a turn, Claude Code puts back the text that the turn began with.
+        user.resume(harness, "/compact", []);
+    }
     let compacted = user.resume(harness, "fourth-prompt", []).pop().unwrap();
     assert!(!compacted.has("first-reply"), "nothing was compacted");
     for once in ["[signet active]", INSTRUCTIONS, "lighthouse keeper", "USER 229", "Clear skies at last."] {

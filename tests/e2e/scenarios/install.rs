@@ -47,9 +47,8 @@ pub fn a_linked_skills_folder_is_left_alone(harness: Harness) {
     let request = &user.start(harness, "hello", [])[0];
     request.assert_briefed(&briefing);
     assert!(request.tools().contains(&harness.tool_name("memory_search")));
-    let (listing, signet) = harness.plugin_listing();
-    assert!(user.ok(listing).contains(signet));
+    assert!(user.ok(&["claude", "plugin", "marketplace", "list"]).contains("signet-briefing"));
 
     user.ok(&["signet", "uninstall", "all"]);
-    assert!(!user.ok(listing).contains(signet));
+    user.start(harness, "hello", [])[0].assert_count("[signet active]", 0);
 }

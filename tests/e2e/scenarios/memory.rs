@@ -71,13 +71,7 @@ pub fn what_is_injected_is_never_captured(harness: Harness) {
     for injected in ["[signet active]", "lighthouse", "Drizzle", "canary", "<signet-", "imperative"] {
         assert!(!transcripts.contains(injected), "{injected} is in {transcripts}");
     }
-    let sessions = user.json(&["session", "list", "--all-projects", "--json"]);
-    assert_eq!(sessions.as_array().unwrap().len(), 1);
-    let shown = user.ok(&["signet", "session", "show", sessions[0]["id"].as_str().unwrap()]);
-    let transcript = &shown[shown.rfind("first-prompt").unwrap()..];
-    for said in ["first-reply", prompt, "second-reply"] {
-        assert_eq!(transcript.matches(said).count(), 1, "{said} in {shown}");
-    }
+    assert_eq!(captured(&user), [["first-prompt", "first-reply", prompt, "second-reply"]]);
 }
 
 pub fn a_secret_is_no_easier_to_use_than_the_shell(harness: Harness) {
@@ -108,7 +102,7 @@ pub fn a_fork_is_briefed_once_and_repeats_no_turn(harness: Harness) {
     user.install();
     user.start(harness, "before-the-fork", [Step::say("first-reply")]);
 
-    user.model.script([]);
+    user.model.script([Step::say("second-reply")]);
     let original = user.files_under(".codex/sessions");
     let fork = match harness {
         Harness::ClaudeCode => vec!["claude", "--print", "--continue", "--fork-session"],
@@ -123,15 +117,19 @@ pub fn a_fork_is_briefed_once_and_repeats_no_turn(harness: Harness) {
     assert!(request.has("first-reply"));
     request.assert_count("[signet active]", 1);
 
-    let sessions = user.json(&["session", "list", "--json"]);
-    let shown = |session: &Value| user.ok(&["signet", "session", "show", session["id"].as_str().unwrap()]);
-    let transcripts: Vec<_> = sessions.as_array().unwrap().iter().map(shown).collect();
-    assert_eq!(transcripts.len(), 2);
-    for said in ["first-reply", "after-the-fork"] {
-        assert_eq!(
-            transcripts.iter().filter(|text| text.contains(said)).count(),
-            1,
-            "{said} in {transcripts:#?}"
-        );
-    }
+    assert_eq!(captured(&user), [["after-the-fork", "second-reply"], ["before-the-fork", "first-reply"]]);
+}
+
+/// The turns of each session in the store.
+fn captured(user: &User) -> Vec<Vec<String>> {
+    let texts = |list: &Value, field: &str| -> Vec<String> {
+        list.as_array().unwrap().iter().map(|each| each[field].as_str().unwrap().to_owned()).collect()
+    };
+    let ids = texts(&user.json(&["session", "list", "--all-projects", "--json"]), "id");
+    let turns = |id: &String| {
+        texts(&user.json(&["session", "show", id, "--all-projects", "--json"])["turns"], "text")
+    };
+    let mut sessions: Vec<_> = ids.iter().map(turns).collect();
+    sessions.sort();
+    sessions
 }

@@ -39,25 +39,36 @@ fn take_entities(facts: &mut Facts, old: &OldStore) -> Result<HashMap<String, En
     let sql = "SELECT entity_id, memories.* FROM memory_entity_mentions JOIN memories ON id = memory_id";
     old.each(&["memory_entity_mentions", "memories"], sql, [], |row| {
         let places = named_in.entry(row.text("entity_id").unwrap_or_default()).or_default();
-        places.extend(memories::reason_to_skip(&row).is_none().then(|| memories::place_of(facts.import, &row)));
+        places
+            .extend(memories::reason_to_skip(&row).is_none().then(|| memories::place_of(facts.import, &row)));
         Ok::<_, ImportError>(())
     })?;
 
     let mut entities = HashMap::new();
     old.each(&["entities"], "SELECT * FROM entities", [], |row| {
-        let [id, name, kind] = ["id", "name", "entity_type"].map(|column| row.text(column).unwrap_or_default());
+        let [id, name, kind] =
+            ["id", "name", "entity_type"].map(|column| row.text(column).unwrap_or_default());
         if !facts.is_current(&row) || BOOKKEEPING.contains(&kind.as_str()) {
             return Ok(());
         }
         let places = named_in.remove(&id).unwrap_or_else(|| [Place::default()].into());
-        facts.assert(&name, Claim::Identity { kind, description: statement(&row, "description") }, &places, None)?;
+        facts.assert(
+            &name,
+            Claim::Identity { kind, description: statement(&row, "description") },
+            &places,
+            None,
+        )?;
         entities.insert(id, Entity { name, places });
         Ok::<_, ImportError>(())
     })?;
     Ok(entities)
 }
 
-fn take_attributes(facts: &mut Facts, old: &OldStore, entities: &HashMap<String, Entity>) -> Result<(), ImportError> {
+fn take_attributes(
+    facts: &mut Facts,
+    old: &OldStore,
+    entities: &HashMap<String, Entity>,
+) -> Result<(), ImportError> {
     let mut aspects = HashMap::new();
     old.each(&["entity_aspects"], "SELECT * FROM entity_aspects", [], |row| {
         let entity = row.text("entity_id").and_then(|id| entities.get(&id)).filter(|_| is_active(&row));
@@ -81,16 +92,29 @@ fn take_attributes(facts: &mut Facts, old: &OldStore, entities: &HashMap<String,
     })
 }
 
-fn take_edges(facts: &mut Facts, old: &OldStore, entities: &HashMap<String, Entity>) -> Result<(), ImportError> {
+fn take_edges(
+    facts: &mut Facts,
+    old: &OldStore,
+    entities: &HashMap<String, Entity>,
+) -> Result<(), ImportError> {
     let mut seen = BTreeSet::new();
     for (table, kind) in EDGES {
         old.each(&[table], &format!("SELECT * FROM {table}"), [], |row| {
-            let edge = ["source_entity_id", "target_entity_id", kind].map(|column| row.text(column).unwrap_or_default());
+            let edge = ["source_entity_id", "target_entity_id", kind]
+                .map(|column| row.text(column).unwrap_or_default());
             let ends = entities.get(&edge[0]).zip(entities.get(&edge[1]));
             let relation = edge[2].clone();
-            let Some((source, target)) = ends.filter(|_| facts.is_current(&row) && seen.insert(edge)) else { return Ok(()) };
-            let both = source.places.iter().flat_map(|a| target.places.iter().filter_map(move |b| overlap(a, b)));
-            facts.assert(&source.name, Claim::Dependency { relation, target: target.name.clone() }, &both.collect(), None)
+            let Some((source, target)) = ends.filter(|_| facts.is_current(&row) && seen.insert(edge)) else {
+                return Ok(());
+            };
+            let both =
+                source.places.iter().flat_map(|a| target.places.iter().filter_map(move |b| overlap(a, b)));
+            facts.assert(
+                &source.name,
+                Claim::Dependency { relation, target: target.name.clone() },
+                &both.collect(),
+                None,
+            )
         })?;
     }
     Ok(())
@@ -104,12 +128,23 @@ impl Facts<'_> {
     }
 
     /// Once on the memory that it rests on, if any; else once in each place.
-    fn assert(&mut self, entity: &str, claim: Claim, places: &BTreeSet<Place>, memory: Option<String>) -> Result<(), ImportError> {
+    fn assert(
+        &mut self,
+        entity: &str,
+        claim: Claim,
+        places: &BTreeSet<Place>,
+        memory: Option<String>,
+    ) -> Result<(), ImportError> {
         let merged_into = memory.as_ref().map(|id| self.import.ledger.get(id)).transpose()?.flatten();
         let everywhere = [Place::default()].into();
         let places = if memory.is_some() || places.is_superset(&everywhere) { &everywhere } else { places };
         let (assertion, memory) = (Assertion { entity: entity.into(), claim }, merged_into.or(memory));
-        let placed = |(project, owner): Place| Placed { assertion: assertion.clone(), memory: memory.clone(), project, owner };
+        let placed = |(project, owner): Place| Placed {
+            assertion: assertion.clone(),
+            memory: memory.clone(),
+            project,
+            owner,
+        };
         self.batch.extend(places.iter().cloned().map(placed));
         if self.batch.len() >= BATCH { self.store() } else { Ok(()) }
     }
@@ -134,6 +169,8 @@ fn statement(row: &Row, column: &str) -> String {
 
 /// Where both places can be seen from.
 fn overlap(a: &Place, b: &Place) -> Option<Place> {
-    let narrower = |a: &Option<String>, b: &Option<String>| (a == b || a.is_none() || b.is_none()).then(|| a.clone().or(b.clone()));
+    let narrower = |a: &Option<String>, b: &Option<String>| {
+        (a == b || a.is_none() || b.is_none()).then(|| a.clone().or(b.clone()))
+    };
     narrower(&a.0, &b.0).zip(narrower(&a.1, &b.1))
 }

@@ -27,7 +27,11 @@ impl Layout {
     pub fn of(workspace: &Workspace) -> io::Result<Self> {
         let Written { version, overrides } = files::read_json(&workspace.join("workspace-layout.json"))?;
         let place = |name: &str, first: &str, second: PathBuf| {
-            workspace.join(overrides.get(name).cloned().unwrap_or(if version < 2 { first.into() } else { second }))
+            workspace.join(overrides.get(name).cloned().unwrap_or(if version < 2 {
+                first.into()
+            } else {
+                second
+            }))
         };
         let data = overrides.get("data").cloned().unwrap_or("data".into());
         Ok(Self {

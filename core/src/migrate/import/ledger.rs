@@ -32,10 +32,14 @@ impl<'a> Ledger<'a> {
             return Ok(());
         }
         let sql = "INSERT OR REPLACE INTO imported VALUES (?, ?)";
-        self.signet.store()?.write(|db| entries.iter().try_for_each(|(key, value)| store::run(db, sql, [key, value]).map(drop)))
+        self.signet.store()?.write(|db| {
+            entries.iter().try_for_each(|(key, value)| store::run(db, sql, [key, value]).map(drop))
+        })
     }
 
     fn first(&self, sql: &str, key: &str) -> Result<Option<String>, StoreError> {
-        self.signet.existing_store()?.map_or(Ok(None), |store| store::row(&store.db, sql, [key], |row| row.get(0)))
+        self.signet
+            .existing_store()?
+            .map_or(Ok(None), |store| store::row(&store.db, sql, [key], |row| row.get(0)))
     }
 }

@@ -57,7 +57,9 @@ fn convert(import: &Import, row: &Row) -> Memory {
         content: row.text("content").unwrap_or_default(),
         kind: row.text("type").unwrap_or_default(),
         tags: serde_json::from_str(&tags).unwrap_or_else(|_| split_tags(&tags)),
-        importance: row.number("importance").map_or(usual.importance, |importance| importance.clamp(0.0, 1.0)),
+        importance: row
+            .number("importance")
+            .map_or(usual.importance, |importance| importance.clamp(0.0, 1.0)),
         pinned: row.flag("pinned"),
         project,
         private: owner.is_some(),
@@ -94,7 +96,8 @@ fn store(import: &Import, batch: Vec<Memory>, tally: &mut Tally) -> Result<(), I
 }
 
 fn pin(import: &Import, id: &str) -> Result<Memory, memory::MemoryError> {
-    let change = memory::Change { pinned: Some(true), reason: "imported".into(), ..memory::Change::default() };
+    let change =
+        memory::Change { pinned: Some(true), reason: "imported".into(), ..memory::Change::default() };
     memory::edit(import.signet, &crate::store::View::everything(), memory::Author::User, id, change)
 }
 

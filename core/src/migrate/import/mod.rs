@@ -76,11 +76,24 @@ pub fn import(signet: &Signet, dry_run: bool, progress: &dyn Fn(u64, u64)) -> Re
     let layout = Layout::of(&signet.workspace)?;
     let pending = unimported_state(signet, &layout)?;
     let old = pending.as_ref().map(|_| OldStore::open(&layout.database)).transpose()?;
-    let counted = ["memories", "entities", "entity_attributes", "entity_dependencies", "relations", "session_summaries"];
+    let counted = [
+        "memories",
+        "entities",
+        "entity_attributes",
+        "entity_dependencies",
+        "relations",
+        "session_summaries",
+    ];
     let total = old.iter().flat_map(|old| counted.map(|table| old.count(table))).sum::<Result<u64, _>>()?;
     let done = std::cell::Cell::new(0);
     let advance = || progress(done.replace(done.get() + 1).min(total), total);
-    let import = Import { signet, ledger: Ledger::new(signet, dry_run), dry_run, advance: &advance, projects: RefCell::default() };
+    let import = Import {
+        signet,
+        ledger: Ledger::new(signet, dry_run),
+        dry_run,
+        advance: &advance,
+        projects: RefCell::default(),
+    };
 
     let mut imported = Imported::default();
     // Secrets come first, so that they are redacted from all the rest.
@@ -116,7 +129,8 @@ fn unimported_state(signet: &Signet, layout: &Layout) -> Result<Option<String>, 
 impl Import<'_> {
     /// The old Signet kept the raw folder of a session.
     fn project_of(&self, folder: String) -> String {
-        let key = |folder: &String| Project::of(&self.signet.host.resolve(folder, &self.signet.host.home)).key();
+        let key =
+            |folder: &String| Project::of(&self.signet.host.resolve(folder, &self.signet.host.home)).key();
         self.projects.borrow_mut().entry(folder).or_insert_with_key(key).clone()
     }
 }

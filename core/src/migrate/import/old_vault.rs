@@ -48,24 +48,40 @@ fn decrypt(machine_id: &str, ciphertext: &str) -> Option<String> {
 }
 
 fn machine_ids(host: &Host, folder: &Path) -> Vec<String> {
-    let in_files = [&folder.join(".machine-id"), Path::new("/etc/machine-id"), Path::new("/var/lib/dbus/machine-id")];
+    let in_files =
+        [&folder.join(".machine-id"), Path::new("/etc/machine-id"), Path::new("/var/lib/dbus/machine-id")];
     let in_files = in_files.map(|path| files::read_text(path).ok().flatten());
     let printed = |argv: &[&str]| {
         let output = Command::new(host.which(argv[0])?).args(&argv[1..]).output().ok()?;
         String::from_utf8(output.stdout).ok()
     };
     let last_word_by = |label: &str, text: String| {
-        Some(text.lines().find(|line| line.contains(label))?.split_whitespace().last()?.trim_matches('"').to_owned())
+        Some(
+            text.lines()
+                .find(|line| line.contains(label))?
+                .split_whitespace()
+                .last()?
+                .trim_matches('"')
+                .to_owned(),
+        )
     };
     let of_platform = if cfg!(target_os = "macos") {
-        printed(&["ioreg", "-rd1", "-c", "IOPlatformExpertDevice"]).and_then(|it| last_word_by("IOPlatformUUID", it))
+        printed(&["ioreg", "-rd1", "-c", "IOPlatformExpertDevice"])
+            .and_then(|it| last_word_by("IOPlatformUUID", it))
     } else if cfg!(windows) {
-        printed(&["reg", "query", r"HKLM\SOFTWARE\Microsoft\Cryptography"]).and_then(|it| last_word_by("MachineGuid", it))
+        printed(&["reg", "query", r"HKLM\SOFTWARE\Microsoft\Cryptography"])
+            .and_then(|it| last_word_by("MachineGuid", it))
     } else {
         None
     };
     let hostname = printed(&["uname", "-n"]).or_else(|| printed(&["hostname"])).unwrap_or_default();
     let users = [host.var("USER"), host.var("USERNAME"), Some("user")];
     let by_name = users.map(|user| Some(format!("{}-{}", hostname.trim(), user?)));
-    in_files.into_iter().chain([of_platform]).chain(by_name).flatten().map(|id| id.trim().to_owned()).collect()
+    in_files
+        .into_iter()
+        .chain([of_platform])
+        .chain(by_name)
+        .flatten()
+        .map(|id| id.trim().to_owned())
+        .collect()
 }

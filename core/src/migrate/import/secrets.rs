@@ -27,7 +27,9 @@ pub(super) fn take(import: &Import, folder: &Path, warnings: &mut Vec<String>) -
             }
             Err(why) => {
                 tally.skip("unreadable", 1);
-                warnings.push(format!("the secret `{name}` was not taken: {why}; enter it again with `signet secret put {name}`"));
+                warnings.push(format!(
+                    "the secret `{name}` was not taken: {why}; enter it again with `signet secret put {name}`"
+                ));
             }
         }
     }

@@ -7,8 +7,8 @@ use super::old_store::{OldStore, Row};
 use super::transcripts::{self, Found};
 use super::{Import, ImportError, Tally};
 use crate::caller::DEFAULT_AGENT;
-use crate::sessions::{self, Past};
 use crate::files;
+use crate::sessions::{self, Past};
 
 const BATCH_BYTES: usize = 1 << 20;
 
@@ -24,12 +24,17 @@ pub(super) fn take(import: &Import, old: &OldStore, folder: &Path) -> Result<Tal
     let Found { mut transcripts, summary_files } = transcripts::find(old, folder)?;
     let mut parents: HashMap<String, Vec<String>> = HashMap::new();
     old.each(&["session_summary_children"], "SELECT * FROM session_summary_children", [], |row| {
-        parents.entry(row.text("child_id").unwrap_or_default()).or_default().extend(row.text("parent_id").map(id_for));
+        parents
+            .entry(row.text("child_id").unwrap_or_default())
+            .or_default()
+            .extend(row.text("parent_id").map(id_for));
         Ok::<_, ImportError>(())
     })?;
 
     let mut summarised = HashSet::new();
-    let mut is_new_summary = |past: &Past| summarised.insert(files::digest(past.summary.as_deref().unwrap_or_default().trim().as_bytes()));
+    let mut is_new_summary = |past: &Past| {
+        summarised.insert(files::digest(past.summary.as_deref().unwrap_or_default().trim().as_bytes()))
+    };
     // The newest of a session's summaries gets its transcript.
     let sql = "SELECT * FROM session_summaries ORDER BY depth, latest_at DESC";
     old.each(&["session_summaries"], sql, [], |row| {
@@ -56,7 +61,8 @@ pub(super) fn take(import: &Import, old: &OldStore, folder: &Path) -> Result<Tal
 
 /// An old id stays, since old notes may cite it, unless it could not name a file.
 pub(super) fn id_for(old: String) -> String {
-    let is_plain = (1..=64).contains(&old.len()) && old.chars().all(|c| c.is_ascii_alphanumeric() || "-_".contains(c));
+    let is_plain =
+        (1..=64).contains(&old.len()) && old.chars().all(|c| c.is_ascii_alphanumeric() || "-_".contains(c));
     if is_plain { old } else { sessions::id_of("", &old) }
 }
 
@@ -86,7 +92,9 @@ impl Batch<'_> {
             return Ok(());
         }
         // One with no project may tell of any, so it is filed under the workspace and not shown to all.
-        let project = self.import.project_of(past.project.take().unwrap_or_else(|| signet.workspace.root().display().to_string()));
+        let project = self
+            .import
+            .project_of(past.project.take().unwrap_or_else(|| signet.workspace.root().display().to_string()));
         if signet.config().capture.exclude.iter().any(|excluded| Path::new(&project).starts_with(excluded)) {
             self.tally.skip("in excluded projects", 1);
             return Ok(());
@@ -97,7 +105,8 @@ impl Batch<'_> {
             past.harness = "unknown".into();
         }
         past.turns = turns()?;
-        self.bytes += past.turns.iter().map(|(_, text)| text).chain(&past.summary).map(String::len).sum::<usize>();
+        self.bytes +=
+            past.turns.iter().map(|(_, text)| text).chain(&past.summary).map(String::len).sum::<usize>();
         self.sessions.push(past);
         if self.bytes >= BATCH_BYTES { self.store() } else { Ok(()) }
     }

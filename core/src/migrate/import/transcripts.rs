@@ -10,8 +10,8 @@ use serde::Deserialize;
 use super::ImportError;
 use super::old_store::{self, OldStore};
 use super::sessions::described_by;
-use crate::sessions::{self, Past, TurnKind};
 use crate::files;
+use crate::sessions::{self, Past, TurnKind};
 
 /// Each table of transcripts, with its column for the text.
 const TABLES: [(&str, &str); 2] = [("summary_jobs", "transcript"), ("session_transcripts", "content")];
@@ -30,7 +30,11 @@ pub(super) struct Transcript {
 }
 
 enum Source {
-    Row { table: &'static str, column: &'static str, rowid: i64 },
+    Row {
+        table: &'static str,
+        column: &'static str,
+        rowid: i64,
+    },
     Markdown(PathBuf),
     /// Where its lines start in a file that holds many sessions.
     Lines(PathBuf, Vec<u64>),
@@ -55,7 +59,11 @@ pub(super) fn find(old: &OldStore, folder: &Path) -> Result<Found, ImportError> 
     for (table, column) in TABLES {
         old.each(&[table], &format!("SELECT rowid AS place, * FROM {table}"), [], |row| {
             let source = Source::Row { table, column, rowid: row.number("place").unwrap_or_default() as i64 };
-            found.offer(Transcript { session: described_by(&row), source, bytes: row.text(column).map_or(0, |it| it.len()) });
+            found.offer(Transcript {
+                session: described_by(&row),
+                source,
+                bytes: row.text(column).map_or(0, |it| it.len()),
+            });
             Ok::<_, ImportError>(())
         })?;
     }
@@ -66,7 +74,11 @@ pub(super) fn find(old: &OldStore, folder: &Path) -> Result<Found, ImportError> 
         let name = path.file_name().unwrap_or_default().to_string_lossy();
         if name.ends_with("--transcript.md") {
             let (front, body) = read_markdown(&path)?;
-            found.offer(Transcript { session: front.session(&path), bytes: body.len(), source: Source::Markdown(path) });
+            found.offer(Transcript {
+                session: front.session(&path),
+                bytes: body.len(),
+                source: Source::Markdown(path),
+            });
         } else if name.ends_with(".md") && name.starts_with(|c: char| c.is_ascii_digit()) {
             found.summary_files.push(path);
         } else {
@@ -81,8 +93,13 @@ pub(super) fn find(old: &OldStore, folder: &Path) -> Result<Found, ImportError> 
 pub(super) fn summary_in(path: &Path) -> io::Result<Option<Past>> {
     let name = path.file_name().unwrap_or_default().to_string_lossy();
     let (front, body) = read_markdown(path)?;
-    let is_summary = name.ends_with("--summary.md") || body.lines().next().is_some_and(|title| title.ends_with("Session Notes"));
-    Ok(is_summary.then(|| Past { id: sessions::id_of("", &name), summary: Some(body), ..front.session(path) }))
+    let is_summary = name.ends_with("--summary.md")
+        || body.lines().next().is_some_and(|title| title.ends_with("Session Notes"));
+    Ok(is_summary.then(|| Past {
+        id: sessions::id_of("", &name),
+        summary: Some(body),
+        ..front.session(path)
+    }))
 }
 
 impl Found {
@@ -101,7 +118,8 @@ impl Found {
             let line = line?;
             if let Ok(record) = serde_json::from_slice::<Record>(&line) {
                 let now = record.session(path);
-                let (session, starts, bytes) = sessions.entry(now.key.clone()).or_insert((now.clone(), Vec::new(), 0));
+                let (session, starts, bytes) =
+                    sessions.entry(now.key.clone()).or_insert((now.clone(), Vec::new(), 0));
                 session.ended = now.ended;
                 starts.push(start);
                 *bytes += record.role.len() + record.content.len() + 3;
