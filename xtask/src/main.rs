@@ -1,6 +1,7 @@
 //! Tasks for working on Signet: `cargo xtask --help`.
 #![allow(clippy::print_stdout, clippy::print_stderr)]
 
+mod bench;
 mod browser;
 mod e2e;
 mod install;
@@ -22,6 +23,7 @@ enum Task {
     Snapshots(snapshots::Args),
     E2e(e2e::Args),
     Browser(browser::Args),
+    Bench(bench::Args),
     LintJs(lint::Args),
     #[command(hide = true)]
     OnLoopback(network::Args),
@@ -33,6 +35,7 @@ fn main() -> ExitCode {
         Task::Snapshots(args) => args.run(),
         Task::E2e(args) => args.run(),
         Task::Browser(args) => args.run(),
+        Task::Bench(args) => args.run(),
         Task::LintJs(args) => args.run(),
         Task::OnLoopback(args) => args.run(),
     };

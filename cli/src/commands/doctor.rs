@@ -1,7 +1,7 @@
 //! `signet doctor`.
 
-use signet_core::Signet;
-use signet_core::doctor::{self, HarnessRow, Report};
+use signet_core::doctor::{self, Finding, HarnessRow, Report};
+use signet_core::{Signet, text};
 
 use crate::failure::{Failure, Outcome};
 use crate::output;
@@ -49,17 +49,12 @@ fn print(signet: &Signet, report: &Report) -> Outcome {
         .checks
         .iter()
         .try_for_each(|check| output::line(format_args!("{:15}{}", check.subject, check.state)))?;
-    for (label, findings) in [("note", &report.notes), ("problem", &report.problems)] {
-        for finding in findings {
-            output::line(format_args!(
-                "\n{label}: {}: {}\n  fix: {}",
-                finding.subject, finding.message, finding.fix
-            ))?;
-        }
+    output::line("")?;
+    for Finding { subject, message, fix } in &report.notes {
+        output::line(format_args!("note: {subject}: {message} ({fix})"))?;
     }
-    match report.problems.len() {
-        0 => output::line("\nNo problems."),
-        1 => output::line("\n1 problem."),
-        count => output::line(format_args!("\n{count} problems.")),
+    for Finding { subject, message, fix } in &report.problems {
+        output::line(format_args!("problem: {subject}: {message}\n  fix: {fix}"))?;
     }
+    output::line(format_args!("{}.", text::counted(report.problems.len(), "problem", "problems")))
 }

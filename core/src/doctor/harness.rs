@@ -146,7 +146,7 @@ fn examine_connected(
     }
     if let Some(Note { at, detail }) = &row.last_fault {
         let message = format!("a hook last met a fault at {}: {detail}", host.show_time(*at));
-        report.note(id, message, "nothing, unless it is among the problems or keeps coming back");
+        report.note(id, message, "it is past, unless it is among the problems");
     }
 }
 

@@ -3,13 +3,15 @@
 use super::Report;
 use crate::recall::{self, Coverage, ModelSource};
 use crate::store::StoreError;
+use crate::text::counted;
 use crate::{Signet, migrate, secrets};
 
 pub(super) fn examine(signet: &Signet, report: &mut Report) {
     let coverage = store(signet, report);
     model(signet, coverage.unwrap_or_default(), report);
     let names = report.attempt("vault", secrets::names(signet));
-    report.check("vault", names.map_or("unreadable".into(), |names| format!("{} secrets", names.len())));
+    report
+        .check("vault", names.map_or("unreadable".into(), |names| counted(names.len(), "secret", "secrets")));
 }
 
 fn store(signet: &Signet, report: &mut Report) -> Option<Coverage> {
@@ -23,8 +25,14 @@ fn store(signet: &Signet, report: &mut Report) -> Option<Coverage> {
     );
     let (message, fix) = match examined() {
         Ok((None, coverage)) => {
-            report
-                .check("store", format!("{} memories, {} captured turns", coverage.memories, coverage.turns));
+            report.check(
+                "store",
+                format!(
+                    "{}, {}",
+                    counted(coverage.memories as usize, "memory", "memories"),
+                    counted(coverage.turns as usize, "captured turn", "captured turns")
+                ),
+            );
             if let Some(old) = report.attempt("store", migrate::unimported(signet)).flatten() {
                 report.note(
                     "store",
@@ -60,7 +68,7 @@ fn model(signet: &Signet, coverage: Coverage, report: &mut Report) {
         );
     }
     if report.attempt("model", source.check()).is_some() && coverage.unembedded > 0 {
-        let message = format!("{} memories and turns wait for their vectors", coverage.unembedded);
+        let message = format!("vectors are missing for {} of the memories and turns", coverage.unembedded);
         report.note("model", message, "signet memory reindex");
     }
     report.check("model", source.name);

@@ -187,8 +187,9 @@ pub(crate) fn run(db: &Connection, sql: &str, values: impl rusqlite::Params) -> 
 
 impl Drop for Store {
     fn drop(&mut self) {
+        // Closing then removes the log, so a command that only read leaves no new file.
         let log = self.path.with_extension("db-wal");
-        if log.metadata().is_ok_and(|log| log.len() > CHECKPOINT_ABOVE_BYTES) {
+        if log.metadata().is_ok_and(|log| log.len() == 0 || log.len() > CHECKPOINT_ABOVE_BYTES) {
             let _ = self.db.set_db_config(DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, false);
         }
     }

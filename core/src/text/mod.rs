@@ -102,6 +102,11 @@ pub fn split_front_matter(text: &str) -> (&str, &str) {
     ("", text)
 }
 
+/// `1 memory`, or `2 memories`.
+pub fn counted(count: usize, one: &str, many: &str) -> String {
+    format!("{count} {}", if count == 1 { one } else { many })
+}
+
 /// Lower-case hexadecimal.
 pub fn hex(bytes: &[u8]) -> String {
     bytes.iter().fold(String::new(), |mut hex, byte| {

@@ -1,13 +1,14 @@
 //! Timing whole processes, each beside a run of `/bin/true`.
 
 use std::io::{Read, Write};
-use std::process::{Command, Stdio};
+use std::process::{Child, Command, Stdio};
 use std::time::{Duration, Instant};
 
 use anyhow::{Result, ensure};
 use wait4::Wait4;
 
-pub const HEADING: &str = "| | Median ms | 95% ms | × `true` | Peak MB | Bytes out |\n|---|---|---|---|---|---|";
+pub const HEADING: &str =
+    "| | Median ms | 95% ms | × `true` | Peak MB | Bytes out |\n|---|---|---|---|---|---|";
 const WARM_UP: usize = 3;
 /// A slow case stops early, but not before it has this many samples.
 const FEWEST: usize = 10;
@@ -34,6 +35,14 @@ pub fn process(mut command: Command, stdin: &str) -> Result<Sample> {
     Ok(Sample { time, peak_bytes: ended.rusage.maxrss, printed: printed.len() })
 }
 
+/// A running process's peak so far; zero where there is no `/proc`.
+pub fn peak_of(child: &Child) -> u64 {
+    let status = fs_err::read_to_string(format!("/proc/{}/status", child.id())).unwrap_or_default();
+    let kilobytes =
+        status.split_once("VmHWM:").and_then(|(_, rest)| rest.split_whitespace().next()?.parse::<u64>().ok());
+    kilobytes.unwrap_or(0) * 1024
+}
+
 pub struct Cases {
     pub runs: usize,
     pub only: Option<String>,
@@ -51,8 +60,11 @@ impl Cases {
         }
         let (mut samples, mut floors) = (Vec::new(), Vec::new());
         let started = Instant::now();
-        while samples.len() < WARM_UP + FEWEST || samples.len() < WARM_UP + self.runs && started.elapsed() < TIME_FOR_A_CASE {
-            let mut floor = Command::new(if cfg!(target_os = "macos") { "/usr/bin/true" } else { "/bin/true" });
+        while samples.len() < WARM_UP + FEWEST
+            || samples.len() < WARM_UP + self.runs && started.elapsed() < TIME_FOR_A_CASE
+        {
+            let mut floor =
+                Command::new(if cfg!(target_os = "macos") { "/usr/bin/true" } else { "/bin/true" });
             floor.env_clear();
             floors.push(process(floor, "")?);
             samples.push(sample(samples.len())?);

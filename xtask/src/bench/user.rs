@@ -27,7 +27,8 @@ impl User {
         for (name, notes) in [("AGENTS.md", 20), ("SOUL.md", 10), ("IDENTITY.md", 3), ("USER.md", 10)] {
             user.write(name, &(0..notes).map(|_| corpus.note() + "\n").collect::<String>())?;
         }
-        (0..SKILLS).try_for_each(|number| user.write(&format!("skills/skill-{number}/SKILL.md"), &corpus.note()))?;
+        (0..SKILLS)
+            .try_for_each(|number| user.write(&format!("skills/skill-{number}/SKILL.md"), &corpus.note()))?;
         let config = "prompt:\n  persona: You are {{model}}, working in {{cwd}}.\n  variables: {team: payments}\n  \
                       sections:\n    - {name: rules, order: 30, text: \"You work for {{team}}.\"}\n";
         user.write("agent.yaml", config)?;
@@ -72,6 +73,11 @@ impl User {
 
     pub fn run(&self, args: &[&str], stdin: &str) -> Result<Sample> {
         measure::process(self.command(args), stdin)
+    }
+
+    /// The id of one that is not pinned.
+    pub fn some_memory(&self) -> Result<String> {
+        Ok(self.json(&["remember", "One more memory", "--json"])?["id"].as_str().unwrap_or_default().into())
     }
 
     pub fn json(&self, args: &[&str]) -> Result<serde_json::Value> {

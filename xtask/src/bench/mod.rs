@@ -1,0 +1,62 @@
+//! `cargo xtask bench`. `docs/performance.md` has the method and the figures.
+
+mod commands;
+mod corpus;
+mod hooks;
+mod measure;
+mod model;
+mod tools;
+mod user;
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+use measure::{Cases, HEADING};
+use user::User;
+
+use crate::shell;
+
+/// Time each hook, command and tool as a whole process, beside `/bin/true`
+#[derive(clap::Args)]
+pub struct Args {
+    /// How many memories the store holds
+    #[arg(long, value_delimiter = ',', default_value = "100,10000,100000")]
+    sizes: Vec<usize>,
+    /// Only the cases whose names hold this, such as `hook`, `tool`, `model`, `engine` or `harness`
+    #[arg(long)]
+    only: Option<String>,
+    /// The most samples of each case
+    #[arg(long, default_value_t = 200)]
+    runs: usize,
+    /// Time this executable instead of building one
+    #[arg(long, value_name = "FILE")]
+    signet: Option<PathBuf>,
+}
+
+impl Args {
+    pub fn run(self) -> Result<()> {
+        let signet = self
+            .signet
+            .map_or_else(|| shell::build_signet("release"), |path| Ok(fs_err::canonicalize(path)?))?;
+        let is_elsewhere = matches!(self.only.as_deref(), Some("engine" | "harness"));
+        let cases = Cases { runs: self.runs, only: self.only };
+        for size in self.sizes.into_iter().filter(|_| !is_elsewhere) {
+            let user = User::new(&signet, size)?;
+            println!("{HEADING}");
+            commands::reading(&cases, &user)?;
+            hooks::time(&cases, &user)?;
+            commands::writing(&cases, &user)?;
+            tools::time(&cases, &user)?;
+            model::time(&cases, &user)?;
+        }
+        if cases.wants("engine") {
+            println!("\n### The prompt engine\n");
+            shell::run(&mut shell::cargo(&["bench", "--quiet", "--workspace", "--bench", "assembly"]))?;
+        }
+        if cases.wants("harness") {
+            println!("\n### Real harnesses\n");
+            shell::run(std::process::Command::new(std::env::current_exe()?).args(["e2e", "--timing"]))?;
+        }
+        Ok(())
+    }
+}
