@@ -154,7 +154,10 @@ fn no_acknowledged_memory_is_lost_to_a_kill() {
         sandbox.json(&["recall", "holds", "--json", "--limit", "100"]).as_array().unwrap().len(),
         (kept.len() - 2).min(100)
     );
-    assert_eq!(tree(&sandbox.path(".agents"), &[".signet"]).into_keys().collect::<Vec<_>>(), ["MEMORY.md"]);
+    assert_eq!(
+        tree(&sandbox.path(".agents"), &[".signet"]).into_keys().collect::<Vec<_>>(),
+        [".gitignore", "MEMORY.md"]
+    );
 }
 
 #[test]

@@ -9,7 +9,7 @@ use sha2::{Digest, Sha256};
 /// The most that Signet reads of a file that a person writes.
 pub const TEXT_LIMIT: u64 = 4 << 20;
 
-const DRAFT_PREFIX: &str = ".signet-draft";
+const DRAFT: &str = ".signet-draft";
 
 /// Turns "not found" into `None`.
 pub fn optional<T>(result: io::Result<T>) -> io::Result<Option<T>> {
@@ -55,7 +55,18 @@ pub fn write_atomic(path: &Path, bytes: &[u8]) -> io::Result<()> {
     let named = |error: io::Error| {
         io::Error::new(error.kind(), format!("cannot write `{}`: {error}", path.display()))
     };
-    let mut draft = tempfile::Builder::new().prefix(DRAFT_PREFIX).tempfile_in(folder).map_err(named)?;
+    // Writers take turns at one draft a folder, so what a killed one leaves goes with the next write.
+    // Where a folder cannot be locked, each has a draft of its own.
+    let turn = std::fs::File::open(folder).ok().filter(|folder| folder.lock().is_ok());
+    if turn.is_some() {
+        optional(fs_err::remove_file(folder.join(DRAFT)))?;
+    }
+    let mut builder = tempfile::Builder::new();
+    let mut draft = builder
+        .prefix(DRAFT)
+        .rand_bytes(if turn.is_some() { 0 } else { 6 })
+        .tempfile_in(folder)
+        .map_err(named)?;
     draft.as_file_mut().write_all(bytes).map_err(named)?;
     if let Some(metadata) = optional(fs_err::metadata(&path))? {
         draft.as_file().set_permissions(metadata.permissions()).map_err(named)?;
@@ -66,7 +77,7 @@ pub fn write_atomic(path: &Path, bytes: &[u8]) -> io::Result<()> {
 
 /// Whether `path` is what a killed [`write_atomic`] leaves behind.
 pub fn is_draft(path: &Path) -> bool {
-    path.file_name().is_some_and(|name| name.to_string_lossy().starts_with(DRAFT_PREFIX))
+    path.file_name().is_some_and(|name| name.to_string_lossy().starts_with(DRAFT))
 }
 
 /// Opens a file of ours to write to or lock, creating it for the owner alone and truncating nothing.

@@ -62,8 +62,8 @@ pub fn time(cases: &Cases, user: &User) -> Result<()> {
         server.ask("tools/list", json!({})).map(|listed| Sample { time: started.elapsed(), ..listed })
     })?;
     let (mut server, mut corpus) = (Server::start(user)?, Corpus::new(6));
-    let graph = json!({"entities": [{"source": "worker", "relationship": "uses", "target": "queue"}]});
-    server.call("memory_store", json!({"content": "The worker uses the queue", "structured": graph}))?;
+    let graph = json!([{"name": "worker", "depends_on": ["queue"]}]);
+    server.call("memory_store", json!({"content": "The worker uses the queue", "entities": graph}))?;
     user.run(
         &["hook", "compaction-complete", "-H", "opencode", "-s", &corpus.note()],
         r#"{"session_id": "a session"}"#,

@@ -1,0 +1,88 @@
+//! `signet doctor` on the workspace. Each harness's own failures are in `connectors/health.rs`.
+
+use insta::assert_snapshot;
+use serde_json::{Value, json};
+
+use crate::support::{Sandbox, tree};
+
+fn connected() -> Sandbox {
+    let sandbox = Sandbox::new();
+    sandbox.ok(&["install", "codex", "opencode", "--yes", "--offline"]);
+    sandbox.ok(&["remember", "Tabs are four wide"]);
+    sandbox
+}
+
+fn problems(sandbox: &Sandbox) -> String {
+    let output = sandbox.run(&["doctor", "--json"]);
+    let report: Value = serde_json::from_str(&output.stdout).unwrap();
+    let line =
+        |it: &Value| ["subject", "message", "fix"].map(|key| it[key].as_str().unwrap()).join("\n  ") + "\n";
+    let problems: String = report["problems"].as_array().unwrap().iter().map(line).collect();
+    assert_eq!(output.status, Some(i32::from(!problems.is_empty())));
+    problems
+}
+
+#[test]
+fn a_sound_set_up_has_only_notes_and_is_left_as_it_was() {
+    let sandbox = connected();
+    let codex = sandbox.write("bin/codex", "#!/bin/sh\n: > ~/litter\necho codex-cli 0.177.4\n");
+    fs_err::set_permissions(codex, std::os::unix::fs::PermissionsExt::from_mode(0o755)).unwrap();
+    sandbox.write(".claude/CLAUDE.md", "Mine.");
+    sandbox.run_with(&["hook", "session-start", "-H", "opencode"], "not json").success();
+    let state = || tree(&sandbox.home, &[".agents/.signet/signet.db-shm"]);
+    let before = state();
+    let mut command = sandbox.command(&["doctor"]);
+    command.env("PATH", sandbox.path("bin"));
+    assert_snapshot!(sandbox.finish(command, ""));
+    assert_eq!(state(), before);
+}
+
+#[test]
+fn a_broken_configuration_store_or_vault_is_a_problem_with_advice() {
+    let store = ".agents/.signet/signet.db";
+    let breakages: [&dyn Fn(&Sandbox); 4] = [
+        &|sandbox| {
+            drop(
+                sandbox
+                    .write(".agents/agent.yaml", "prompt: {scopes: {harness: {codex: {persona: '{{x}}'}}}}"),
+            )
+        },
+        &|sandbox| {
+            let db = rusqlite::Connection::open(sandbox.path(store)).unwrap();
+            db.pragma_update(None, "user_version", 999).unwrap();
+        },
+        &|sandbox| {
+            drop(rusqlite::Connection::open(sandbox.path(store)).unwrap().pragma_update(
+                None,
+                "journal_mode",
+                "DELETE",
+            ));
+            sandbox.write(store, "not a database, ".repeat(100));
+        },
+        &|sandbox| {
+            sandbox.run_with(&["secret", "put", "KEY"], "not-a-real-key").success();
+            fs_err::remove_dir_all(sandbox.path(".local")).unwrap();
+        },
+    ];
+    let report = |breakage: &dyn Fn(&Sandbox)| {
+        let sandbox = connected();
+        assert_eq!(problems(&sandbox), "");
+        breakage(&sandbox);
+        problems(&sandbox)
+    };
+    assert_snapshot!(breakages.map(report).concat());
+}
+
+#[test]
+fn the_journal_keeps_one_size() {
+    let sandbox = connected();
+    let sizes = [1, 100_000].map(|length| {
+        sandbox.write(
+            ".agents/agent.yaml",
+            format!("prompt: {{sections: [{{name: a, file: {}}}]}}", "語".repeat(length)),
+        );
+        sandbox.hook("session-start", json!({}));
+        sandbox.read(".agents/.signet/opencode.fault").len()
+    });
+    assert_eq!(sizes, [1024, 1024]);
+}
