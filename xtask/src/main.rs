@@ -6,8 +6,10 @@ mod browser;
 mod e2e;
 mod install;
 mod lint;
+mod mcp;
 mod network;
 mod npm;
+mod recall;
 mod shell;
 mod snapshots;
 
@@ -24,6 +26,8 @@ enum Task {
     E2e(e2e::Args),
     Browser(browser::Args),
     Bench(bench::Args),
+    Mcp(mcp::Args),
+    Recall(recall::Args),
     LintJs(lint::Args),
     #[command(hide = true)]
     OnLoopback(network::Args),
@@ -36,6 +40,8 @@ fn main() -> ExitCode {
         Task::E2e(args) => args.run(),
         Task::Browser(args) => args.run(),
         Task::Bench(args) => args.run(),
+        Task::Mcp(args) => args.run(),
+        Task::Recall(args) => args.run(),
         Task::LintJs(args) => args.run(),
         Task::OnLoopback(args) => args.run(),
     };
