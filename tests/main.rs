@@ -12,5 +12,6 @@ mod faults;
 mod hooks;
 mod import;
 mod install;
+mod memory;
 mod snapshots;
 mod support;

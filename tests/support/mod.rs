@@ -1,5 +1,6 @@
 //! A user of our own for each test: a scratch home, a cleared environment and a stopped clock.
 
+mod mcp;
 pub mod old_signet;
 mod tree;
 
@@ -7,6 +8,7 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
+pub use mcp::Mcp;
 use serde_json::Value;
 pub use tree::tree;
 

@@ -66,7 +66,9 @@ pub fn list(signet: &Signet, view: &View, filter: &Filter, page: Page) -> Result
         let (shelves, (condition, values)) = (view.shelves(db)?, filter.sql());
         let condition = format!("+shelf IN ({}) AND {condition}", shelves.sql());
         let Page { offset, limit } = page;
-        let sql = format!("{SELECT} WHERE {condition} ORDER BY created DESC, shelf DESC, forgotten DESC, doc DESC LIMIT {limit} OFFSET {offset}");
+        let sql = format!(
+            "{SELECT} WHERE {condition} ORDER BY created DESC, doc DESC LIMIT {limit} OFFSET {offset}"
+        );
         let memories = store::rows(db, &sql, params_from_iter(&values), alone)?;
         let total = if values.is_empty() && !filter.forgotten {
             shelves.0.iter().map(|shelf| shelf.memories).sum()

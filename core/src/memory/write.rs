@@ -75,7 +75,9 @@ impl Writer<'_> {
         let owner = memory.agent.as_deref().filter(|_| memory.private);
         let shelf = shelf::find(self.db, memory.project.as_deref(), owner)?;
         if let Some(id) = self.twin(shelf, &memory)? {
-            graph::insert(self.db, shelf, Some(&id), &memory.assertions)?;
+            if memory.pinned || !read::find(self.db, &View::everything(), &id)?.1.pinned {
+                graph::insert(self.db, shelf, Some(&id), &memory.assertions)?;
+            }
             return Ok(Stored { id, is_new: false });
         }
         let mut seed = format!("{} {}", self.now, memory.content);

@@ -159,6 +159,14 @@ impl ModelCache {
 
     /// Gives the model's memory back if nobody has searched for so long.
     pub fn release_if_idle(&self, idle: Duration) {
-        self.0.lock().unwrap_or_else(PoisonError::into_inner).take_if(|(_, used)| used.elapsed() >= idle);
+        let mut slot = self.0.lock().unwrap_or_else(PoisonError::into_inner);
+        if slot.take_if(|(_, used)| used.elapsed() >= idle).is_some() {
+            // glibc would keep the freed weights for this process. SAFETY: the call has no precondition.
+            #[cfg(all(target_os = "linux", target_env = "gnu"))]
+            #[allow(unsafe_code)]
+            unsafe {
+                libc::malloc_trim(0)
+            };
+        }
     }
 }

@@ -31,6 +31,9 @@ const SHORT_PROMPT: f32 = 6.0;
 /// The least evidence, and the share of the prompt that it must then be.
 const LEAST: f32 = 0.8;
 const MOST_OF_THE_PROMPT: f32 = 0.45;
+/// How much more a word counts for in a memory's subject.
+const SUBJECT: f32 = 0.5;
+const SUBJECT_WORDS: usize = 3;
 /// The share of the best memory's evidence that another needs to come along.
 const RUNNER_UP: f32 = 0.7;
 
@@ -55,7 +58,13 @@ pub(crate) fn relevant(db: &Connection, view: &View, prompt: &str) -> Result<Vec
             term if term.starts_with(terms::is_unspaced) => 0.6,
             _ => 1.0,
         };
-        kind * one_in.log(RARE).min(1.0)
+        // A word that no memory holds speaks of another topic, but a store of a few lacks nearly every word.
+        let weight = if list.docs.is_empty() {
+            (keywords.population as f32 / UNSEEN_MEMORIES).max(0.5)
+        } else {
+            one_in.log(RARE)
+        };
+        kind * weight.min(1.0)
     };
     let weighted: Vec<_> = lists.iter().map(|list| (list, worth(list))).collect();
     let whole: f32 = weighted.iter().map(|(_, worth)| worth).sum();
@@ -66,12 +75,22 @@ pub(crate) fn relevant(db: &Connection, view: &View, prompt: &str) -> Result<Vec
         Scores::sum(weighted.iter().flat_map(|(list, worth)| list.docs.iter().map(|doc| (*doc, *worth))));
     let mut found = Vec::new();
     for (doc, evidence) in
-        evidence.best_first().take_while(|(_, evidence)| *evidence >= needed).take(CANDIDATES)
+        evidence.best_first().take_while(|(_, it)| it * (1.0 + SUBJECT) >= needed).take(CANDIDATES)
     {
-        let memory = memory::matching(db, doc, &Filter::default())?;
-        found.extend(memory.map(|memory| (evidence * ranking::brevity(memory.content.len()), memory)));
+        let Some(memory) = memory::matching(db, doc, &Filter::default())? else { continue };
+        let subject = subject(&memory);
+        let on_subject: f32 =
+            weighted.iter().filter(|(list, _)| subject.contains(&list.term)).map(|(_, worth)| worth).sum();
+        found.push(((evidence + SUBJECT * on_subject) * ranking::brevity(memory.content.len()), memory));
     }
     found.sort_by(|a, b| b.0.total_cmp(&a.0));
     let bar = found.first().map_or(0.0, |(best, _)| best * RUNNER_UP).max(needed);
     Ok(found.into_iter().filter(|(evidence, _)| *evidence >= bar).map(|(_, memory)| memory).collect())
+}
+
+/// What a memory is about: its tags, and the words that it opens with.
+fn subject(memory: &Memory) -> Vec<String> {
+    let words =
+        memory.content.split_whitespace().take(SUBJECT_WORDS).chain(memory.tags.iter().map(String::as_str));
+    terms::of_document(text::cut(&words.collect::<Vec<_>>().join(" "), 200))
 }

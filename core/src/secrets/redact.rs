@@ -89,25 +89,30 @@ impl Redactor {
     /// `text` without the secrets, or anything shaped like a credential.
     pub fn text(&self, text: &str) -> String {
         let (mut stream, mut redacted) = (Stream::new(self), Vec::new());
-        text.as_bytes().chunks(64 << 10).for_each(|chunk| redacted.extend(stream.push(chunk)));
+        let mut chunks = text.as_bytes().chunks(64 << 10);
+        let last = chunks.next_back().unwrap_or_default();
+        chunks.for_each(|chunk| redacted.extend(stream.push(chunk)));
+        stream.held.extend(last);
         redacted.extend(stream.finish());
         let redacted = String::from_utf8_lossy(&redacted);
         String::from_utf8_lossy(&blanked(redacted.as_bytes(), shapes::find(&redacted))).into()
     }
 
-    /// Where the secrets are, and from where on the end of `bytes` could be the start of one.
-    fn find(&self, bytes: &[u8]) -> (Vec<Range<usize>>, usize) {
+    /// Where the secrets are, and if `more_follows`, from where on the end could be the start of one.
+    fn find(&self, bytes: &[u8], more_follows: bool) -> (Vec<Range<usize>>, usize) {
         let (mut found, mut unsure) = (Vec::new(), bytes.len());
         for (reading, needles) in &self.forms {
             let (read, places) = reading.of(bytes);
             if *reading == Reading::Url {
                 unsure = unsure.min(places.last().map_or(0, |last| last.end));
             }
-            for needle in needles {
+            for needle in needles.iter().filter(|needle| needle.len() <= read.len()) {
                 found.extend(
                     memmem::find_iter(&read, needle)
                         .map(|at| places[at].start..places[at + needle.len() - 1].end),
                 );
+            }
+            for needle in needles.iter().filter(|_| more_follows) {
                 let mut starts = read.len().saturating_sub(needle.len() - 1)..read.len();
                 unsure = starts
                     .find(|at| needle.starts_with(&read[*at..]))
@@ -157,7 +162,7 @@ impl<'a> Stream<'a> {
     /// What is now safe to show.
     pub fn push(&mut self, bytes: &[u8]) -> Vec<u8> {
         self.held.extend(bytes);
-        let (mut found, mut safe) = self.redactor.find(&self.held);
+        let (mut found, mut safe) = self.redactor.find(&self.held, true);
         found.sort_by_key(|secret| secret.end);
         while let Some(secret) = found.pop_if(|secret| secret.end > safe) {
             safe = safe.min(secret.start);
@@ -167,7 +172,7 @@ impl<'a> Stream<'a> {
 
     /// The rest, once nothing more can follow.
     pub fn finish(self) -> Vec<u8> {
-        blanked(&self.held, self.redactor.find(&self.held).0)
+        blanked(&self.held, self.redactor.find(&self.held, false).0)
     }
 }
 

@@ -69,17 +69,19 @@ impl Intake<'_> {
         }
         self.signet.store()?.write(|db| {
             let mut log = Log::open(db, &self.session)?;
-            let new = self.new_turns(&log, entries)?;
+            let (new, extra) = (self.new_turns(&log, entries)?, self.new_turns(&log, extra)?);
             if let Some(first) = new.first().filter(|_| log.session.digest(2).is_empty()) {
                 (log.session.started, log.session.ended) = (first.at, first.at);
             }
+            // A reply that came ahead of the file makes way for what the file has before it.
             if let Some(early) = log.last()?.filter(|_| log.progress.last_is_provisional)
-                && new.iter().any(|turn| repeats(turn, &early))
+                && !new.is_empty()
+                && new.iter().chain(&extra).any(|turn| repeats(turn, &early))
             {
                 log.remove(&[early])?;
             }
             new.into_iter().try_for_each(|turn| log.push(turn.kind, turn.at, turn.text))?;
-            for turn in self.new_turns(&log, extra)? {
+            for turn in extra {
                 if !log.last()?.is_some_and(|last| repeats(&last, &turn)) {
                     log.push(turn.kind, turn.at, turn.text)?;
                     log.progress.last_is_provisional = true;

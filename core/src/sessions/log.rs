@@ -23,6 +23,8 @@ pub(super) struct Progress {
     pub last_is_provisional: bool,
     /// The first request since the last compaction.
     stretch_asked: String,
+    /// The last reply since then.
+    stretch_outcome: String,
 }
 
 impl Progress {
@@ -69,11 +71,14 @@ impl<'a> Log<'a> {
                     [&mut session.asked, &mut progress.stretch_asked].into_iter().filter(|it| it.is_empty());
                 unset.for_each(|asked| asked.clone_from(&start));
             }
-            TurnKind::Assistant | TurnKind::Summary => session.outcome = start,
+            TurnKind::Assistant | TurnKind::Summary => {
+                (session.outcome, progress.stretch_outcome) = (start.clone(), start)
+            }
             TurnKind::Compaction => {
-                let asked = std::mem::take(&mut progress.stretch_asked);
+                let [asked, outcome] =
+                    [&mut progress.stretch_asked, &mut progress.stretch_outcome].map(std::mem::take);
                 if text.is_empty() {
-                    text = digest(&asked, &session.outcome, DIGEST_WIDTH);
+                    text = digest(&asked, &outcome, DIGEST_WIDTH);
                 }
             }
         }
@@ -113,7 +118,12 @@ impl<'a> Log<'a> {
             }
         }
         self.progress.written = Written::default();
-        let starts = [&mut self.session.asked, &mut self.session.outcome, &mut self.progress.stretch_asked];
+        let starts = [
+            &mut self.session.asked,
+            &mut self.session.outcome,
+            &mut self.progress.stretch_asked,
+            &mut self.progress.stretch_outcome,
+        ];
         starts.into_iter().for_each(|start| *start = change(start));
         Ok(())
     }

@@ -30,7 +30,7 @@ CREATE TABLE memories (
 );
 CREATE UNIQUE INDEX memories_by_text ON memories (shelf, fingerprint) WHERE forgotten IS NULL;
 CREATE INDEX memories_by_standing ON memories (shelf, pinned, standing) WHERE forgotten IS NULL;
-CREATE INDEX memories_by_age ON memories (created, shelf, forgotten);
+CREATE INDEX memories_by_age ON memories (created, doc, shelf, forgotten);
 CREATE INDEX memories_by_session ON memories (session) WHERE session IS NOT NULL;
 
 -- The graph. An entity exists while something is asserted of it; `entity` and `target` are folded names.
