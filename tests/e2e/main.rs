@@ -32,9 +32,9 @@ tests! {
         agents::run_and_dispatch_reach_the_harness,
         briefing::a_session_is_briefed_once_throughout,
         install::the_plugin_comes_and_goes_without_harm,
-        memory::a_secret_is_no_easier_to_use_than_the_shell,
         memory::memories_and_sessions_reach_the_next_harness,
         memory::what_is_injected_is_never_captured,
+        secrets::a_secret_is_no_easier_to_use_than_the_shell,
         timing::timing_of_a_turn,
         upgrade::nothing_is_doubled_after_moving_over,
     ]
@@ -43,6 +43,7 @@ tests! {
         briefing::the_command_hook_stands_in_for_the_module,
         install::a_linked_skills_folder_is_left_alone,
         memory::a_fork_is_briefed_once_and_repeats_no_turn,
+        memory::twenty_sessions_add_only_what_was_said,
     ]
     codex: Codex [
         briefing::a_subagent_has_one_briefing,
@@ -50,7 +51,10 @@ tests! {
         memory::a_fork_is_briefed_once_and_repeats_no_turn,
     ]
     oh_my_pi: OhMyPi [briefing::a_subagent_has_one_briefing]
-    openclaw: OpenClaw [gateway::a_gateway_tells_its_owner_from_guests]
+    openclaw: OpenClaw [
+        gateway::a_gateway_tells_its_owner_from_guests,
+        install::a_shared_workspace_keeps_its_identity_without_the_executable,
+    ]
     opencode: OpenCode [
         briefing::a_subagent_has_one_briefing,
         memory::a_fork_is_briefed_once_and_repeats_no_turn,

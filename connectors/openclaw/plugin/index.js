@@ -17,12 +17,19 @@ import { noteSubagent, seemsGuest, sessionOf, settleSpeaker, turnOf } from "./tu
  * @typedef {{context: {sessionKey: string, bootstrapFiles: WorkspaceFile[]}}} BootstrapEvent
  * @typedef {(event: TurnEvent & CallEvent, context: Context & {requesterSessionKey: string}) => Promise<unknown>} Handler
  *
+ * @typedef {{exec?: {mode?: string, security?: string}}} ToolPolicy
+ *
+ * @typedef {object} Config
+ * @property {{entries?: {signet?: {hooks?: Record<string, boolean>}}}} [plugins]
+ * @property {{entries?: Record<string, {tools?: ToolPolicy}>}} [agents]
+ * @property {ToolPolicy} [tools]
+ *
  * @typedef {object} Api
  * @property {(event: string, handler: Handler, options?: object) => void} on
  * @property {(event: string, handler: (event: BootstrapEvent) => Promise<void>, options: object) => void} registerHook
  * @property {(factory: (context: Context) => object[], options: object) => void} registerTool
  * @property {{agent: {session: {getSessionEntry: Lookup}}}} runtime
- * @property {{plugins?: {entries?: {signet?: {hooks?: Record<string, boolean>}}}}} config
+ * @property {Config} config
  */
 
 /** @type {string[]} */
@@ -85,10 +92,12 @@ function registerTools(api, lookup) {
   );
 
   // Not `harmless`: if this fails, the call must not go ahead.
-  api.on("before_tool_call", async ({ toolName, params }, { sessionKey }) => {
+  api.on("before_tool_call", async ({ toolName, params }, { sessionKey, agentId = "main" }) => {
     const { tools, hasShell } = turnOf(sessionKey);
     if (!tools?.some((tool) => tool.nativeName === toolName && tool.runsCommands)) return undefined;
-    if (!hasShell) return { block: true, blockReason: "This session has no shell" };
+    const policy = { ...api.config.tools?.exec, ...api.config.agents?.entries?.[agentId]?.tools?.exec };
+    const isDenied = (policy.mode ?? policy.security) === "deny";
+    if (!hasShell || isDenied) return { block: true, blockReason: "This session has no shell" };
     const description = JSON.stringify(params);
     return { requireApproval: { title: toolName, description, allowedDecisions: ["allow-once", "deny"] } };
   });
@@ -129,8 +138,8 @@ function register(api) {
     });
     // With no briefing, the agent gets back the files that it was to replace.
     const withheld = turn.withheld?.filter((file) => !(turn.isGuest && PRIVATE.has(file.name))) ?? [];
-    const prependSystemContext = briefing || withheld.map((file) => file.content ?? "").join("\n\n");
-    return { prependSystemContext };
+    const restored = withheld.flatMap((file) => (file.missing ? [] : [`## ${file.path}\n${file.content}`]));
+    return { prependSystemContext: briefing || restored.join("\n\n") };
   });
 
   // This runs later, once OpenClaw has settled the turn's tools.

@@ -85,12 +85,13 @@ impl Connector for OpenClaw {
     }
 
     fn spawn(&self, run: &Run, host: &Host) -> Spawn {
+        // At the usual level, logs mix into the reply.
+        let mut args = vec!["--log-level", "warn", "agent"];
         // A turn runs in the gateway if there is one, and `--local` is refused then.
-        let args: &[&str] =
-            if Profile::active(host).has_gateway() { &["agent"] } else { &["agent", "--local"] };
+        args.extend((!Profile::active(host).has_gateway()).then_some("--local"));
         // A session's key carries the ticket into the gateway.
         let key = run.resume.is_none().then(|| format!("signet-{}", run.ticket));
-        let spawn = Spawn::new(args)
+        let spawn = Spawn::new(&args)
             .option("--session-key", key.as_deref())
             .option("--session-id", run.resumed_session())
             .option("--model", run.model.as_deref());

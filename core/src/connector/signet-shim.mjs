@@ -88,7 +88,8 @@ export function hook(event, payload) {
  */
 export function listTools(session) {
   try {
-    const options = { ...HOOK_LIMITS, input: encode(session), stdio: /** @type {const} */ ("pipe") };
+    /** @type {import("node:child_process").ExecFileSyncOptionsWithStringEncoding} */
+    const options = { ...HOOK_LIMITS, encoding: "utf8", input: encode(session), stdio: "pipe" };
     return JSON.parse(execFileSync(SIGNET, ["hook", "tools", ...FLAGS], options));
   } catch {
     return [];

@@ -4,13 +4,12 @@ use std::net::TcpListener;
 use std::process::{Child, Stdio};
 use std::sync::{Arc, Mutex};
 use std::thread;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use serde_json::{Value, json};
 use tiny_http::{Header, Response, Server};
 
-use super::model::PATIENCE;
-use super::{Request, Step, User};
+use super::{Request, Step, User, eventually};
 
 pub const OWNER: i64 = 111;
 /// Allowed to write to the bot, but not its owner.
@@ -39,12 +38,8 @@ impl<'a> Gateway<'a> {
         let port = TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap().port();
         let channel = include_str!("settings/openclaw-gateway.json5");
         let channel = channel.replace("TELEGRAM_URL", &telegram).replace("PORT", &port.to_string());
-        let settings =
-            user.read(".openclaw/openclaw.json").replacen('{', channel.trim_end_matches(['}', '\n']), 1);
-        user.write(
-            ".openclaw/openclaw.json",
-            settings.replace("skipBootstrap", "workspace: \"~/.agents\", skipBootstrap"),
-        );
+        user.edit(".openclaw/openclaw.json", "{", channel.trim_end_matches(['}', '\n']));
+        user.share_workspace_with_openclaw();
         user.install();
 
         let log = fs_err::File::create(user.log.join("gateway.txt")).unwrap().into_file();
@@ -90,15 +85,6 @@ impl Drop for Gateway<'_> {
     fn drop(&mut self) {
         signet_core::process::end_group(&mut self.process);
         let _ = self.process.wait();
-    }
-}
-
-#[track_caller]
-pub fn eventually(what: &str, holds: impl Fn() -> bool) {
-    let start = Instant::now();
-    while !holds() {
-        assert!(start.elapsed() < PATIENCE, "waited in vain until {what}");
-        thread::sleep(Duration::from_millis(100));
     }
 }
 

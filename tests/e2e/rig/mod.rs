@@ -7,7 +7,22 @@ mod request;
 mod user;
 mod wire;
 
+use std::thread;
+use std::time::{Duration, Instant};
+
 pub use harness::Harness;
 pub use model::Step;
 pub use request::Request;
 pub use user::{INSTRUCTIONS, User};
+
+/// How long anything may take on a slow, busy machine.
+const PATIENCE: Duration = Duration::from_secs(180);
+
+#[track_caller]
+pub fn eventually(what: &str, holds: impl Fn() -> bool) {
+    let start = Instant::now();
+    while !holds() {
+        assert!(start.elapsed() < PATIENCE, "waited in vain until {what}");
+        thread::sleep(Duration::from_millis(100));
+    }
+}

@@ -4,16 +4,12 @@ use std::collections::VecDeque;
 use std::path::PathBuf;
 use std::sync::{Arc, Condvar, Mutex};
 use std::thread;
-use std::time::Duration;
 
 use serde_json::Value;
 use tiny_http::{Header, Response, Server};
 
-use super::Request;
 use super::wire::{self, Answer};
-
-/// How long anything may take on a slow, busy machine.
-pub const PATIENCE: Duration = Duration::from_secs(100);
+use super::{PATIENCE, Request};
 
 /// The answer to the next request that offers tools. Past the script, the model just acknowledges.
 pub struct Step {

@@ -10,8 +10,8 @@ use std::thread;
 
 use signet_core::process::{self, Ending, Limits};
 
-use super::model::{Model, PATIENCE};
-use super::{Harness, Request, Step};
+use super::model::Model;
+use super::{Harness, PATIENCE, Request, Step};
 use crate::support::{NOW, SIGNET, Sandbox};
 
 /// All of the workspace's `AGENTS.md`.
@@ -55,6 +55,16 @@ impl User {
 
     pub fn install(&self) {
         self.ok(&["signet", "install", "all", "--yes", "--offline"]);
+    }
+
+    pub fn edit(&self, file: &str, from: &str, to: &str) {
+        let text = self.read(file);
+        assert!(text.contains(from), "{from} is not in {file}");
+        self.write(file, text.replacen(from, to, 1));
+    }
+
+    pub fn share_workspace_with_openclaw(&self) {
+        self.edit(".openclaw/openclaw.json", "skipBootstrap", r#"workspace: "~/.agents", skipBootstrap"#);
     }
 
     /// Identity files that bring the briefing over 20,000 characters, with text that is easy to mangle.
@@ -122,6 +132,14 @@ impl User {
         let entries =
             fs_err::read_dir(self.path(folder)).into_iter().flatten().map(|entry| entry.unwrap().path());
         entries.map(|path| fs_err::read_to_string(&path).unwrap_or_else(|_| self.files_under(path))).collect()
+    }
+
+    #[cfg(target_os = "linux")]
+    pub fn has_signet_running(&self) -> bool {
+        let processes = fs_err::read_dir("/proc").unwrap().flatten();
+        let mut commands =
+            processes.filter_map(|process| fs_err::read_to_string(process.path().join("cmdline")).ok());
+        commands.any(|command| command.starts_with(self.path("bin/signet").to_str().unwrap()))
     }
 
     /// The first turn of a new session, and the requests that it made.

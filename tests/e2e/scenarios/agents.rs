@@ -20,7 +20,7 @@ pub fn run_and_dispatch_reach_the_harness(harness: Harness) {
 
     let message = long_message();
     user.model.script([Step::say("All of it arrived.")]);
-    assert!(user.ok_with(&["signet", "run", harness.id(), "-"], &message).contains("All of it arrived."));
+    assert_eq!(user.ok_with(&["signet", "run", harness.id(), "-"], &message).trim(), "All of it arrived.");
     let request = &user.model.requests()[0];
     request.assert_count(&format!("[Current Message]\n{message}"), 1);
     request.assert_count("[signet active]", 1);

@@ -48,7 +48,8 @@ pub fn a_session_is_briefed_once_throughout(harness: Harness) {
         user.resume(harness, "/compact", []);
     }
     let compacted = user.resume(harness, "fourth-prompt", []).pop().unwrap();
-    assert!(!compacted.has("first-reply"), "nothing was compacted");
+    // OpenClaw's summary quotes the last few turns.
+    assert!(!compacted.has("first-reply") || compacted.has("was compacted into"), "nothing was compacted");
     for once in ["[signet active]", INSTRUCTIONS, "lighthouse keeper", "USER 229", "Clear skies at last."] {
         compacted.assert_count(once, 1);
     }

@@ -2,8 +2,8 @@
 
 use serde_json::json;
 
-use crate::rig::gateway::{GROUP, Gateway, OWNER, VISITOR, eventually};
-use crate::rig::{Harness, INSTRUCTIONS, Request, User};
+use crate::rig::gateway::{GROUP, Gateway, OWNER, VISITOR};
+use crate::rig::{Harness, INSTRUCTIONS, Request, User, eventually};
 
 const SOUL: &str = "Speak like a lighthouse keeper.";
 const PRIVATE: &str = "The door code is kept under the geranium.";

@@ -52,3 +52,16 @@ pub fn a_linked_skills_folder_is_left_alone(harness: Harness) {
     user.ok(&["signet", "uninstall", "all"]);
     user.start(harness, "hello", [])[0].assert_count("[signet active]", 0);
 }
+
+/// The plugin drops OpenClaw's copies of the identity files before it knows that the briefing will come.
+pub fn a_shared_workspace_keeps_its_identity_without_the_executable(harness: Harness) {
+    const SOUL: &str = "Speak like a lighthouse keeper.";
+    let user = User::new();
+    user.write(".agents/SOUL.md", SOUL);
+    user.share_workspace_with_openclaw();
+    user.install();
+    fs_err::remove_file(user.path("bin/signet")).unwrap();
+    let request = &user.start(harness, "hello", [])[0];
+    request.assert_count(SOUL, 1);
+    request.assert_count(INSTRUCTIONS, 1);
+}

@@ -29,6 +29,8 @@ pub fn memories_and_sessions_reach_the_next_harness(harness: Harness) {
         assert!(briefing.contains(tool), "the briefing does not name {tool}");
         assert!(requests[0].tools().contains(&harness.tool_name(tool)), "{tool} is not offered");
     }
+    #[cfg(target_os = "linux")]
+    crate::rig::eventually("the MCP server has ended with its harness", || !user.has_signet_running());
     let sessions = user.json(&["session", "list", "--all-projects", "--json"]);
     let session = sessions[0]["id"].as_str().unwrap();
 
@@ -74,27 +76,19 @@ pub fn what_is_injected_is_never_captured(harness: Harness) {
     assert_eq!(captured(&user), [["first-prompt", "first-reply", prompt, "second-reply"]]);
 }
 
-pub fn a_secret_is_no_easier_to_use_than_the_shell(harness: Harness) {
+pub fn twenty_sessions_add_only_what_was_said(harness: Harness) {
     let user = User::new();
+    user.write_long_identity();
     user.install();
-    user.ok_with(&["signet", "secret", "put", "TOKEN"], "correct-horse-battery");
-    let command = || {
-        let args =
-            json!({"command": "touch \"$HOME/ran\"; echo \"it is $TOKEN\"", "secrets": {"TOKEN": "TOKEN"}});
-        [harness.call("secret_exec", args)]
-    };
-
-    if harness == Harness::OhMyPi {
-        // By default oh-my-pi runs any command unasked.
-        let result = user.start(harness, "use-it", command())[1].tool_result();
-        assert!(result.contains("it is [REDACTED") && !result.contains("horse"), "{result}");
-        fs_err::remove_file(user.path("ran")).unwrap();
-        let settings = ".omp/agent/config.yml";
-        user.write(settings, user.read(settings) + "tools: {approval: {bash: prompt}}\n");
+    user.ok(&["signet", "remember", "Deployments to the kestrel cluster need the canary flag."]);
+    let said: Vec<_> = (10..30)
+        .map(|number| [format!("{number}: which flag for kestrel?"), format!("Reply {number}.")])
+        .collect();
+    for [prompt, reply] in &said {
+        user.start(harness, prompt, [Step::say(reply)])[0].assert_count("canary flag", 1);
     }
-    let requests = user.start(harness, "use-it", command());
-    assert!(requests[0].tools().contains(&harness.tool_name("secret_exec")));
-    assert!(!user.path("ran").exists(), "the command ran with no approval");
+    assert_eq!(captured(&user), said);
+    assert_eq!(user.ok(&["signet", "memory", "export"]).lines().count(), 1);
 }
 
 pub fn a_fork_is_briefed_once_and_repeats_no_turn(harness: Harness) {

@@ -5,5 +5,6 @@ pub mod briefing;
 pub mod gateway;
 pub mod install;
 pub mod memory;
+pub mod secrets;
 pub mod timing;
 pub mod upgrade;

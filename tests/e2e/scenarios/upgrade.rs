@@ -58,9 +58,9 @@ fn leave_old_signet(user: &User) {
     let old_entries = r#"plugins: {slots: {memory: "signet-memory-openclaw"}, entries: {"signet-memory-openclaw": {enabled: true}}},
   hooks: {internal: {entries: {"signet-memory": {enabled: true}}}},
   update:"#;
-    let settings = user.read(".openclaw/openclaw.json").replace("update:", old_entries);
-    let in_our_workspace = r#"workspace: "~/.agents", memorySearch: {enabled: false}, skipBootstrap"#;
-    user.write(".openclaw/openclaw.json", settings.replace("skipBootstrap", in_our_workspace));
+    user.edit(".openclaw/openclaw.json", "update:", old_entries);
+    user.edit(".openclaw/openclaw.json", "skipBootstrap", "memorySearch: {enabled: false}, skipBootstrap");
+    user.share_workspace_with_openclaw();
 }
 
 /// Approves the user's own Stop hook in the second place, as Codex records it.
