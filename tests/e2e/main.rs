@@ -2,7 +2,7 @@
 //!
 //! A harness that drops a briefing still exits 0, so every test asserts on what the model received.
 #![cfg(unix)]
-#![allow(clippy::unwrap_used, clippy::expect_used)]
+#![allow(clippy::unwrap_used, clippy::expect_used, clippy::print_stdout, clippy::print_stderr)]
 
 mod rig;
 mod scenarios;

@@ -15,7 +15,11 @@ import { callTool, harmless, hook, listTools } from "./signet-shim.mjs";
  * @property {() => {parentSession?: string} | null} getHeader
  * @property {() => {type: string}[]} getEntries
  *
- * @typedef {{cwd: string, model?: {id: string}, sessionManager: SessionManager, getSystemPrompt: () => string[]}} Context
+ * @typedef {object} Context
+ * @property {string} cwd
+ * @property {{id: string}} [model]
+ * @property {SessionManager} sessionManager
+ * @property {() => string[]} getSystemPrompt
  *
  * @typedef {object} Pi
  * @property {(event: string, handler: (event: Event, context: Context) => Promise<unknown>) => void} on
@@ -66,7 +70,7 @@ export default function signet(pi) {
       parameters: tool.parameters,
       loadMode: "essential",
       approval: tool.runsCommands ? () => likeTheShell(pi) : "read",
-      /** @type {(id: string, args: object, signal: AbortSignal, onUpdate: unknown, context: Context) => Promise<object>} */
+      /** @type {(id: string, args: object, signal: AbortSignal, _: unknown, context: Context) => Promise<object>} */
       execute: async (_id, args, signal, _onUpdate, context) => ({
         content: [{ type: "text", text: await callTool(tool, args, sessionOf(context), signal) }],
       }),

@@ -8,14 +8,15 @@ import { noteSubagent, seemsGuest, sessionOf, settleSpeaker, turnOf } from "./tu
 
 /**
  * @typedef {import("./signet-shim.mjs").Said} Said
- * @typedef {import("./turns.js").Context & {toolAuthority?: {allows: (tool: string) => boolean}}} Context
+ * @typedef {{requesterSessionKey: string, toolAuthority?: {allows: (tool: string) => boolean}}} HookContext
+ * @typedef {import("./turns.js").Context & HookContext} Context
  * @typedef {import("./turns.js").Lookup} Lookup
  * @typedef {import("./turns.js").WorkspaceFile} WorkspaceFile
  * @typedef {{role: string, timestamp: number, content?: string, summary?: string, stopReason?: string}} Message
  * @typedef {{prompt: string, currentUserMessage?: string, messages: Message[]}} TurnEvent
  * @typedef {{toolName: string, params: object, childSessionKey: string}} CallEvent
  * @typedef {{context: {sessionKey: string, bootstrapFiles: WorkspaceFile[]}}} BootstrapEvent
- * @typedef {(event: TurnEvent & CallEvent, context: Context & {requesterSessionKey: string}) => Promise<unknown>} Handler
+ * @typedef {(event: TurnEvent & CallEvent, context: Context) => Promise<unknown>} Handler
  *
  * @typedef {{exec?: {mode?: string, security?: string}}} ToolPolicy
  *
@@ -163,6 +164,8 @@ function register(api) {
 
   on("agent_end", async ({ messages }, context) => {
     if (context.trigger === "heartbeat" || context.trigger === "memory") return;
+    // A memory flush in the middle of the turn would have taken its place.
+    settleSpeaker(context, lookup);
     // Earlier turns of a shared session may be guests', so only this one is handed over.
     const { after = 0 } = turnOf(context.sessionKey);
     const fresh = messages.filter(({ role, timestamp }) => timestamp > after || role === "compactionSummary");

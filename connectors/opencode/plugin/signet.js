@@ -7,7 +7,8 @@ import { callTool, harmless, hook, listTools, textOf } from "./signet-shim.mjs";
  * @typedef {import("./signet-shim.mjs").Said} Said
  * @typedef {import("./signet-shim.mjs").Tool} Tool
  * @typedef {{id: string, type: string, text?: string, synthetic?: boolean, ignored?: boolean}} Part
- * @typedef {{id: string, role: "user" | "assistant", summary?: unknown, time: {created: number, completed?: number}}} Info
+ * @typedef {{created: number, completed?: number}} Time
+ * @typedef {{id: string, role: "user" | "assistant", summary?: unknown, time: Time}} Info
  * @typedef {{info: Info, parts: Part[]}} Message
  * @typedef {{sessionID: string, model?: {id?: string, modelID?: string}}} Input
  * @typedef {{sessionID: string, abort: AbortSignal, ask: (request: object) => Promise<void>}} ToolContext
@@ -104,7 +105,7 @@ async function server({ client, directory }) {
     ),
 
     "chat.message": harmless(
-      async (/** @type {Input} */ input, /** @type {{message: Info, parts: object[] & Part[]}} */ output) => {
+      async (/** @type {Input} */ input, /** @type {{message: Info, parts: Part[]}} */ output) => {
         const [{ sessionID }, { message, parts }] = [input, output];
         if (!captureFrom.has(sessionID)) captureFrom.set(sessionID, message.id);
         const session = await sessionOf(input);
@@ -112,7 +113,8 @@ async function server({ client, directory }) {
         await hook("session-start", session);
         const text = await hook("user-prompt-submit", { ...session, prompt: spoken(parts) });
         const id = `${parts[parts.length - 1].id}signet`;
-        if (text) parts.push({ id, sessionID, messageID: message.id, type: "text", text, synthetic: true });
+        const part = { id, sessionID, messageID: message.id, type: "text", text, synthetic: true };
+        if (text) parts.push(part);
       },
     ),
 

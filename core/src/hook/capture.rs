@@ -1,6 +1,7 @@
 //! Handing a turn to the store.
 
-use crate::connector::{Connector, Transcript};
+use super::live;
+use crate::connector::{Connector, EntryKind, Transcript};
 use crate::store::StoreError;
 use crate::{Caller, Role, Signet, files, sessions};
 
@@ -8,7 +9,7 @@ pub(super) fn run(
     signet: &Signet,
     connector: &dyn Connector,
     caller: &Caller,
-    transcript: Transcript,
+    mut transcript: Transcript,
 ) -> Result<(), StoreError> {
     let config = signet.config();
     // A worktree may lie outside its repository, and either may be what is excluded.
@@ -16,8 +17,22 @@ pub(super) fn run(
     let is_excluded =
         config.capture.exclude.iter().any(|folder| places.iter().any(|place| place.starts_with(folder)));
     if config.capture.enabled && !is_excluded && caller.role <= Role::Worker {
+        forget_guests(signet, caller, &mut transcript)?;
         sessions::capture(signet, connector, caller, transcript)?;
     }
     // A setting that could not be read may have been a longer `keepDays`.
     if config.faults.is_empty() { sessions::expire(signet) } else { Ok(()) }
+}
+
+/// The summary of a session that guests have shared repeats what they said, so a digest stands in.
+fn forget_guests(signet: &Signet, caller: &Caller, transcript: &mut Transcript) -> Result<(), StoreError> {
+    let Transcript::Entries(entries) = transcript else { return Ok(()) };
+    for entry in entries {
+        if let EntryKind::Compaction { summary } = &mut entry.kind
+            && live::has_had_guests(signet.store()?, caller)?
+        {
+            *summary = None;
+        }
+    }
+    Ok(())
 }

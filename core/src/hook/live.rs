@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::prompt::Seen;
 use crate::store::{Store, StoreError};
-use crate::{Caller, Signet};
+use crate::{Caller, Role, Signet};
 
 /// An older session that is resumed is simply briefed anew.
 const SESSIONS_KEPT: i64 = 1_000;
@@ -46,6 +46,11 @@ pub(crate) fn origin(store: &Store, harness: &str, session: &str) -> Result<Opti
 pub(crate) fn last_like(store: &Store, caller: &Caller) -> Result<Option<Origin>, StoreError> {
     let values = params![caller.harness, caller.project.key(), caller.agent, caller.role];
     latest(store, "harness = ? AND project = ? AND agent IS ? AND role = ?", values)
+}
+
+pub(super) fn has_had_guests(store: &Store, caller: &Caller) -> Result<bool, StoreError> {
+    let values = params![caller.harness, caller.session, Role::Guest];
+    Ok(latest(store, "harness = ? AND session = ? AND role = ?", values)?.is_some())
 }
 
 fn latest(

@@ -7,7 +7,6 @@ use crate::rig::{Harness, User};
 
 const TURNS: usize = 11;
 
-#[allow(clippy::print_stdout)]
 pub fn timing_of_a_turn(harness: Harness) {
     let (bare, connected) = (User::new(), User::new());
     connected.write_long_identity();
