@@ -113,7 +113,7 @@ fn a_summary_is_captured_only_from_a_session_without_guests() {
     let sandbox = Sandbox::new();
     hook(&sandbox, "session-start", "openclaw", json!({"session_id": "shared", "role": "guest"}));
     for (session, is_kept) in [("private", true), ("shared", false)] {
-        let said = json!([{"by": "user", "text": "Hello.", "at": 1}, {"by": "compaction", "text": session.repeat(2), "at": 2}]);
+        let said = json!([{"by": "user", "text": session, "at": 1}, {"by": "compaction", "text": session.repeat(2), "at": 2}]);
         hook(&sandbox, "session-end", "openclaw", json!({"session_id": session, "said": said}));
         assert_eq!(sandbox.ok(&["session", "show", session]).contains(&session.repeat(2)), is_kept);
     }
