@@ -137,8 +137,14 @@ fn export_then_import_loses_nothing() {
 fn a_bad_row_is_named_and_nothing_is_imported() {
     let sandbox = Sandbox::new();
     let too_long = json!({"content": "x".repeat(100_001)}).to_string();
-    let rows =
-        ["{\"content\": ", "[1]", "{\"text\": \"x\"}", "{\"content\": \"x\", \"importance\": 7}", &too_long];
+    let rows = [
+        "{\"content\": ",
+        "[1]",
+        r#"{"content": "x", "type": null, "pinned": "yes"}"#,
+        "{\"text\": \"x\"}",
+        "{\"content\": \"x\", \"importance\": 7}",
+        &too_long,
+    ];
     let errors = rows.map(|row| {
         let output =
             sandbox.run_with(&["memory", "import", "-"], format!("{{\"content\": \"fine\"}}\n\n{row}"));

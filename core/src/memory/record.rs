@@ -2,6 +2,7 @@
 
 use jiff::Timestamp;
 use serde::{Deserialize, Deserializer, Serialize};
+use unicode_normalization::UnicodeNormalization;
 
 use crate::graph::Assertion;
 use crate::secrets::Redactor;
@@ -161,7 +162,8 @@ impl Memory {
 
     /// Texts that differ only in spacing, letter case or a full stop are the same memory.
     pub(super) fn fingerprint(&self) -> i64 {
-        fingerprint(self.content.to_lowercase().trim_end_matches(['.', '!']).split_whitespace())
+        let composed: String = self.content.nfc().collect();
+        fingerprint(composed.to_lowercase().trim_end_matches(['.', '!']).split_whitespace())
     }
 
     /// The logarithm of importance halved with age, less a term that all memories share. So the order

@@ -4,6 +4,7 @@ use std::collections::HashMap;
 use std::io::{self, Read, Write};
 
 use serde::Serialize;
+use serde_json::{Map, Value};
 
 use super::{Memory, MemoryError, read, write};
 use crate::recall::index::{self, Corpus};
@@ -62,7 +63,11 @@ fn parse(row: &str) -> Result<Memory, String> {
     if !row.trim_start().starts_with('{') {
         return Err("it is not a JSON object".into());
     }
-    serde_json::from_str(row).map_err(|error| error.to_string().replace(" at line 1 column ", " at column "))
+    let mut fields: Map<String, Value> = serde_json::from_str(row)
+        .map_err(|error| error.to_string().replace(" at line 1 column ", " at column "))?;
+    fields.retain(|_, value| !value.is_null());
+    serde_path_to_error::deserialize(fields)
+        .map_err(|error| format!("`{}`: {}", error.path(), text::one_line(&error.inner().to_string(), 200)))
 }
 
 /// Writes every memory of every project, the forgotten ones too, oldest first.

@@ -2,7 +2,7 @@
 
 use jiff::SignedDuration;
 
-use super::log::Log;
+use super::log::{DIGEST_WIDTH, Log};
 use super::{SessionError, markdown, read};
 use crate::Signet;
 use crate::hook::live;
@@ -61,7 +61,8 @@ pub(crate) fn scrub(signet: &Signet, secret: &str) -> Result<(), StoreError> {
     );
     // A digest is cut short, perhaps in the middle of the secret.
     let without_stub = |text: String| {
-        let stubs = secret.char_indices().skip(4).map(|(end, _)| format!("{}…", &secret[..end]));
+        let stubs =
+            secret.char_indices().take(DIGEST_WIDTH).skip(4).map(|(end, _)| format!("{}…", &secret[..end]));
         if text.contains('…') { stubs.fold(text, |text, stub| text.replace(&stub, "…")) } else { text }
     };
     signet.store()?.write(|db| {

@@ -11,7 +11,7 @@ use crate::recall::index::{self, Corpus, Document};
 use crate::store::{self, Json, StoreError, Time, shelf};
 use crate::{Signet, text};
 
-const DIGEST_WIDTH: usize = 600;
+pub(super) const DIGEST_WIDTH: usize = 600;
 
 /// What a capture leaves for the next one.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]

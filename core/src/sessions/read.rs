@@ -4,6 +4,7 @@ use std::cmp::Reverse;
 
 use rusqlite::{Connection, Row, params};
 
+use super::log::DIGEST_WIDTH;
 use super::{SPAN, Session, SessionError, Turn, TurnKind, of_turn};
 use crate::Signet;
 use crate::store::{self, Page, StoreError, Time, View};
@@ -145,7 +146,7 @@ pub(crate) fn turn_at(db: &Connection, doc: i64) -> Result<Option<(Session, Turn
 /// The summary that the session came with, else its digest.
 pub(super) fn summary(db: &Connection, session: &Session) -> Result<String, StoreError> {
     let given = summaries(db, session, u32::MAX, 1)?.pop().filter(|turn| turn.kind == TurnKind::Summary);
-    Ok(given.map_or_else(|| session.digest(600), |turn| turn.text))
+    Ok(given.map_or_else(|| session.digest(DIGEST_WIDTH), |turn| turn.text))
 }
 
 /// The sessions that this one came from, and how.

@@ -1,7 +1,8 @@
 //! Seeded text that is spread as developers' notes are: a few very common words, and a long tail of
 //! names and identifiers.
 
-const GLUE: &str = "the a of to and in is for with on that it when we not should be this from as are but by after before";
+const GLUE: &str =
+    "the a of to and in is for with on that it when we not should be this from as are but by after before";
 const COMMON: &str = "test build error file service request user config database deploy function cache query api \
     server client branch release migration schema token timeout retry queue worker index log metric module \
     handler endpoint version dependency script pipeline container cluster session header payload response table \
@@ -11,8 +12,8 @@ const COMMON: &str = "test build error file service request user config database
     lint coverage fixture mock assertion panic exception warning latency throughput replica shard proxy route \
     prefer avoid always never use run check update remove rename return fail pass slow flaky broken missing";
 const SYLLABLES: [&str; 24] = [
-    "ba", "cor", "den", "fil", "gra", "hex", "jun", "kel", "lo", "mar", "nim", "ox", "pra", "quo", "ril", "sto", "tan", "ul",
-    "ver", "wix", "yar", "zen", "tri", "pel",
+    "ba", "cor", "den", "fil", "gra", "hex", "jun", "kel", "lo", "mar", "nim", "ox", "pra", "quo", "ril",
+    "sto", "tan", "ul", "ver", "wix", "yar", "zen", "tri", "pel",
 ];
 const VOCABULARY: f64 = 50_000.0;
 /// Without it, the commonest word would be in most notes.
@@ -54,7 +55,10 @@ impl Corpus {
     /// Zipf's law: a rank is as likely as its inverse.
     fn term(&mut self) -> String {
         let rank = (FLATTENING * (VOCABULARY / FLATTENING).powf(self.random.f64()) - FLATTENING) as usize;
-        let digits = std::iter::successors(Some(rank), |rest| Some(rest / SYLLABLES.len()).filter(|rest| *rest > 0));
-        self.common.get(rank).map_or_else(|| digits.map(|it| SYLLABLES[it % SYLLABLES.len()]).collect(), |it| (*it).into())
+        let digits =
+            std::iter::successors(Some(rank), |rest| Some(rest / SYLLABLES.len()).filter(|rest| *rest > 0));
+        self.common
+            .get(rank)
+            .map_or_else(|| digits.map(|it| SYLLABLES[it % SYLLABLES.len()]).collect(), |it| (*it).into())
     }
 }

@@ -13,15 +13,20 @@ pub fn time(cases: &Cases, user: &User) -> Result<()> {
     let mut corpus = Corpus::new(2);
     let mut sessions = 0;
     // Capture comes last, so that it does not grow the store under the other cases.
-    for (event, words) in
-        [("session-start", 0), ("user-prompt-submit", 12), ("user-prompt-submit", 200), ("compaction-complete", 0), ("session-end", 0)]
-    {
+    for (event, words) in [
+        ("session-start", 0),
+        ("user-prompt-submit", 12),
+        ("user-prompt-submit", 200),
+        ("compaction-complete", 0),
+        ("session-end", 0),
+    ] {
         for harness in HARNESSES {
             let size = if words == 0 { String::new() } else { format!(", {words} words") };
             cases.time(&format!("hook {event}{size}: {harness}"), |_| {
                 sessions += 1;
                 let id = format!("session-{sessions}");
-                let mut payload = json!({"session_id": id, "cwd": user.project(0), "prompt": corpus.words(words)});
+                let mut payload =
+                    json!({"session_id": id, "cwd": user.project(0), "prompt": corpus.words(words)});
                 if event == "session-end" {
                     add_turn(user, harness, &mut payload, [corpus.words(20), corpus.words(150)])?;
                 }
@@ -39,9 +44,15 @@ fn add_turn(user: &User, harness: &str, payload: &mut Value, [asked, answered]: 
     let row = |(role, item, text): (&str, &str, &String)| {
         let (key, content) = (format!("{id}-{role}"), json!([{"type": "text", "text": text}]));
         match harness {
-            "claude-code" => json!({"type": role, "uuid": key, "message": {"role": role, "content": content}}),
-            "codex" => json!({"type": "event_msg", "payload": {"type": "item_completed", "item": {"type": item, "id": key, "content": content}}}),
-            "oh-my-pi" => json!({"type": "message", "id": key, "message": {"role": role, "content": content}}),
+            "claude-code" => {
+                json!({"type": role, "uuid": key, "message": {"role": role, "content": content}})
+            }
+            "codex" => {
+                json!({"type": "event_msg", "payload": {"type": "item_completed", "item": {"type": item, "id": key, "content": content}}})
+            }
+            "oh-my-pi" => {
+                json!({"type": "message", "id": key, "message": {"role": role, "content": content}})
+            }
             _ => json!({"by": role, "text": text, "at": at}),
         }
     };
