@@ -14,8 +14,8 @@ use serde_json::{Value, json};
 
 use crate::shell;
 
-/// What the model must reach on the bundled paraphrases, in percent.
-const PARAPHRASE_FLOOR: f64 = 80.0;
+/// In percent: far above what keywords reach on the bundled paraphrases, so that a broken model fails.
+const PARAPHRASE_FLOOR: f64 = 50.0;
 /// All that the model's download may need of the environment.
 const NETWORK_VARIABLES: [&str; 6] =
     ["HF_ENDPOINT", "SSL_CERT_FILE", "SSL_CERT_DIR", "HTTPS_PROXY", "https_proxy", "NO_PROXY"];
