@@ -179,6 +179,7 @@ test("no view is wider than a narrow window", async () => {
     await page.emulateMedia({ colorScheme });
     const check = async (view, loaded) => {
       await sees(loaded);
+      if (view === "briefing") await page.getByRole("button", { name: /^memory/ }).click();
       assert.ok(await page.evaluate(() => document.documentElement.scrollWidth <= innerWidth), view);
       if (screenshots) await page.screenshot({ path: path.join(screenshots, `${view}-${look}.png`) });
     };

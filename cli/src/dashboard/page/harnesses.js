@@ -57,7 +57,7 @@ function row({ title, found, version, connector, approvals, instructions, last_b
     instructions,
     last && `${time}, by ${last.detail}`,
   ];
-  return el("tr", "", el("th", { scope: "row" }, title), ...cells.map((cell) => el("td", "", cell ?? "–")));
+  return el("tr", "", el("th", { scope: "row" }, title), ...cells.map((cell, at) => el("td", { title: COLUMNS[at + 1] }, cell ?? "–")));
 }
 
 /** @type {(finding: Finding, label: string, tone: string) => HTMLElement} */
