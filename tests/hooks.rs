@@ -130,6 +130,30 @@ fn bad_calls_exit_zero_and_deliver_what_they_can() {
 }
 
 #[test]
+fn the_old_flags_keep_their_meaning() {
+    let sandbox = Sandbox::new();
+    sandbox.write(".agents/agent.yaml", "prompt: {persona: '{{agent}} in {{project}}'}");
+    sandbox.repository("code/other");
+    let persona = |project| {
+        let answer = sandbox.json(&[
+            "hook",
+            "session-start",
+            "--harness=codex",
+            "--json",
+            "--agent-id",
+            "scout",
+            "--project",
+            project,
+        ]);
+        answer["inject"].as_str().unwrap().lines().find(|line| line.starts_with("scout")).unwrap().to_owned()
+    };
+    assert_eq!(
+        [persona("../other"), persona("%CD%")],
+        ["scout in [HOME]/code/other", "scout in [HOME]/code/app"]
+    );
+}
+
+#[test]
 fn a_stdin_left_open_does_not_hold_the_hook() {
     let sandbox = Sandbox::new();
     for sent in ["", "{\"session_id\": \"s\"}", "{\"half"] {

@@ -4,7 +4,7 @@ use insta::assert_snapshot;
 use serde_json::json;
 
 use crate::support::old_signet::OLD_SECRET;
-use crate::support::{Sandbox, tree};
+use crate::support::{Mcp, Sandbox, tree};
 
 const INSTALL: [&str; 3] = ["install", "opencode", "--offline"];
 
@@ -52,6 +52,22 @@ fn all_that_was_live_is_taken_and_the_old_files_stay_as_they_were() {
         ["onboarding", "onboarding/SKILL.md"]
     );
     assert_eq!(sandbox.run(&["doctor"]).status, Some(0));
+}
+
+#[test]
+fn the_graph_and_the_sessions_keep_their_links_and_their_projects() {
+    let sandbox = old_workspace();
+    sandbox.ok(&INSTALL);
+    let mut server = Mcp::start(sandbox.command(&["mcp"]));
+    let answers =
+        [("entity_expand", json!({"entity_name": "tally"})), ("session_expand", json!({"id": "retries"}))];
+    let answers = answers.map(|(tool, arguments)| format!("{:#}", server.json(tool, arguments)));
+    assert_snapshot!(sandbox.portable(&answers.join("\n")));
+    assert!(
+        !server.json("entity_expand", json!({"entity_name": "Postgres"})).to_string().contains("Kestrel")
+    );
+    assert_eq!(recalled(&sandbox, &["kestrel typeface diary"]), [""; 0]);
+    assert_eq!(recalled(&sandbox, &["kestrel typeface diary", "--all-projects"]).len(), 2);
 }
 
 #[test]

@@ -31,7 +31,7 @@ fn lived_in() -> Sandbox {
 #[test]
 fn a_first_install_says_what_it_did_and_what_is_next() {
     let sandbox = Sandbox::new();
-    assert_eq!(sandbox.run(&["install", "--offline"]).status, Some(1));
+    assert!(Sandbox::new().run(&["install", "--offline"]).stderr.contains("no harness was found"));
     sandbox.write(".codex/config.toml", "");
     assert_snapshot!(sandbox.run(&["install", "--offline"]));
     assert!(!sandbox.read(".codex/config.toml").contains("trusted_hash"));

@@ -1,6 +1,6 @@
 //! What every operation starts from.
 
-use std::cell::OnceCell;
+use std::cell::{Cell, OnceCell};
 use std::collections::BTreeMap;
 use std::io;
 use std::path::{Path, PathBuf};
@@ -22,7 +22,7 @@ pub struct Signet {
     pub layers: Layers,
     pub connectors: &'static [&'static dyn Connector],
     /// How long to wait for another process's lock on the store. Hooks shorten it.
-    pub patience: Duration,
+    pub patience: Cell<Duration>,
     /// Unsaved text that stands in for files, so that an editor can preview it. `None` is a deleted file.
     pub drafts: BTreeMap<PathBuf, Option<String>>,
     config: OnceCell<Config>,
@@ -36,7 +36,7 @@ impl Signet {
         layers: Layers,
         connectors: &'static [&'static dyn Connector],
     ) -> Self {
-        let patience = Duration::from_secs(30);
+        let patience = Cell::new(Duration::from_secs(30));
         Self {
             host,
             workspace,
@@ -87,7 +87,9 @@ impl Signet {
         if let Some(store) = self.store.get() {
             return Ok(store);
         }
-        let store = Store::open(&self.workspace, self.patience)?;
+        // One that would not open is tried again when next asked for, but not waited for again.
+        let store = Store::open(&self.workspace, self.patience.get())
+            .inspect_err(|_| self.patience.set(Duration::ZERO))?;
         Ok(self.store.get_or_init(|| store))
     }
 

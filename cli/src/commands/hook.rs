@@ -39,6 +39,9 @@ pub struct Args {
     /// The summary, for compaction-complete
     #[arg(long, short)]
     summary: Option<String>,
+    /// Print {"inject": TEXT} in place of the harness's own format
+    #[arg(long)]
+    json: bool,
 }
 
 #[derive(Default)]
@@ -70,6 +73,7 @@ impl Call {
                 "--project" => call.overrides.project = value().map(Into::into),
                 "--agent-id" => call.overrides.agent = value(),
                 "--summary" | "-s" => call.overrides.summary = value(),
+                "--json" => call.overrides.json = true,
                 _ if flag.starts_with("-H") => call.harness = Some(flag[2..].into()),
                 word => call.event = call.event.or(Hook::named(word)),
             }
@@ -88,11 +92,11 @@ impl Call {
     }
 
     fn answer(self, payload: &mpsc::Receiver<Result<Value, String>>) -> Option<()> {
-        let mut signet = self.globals.open_leniently().ok()?;
+        let signet = self.globals.open_leniently().ok()?;
         if ["SIGNET_BYPASS", "SIGNET_NO_HOOKS"].iter().any(|name| signet.host.var(name) == Some("1")) {
             return None;
         }
-        signet.patience = WAIT_FOR_STORE;
+        signet.patience.set(WAIT_FOR_STORE);
         let connector = signet.connector(self.harness.as_deref().or(signet.host.var("SIGNET_HARNESS"))?)?;
         let event = self.event?;
         // While the payload is on its way.

@@ -6,7 +6,7 @@ use signet_core::connector::Connector;
 use signet_core::install::{self, Grant, Plan};
 use signet_core::{Signet, migrate};
 
-use crate::failure::{Failure, Outcome};
+use crate::failure::Outcome;
 use crate::{embedding, output};
 
 /// Connect harnesses to Signet, moving over from the TypeScript Signet if it was here
@@ -83,12 +83,7 @@ impl Selection {
 impl Install {
     pub fn run(self, signet: &Signet) -> Outcome {
         let connectors = self.selection.connectors(signet, install::found(signet))?;
-        if connectors.is_empty() {
-            return Err(Failure::new(
-                "no harness was found here",
-                "name one, as in `signet install claude-code`",
-            ));
-        }
+
         let dry_run = self.selection.dry_run;
         let mut proposal = install::install(signet, &connectors, false)?;
         if !proposal.withheld.is_empty() && self.consents(&proposal.withheld)? {
@@ -114,6 +109,10 @@ impl Install {
             output::warn(format_args!("search is by keywords for now: {failure}"));
         }
         proposal.notes.iter().for_each(output::say);
+        if connectors.is_empty() {
+            output::warn("no harness was found here, so none is connected");
+            output::hint("name one, as in `signet install claude-code`");
+        }
         say_what_is_next(signet, &connectors, &proposal.withheld);
         Ok(())
     }

@@ -11,7 +11,7 @@ mod recall;
 
 use std::path::PathBuf;
 
-use serde_json::Value;
+use serde_json::{Value, json};
 
 pub use instructions::{Arrival, arrival};
 
@@ -25,6 +25,8 @@ pub struct Overrides {
     pub project: Option<PathBuf>,
     pub agent: Option<String>,
     pub summary: Option<String>,
+    /// Answer as the TypeScript Signet's `--json` did.
+    pub json: bool,
 }
 
 /// What the hook prints.
@@ -35,14 +37,17 @@ pub fn answer(
     payload: &Value,
     overrides: Overrides,
 ) -> String {
-    let mut faults = Vec::new();
+    let (mut faults, as_json) = (Vec::new(), overrides.json);
     let event = connector.event(hook, payload, &signet.host);
     let reply =
         event.map(|event| reply(signet, connector, event, overrides, &mut faults)).unwrap_or_default();
     if let Some(fault) = faults.first() {
         journal::note_fault(signet, connector.id(), fault);
     }
-    connector.output(payload, &reply)
+    match reply {
+        Reply::Briefing(text) | Reply::BesidePrompt(text) if as_json => json!({"inject": text}).to_string(),
+        reply => connector.output(payload, &reply),
+    }
 }
 
 fn reply(
