@@ -31,6 +31,7 @@ tests! {
     [
         agents::run_and_dispatch_reach_the_harness,
         briefing::a_session_is_briefed_once_throughout,
+        install::relocated_folders_are_followed,
         install::the_plugin_comes_and_goes_without_harm,
         memory::memories_and_sessions_reach_the_next_harness,
         memory::what_is_injected_is_never_captured,

@@ -20,7 +20,7 @@ pub const INSTRUCTIONS: &str = "Write commit messages in the imperative, s'il vo
 pub struct User {
     sandbox: Sandbox,
     pub model: Model,
-    env: Vec<(&'static str, String)>,
+    pub env: Vec<(&'static str, String)>,
     sessions: Cell<u32>,
     pub log: PathBuf,
 }

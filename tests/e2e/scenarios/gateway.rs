@@ -38,6 +38,7 @@ pub fn a_gateway_tells_its_owner_from_guests(harness: Harness) {
     assert_guest(&gateway.message(OWNER, GROUP, "said-in-a-group", [])[0]);
     subagents_have_their_parents_trust(&user, &gateway, harness);
     the_owners_other_ways_in_are_trusted(&user);
+    a_reset_rebuilds_the_briefing(&user, &gateway);
     super::agents::dispatch(&user, harness);
 
     let transcripts = || user.files_under(".agents/sessions");
@@ -96,4 +97,13 @@ fn the_owners_other_ways_in_are_trusted(user: &User) {
         ["--name", "job", "--at", "1s", "--session", "isolated", "--no-deliver", "--message", "from-cron"];
     user.ok(&[&["openclaw", "cron", "add"], &job[..]].concat());
     assert_trusted("from-cron");
+}
+
+/// `/new` keeps the session's id, by which its briefing is frozen.
+fn a_reset_rebuilds_the_briefing(user: &User, gateway: &Gateway) {
+    user.write(".agents/SOUL.md", "Speak like a ferry captain.");
+    assert_owner(&gateway.message(OWNER, OWNER, "before-the-reset", [])[0]);
+    let request = &gateway.message(OWNER, OWNER, "/new after-the-reset", [])[0];
+    request.assert_count("ferry captain", 1);
+    request.assert_count(SOUL, 0);
 }

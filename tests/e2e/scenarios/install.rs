@@ -1,5 +1,7 @@
 //! Installing beside the user's own files, and leaving again.
 
+use serde_json::json;
+
 use crate::rig::{Harness, INSTRUCTIONS, Step, User};
 
 pub fn the_plugin_comes_and_goes_without_harm(harness: Harness) {
@@ -64,4 +66,37 @@ pub fn a_shared_workspace_keeps_its_identity_without_the_executable(harness: Har
     let request = &user.start(harness, "hello", [])[0];
     request.assert_count(SOUL, 1);
     request.assert_count(INSTRUCTIONS, 1);
+}
+
+pub fn relocated_folders_are_followed(harness: Harness) {
+    let mut user = User::new();
+    user.write(".agents/SOUL.md", "Speak like a lighthouse keeper.");
+    fs_err::create_dir_all(user.path(".claude")).unwrap();
+    for (variable, from, to) in [
+        ("CLAUDE_CONFIG_DIR", ".claude", "moved claude"),
+        ("CODEX_HOME", ".codex", "moved codex"),
+        ("XDG_CONFIG_HOME", ".config", "moved config"),
+        ("OPENCLAW_STATE_DIR", ".openclaw", "moved openclaw"),
+    ] {
+        fs_err::rename(user.path(from), user.path(to)).unwrap();
+        user.env.push((variable, user.path(to).display().to_string()));
+    }
+    user.write(".omp/profiles/work/agent/config.yml", user.read(".omp/agent/config.yml"));
+    user.env.push(("OMP_PROFILE", "work".into()));
+    // No variable names the workspace, so the plugins must.
+    let workspace = user.path("moved workspace");
+    fs_err::rename(user.path(".agents"), &workspace).unwrap();
+    let signet =
+        |args: &[&str]| user.ok(&[&["signet", "--path", workspace.to_str().unwrap()], args].concat());
+    signet(&["install", "all", "--yes", "--offline"]);
+
+    let briefing = signet(&["prompt"]);
+    let store = harness.call("memory_store", json!({"content": "The ferry leaves at nine.", "global": true}));
+    let request = &user.start(harness, "hello", [store])[0];
+    request.assert_briefed(briefing.trim_end());
+    request.assert_count(INSTRUCTIONS, 1);
+    // With `CLAUDE_CONFIG_DIR` set, oh-my-pi looks for MCP servers in Claude Code's plugins too.
+    request.assert_count("signet_signet_memory_search", 0);
+    assert!(signet(&["recall", "ferry"]).contains("The ferry leaves at nine."));
+    assert!(!user.path(".agents").exists());
 }
