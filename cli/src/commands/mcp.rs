@@ -54,8 +54,10 @@ impl Args {
             }
         });
         server.0.closing.store(true, Ordering::Relaxed);
-        // Long enough for calls to end their commands; a read of stdin would never return.
-        runtime.shutdown_timeout(Duration::from_millis(250));
+        // Calls get long enough to end their commands. With none, the harness is not kept waiting for a
+        // read of stdin, which would never return.
+        let is_busy = Arc::strong_count(&server.0.calls) > 1;
+        runtime.shutdown_timeout(Duration::from_millis(if is_busy { 250 } else { 0 }));
         Ok(())
     }
 }
@@ -86,6 +88,8 @@ struct State {
     models: ModelCache,
     changed: Notify,
     closing: AtomicBool,
+    /// Each call in progress holds a clone.
+    calls: Arc<()>,
 }
 
 impl Server {
@@ -127,8 +131,9 @@ impl Server {
         context: RequestContext<RoleServer>,
         work: impl FnOnce(&Call) -> T + Send + 'static,
     ) -> Result<T, ErrorData> {
-        let state = Arc::clone(&self.0);
+        let (state, call) = (Arc::clone(&self.0), Arc::clone(&self.0.calls));
         let answer = tokio::task::spawn_blocking(move || -> Outcome<T> {
+            let _in_progress = call;
             let signet = &state.globals.open()?;
             let meta = serde_json::to_value(&context.meta).map_err(io::Error::from)?;
             let caller = &match state.harness.and_then(|id| signet.connector(id)) {
