@@ -12,6 +12,8 @@ use crate::{Signet, text};
 const MARK: &[u8] = b"[REDACTED]";
 /// In bytes. Anything shorter would be found all over ordinary text.
 pub(super) const SHORTEST_SECRET: usize = 4;
+/// More than any form of the longest secret. Without it, endless white space would be held for ever.
+const MOST_HELD: usize = 256 << 10;
 
 /// A way of reading text, under which one spelling stands for many.
 #[derive(Clone, Copy, PartialEq)]
@@ -162,7 +164,8 @@ impl<'a> Stream<'a> {
     /// What is now safe to show.
     pub fn push(&mut self, bytes: &[u8]) -> Vec<u8> {
         self.held.extend(bytes);
-        let (mut found, mut safe) = self.redactor.find(&self.held, true);
+        let (mut found, unsure) = self.redactor.find(&self.held, true);
+        let mut safe = unsure.max(self.held.len().saturating_sub(MOST_HELD));
         found.sort_by_key(|secret| secret.end);
         while let Some(secret) = found.pop_if(|secret| secret.end > safe) {
             safe = safe.min(secret.start);
@@ -205,6 +208,13 @@ mod tests {
         ] {
             assert_eq!(Redactor::default().text(text), text);
         }
+    }
+
+    #[test]
+    fn blank_output_after_what_could_start_a_secret_is_not_held_without_end() {
+        let redactor = Redactor::of(["hunter2hunter2"]);
+        let output = format!("68{}", " ".repeat(MOST_HELD));
+        assert_eq!(Stream::new(&redactor).push(output.as_bytes()), b"68");
     }
 
     proptest! {
