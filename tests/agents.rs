@@ -296,3 +296,21 @@ fn jobs_keep_their_schedules_and_zones_and_a_bad_one_stops_no_other() {
         sandbox.hook("session-start", json!({})).contains("- job 3 (enabled, every 90 minutes): often\n")
     );
 }
+
+#[test]
+fn a_misspelt_or_misplaced_key_of_a_job_is_named() {
+    let schedule = json!({"cron": "0 9 * * *"});
+    for (file, named) in [
+        (json!({"Jobs": []}), "did you mean `jobs`?"),
+        (json!([{"prompt": "x"}]), "an object with a list of `jobs`"),
+        (json!({"jobs": [{"prompt": "x", "schedule": schedule, "enable": true}]}), "mean `enabled`?"),
+        (json!({"jobs": [{"prompt": "x", "schedule": schedule, "Project": "~"}]}), "mean `project`?"),
+        (json!({"jobs": [{"prompt": "x", "schedule": schedule, "timezone": "UTC"}]}), "inside `schedule`"),
+        (json!({"jobs": [{"prompt": "x", "schedule": schedule, "enabled": "yes"}]}), "enabled: invalid"),
+    ] {
+        let sandbox = Sandbox::new();
+        sandbox.write(".agents/heartbeat.json", file.to_string());
+        let output = sandbox.run(&["heartbeat", "list"]);
+        assert!(output.status == Some(1) && output.stderr.contains(named), "{output}");
+    }
+}

@@ -1,5 +1,7 @@
 //! What to do about an error, kept apart from what went wrong.
 
+use serde_json::{Map, Value};
+
 /// An error that may know its own remedy.
 pub trait Hint: std::error::Error {
     /// The next step for the user, in one line.
@@ -19,6 +21,26 @@ pub fn closest<'a>(typed: &str, candidates: impl IntoIterator<Item = &'a str>) -
         .filter(|(likeness, _)| *likeness > 0.75)
         .max_by(|a, b| a.0.total_cmp(&b.0))
         .map(|(_, candidate)| candidate)
+}
+
+/// The one of `ours` that `key` misspells by letter case, a separator or one letter. In a file that may
+/// hold other tools' keys, anything further off is taken for theirs.
+pub fn misspelt<'a>(key: &str, ours: &[&'a str]) -> Option<&'a str> {
+    if ours.contains(&key) {
+        return None;
+    }
+    let fold = |name: &str| name.to_lowercase().replace(['_', '-', ' '], "");
+    let key = fold(key);
+    ours.iter().copied().find(|name| strsim::osa_distance(&key, &fold(name)) <= usize::from(name.len() > 3))
+}
+
+/// Fails if `object` lacks one of `ours` and has it [`misspelt`], which would change its meaning unseen.
+pub fn check_spelling(object: &Map<String, Value>, ours: &[&str]) -> Result<(), String> {
+    let mut mistakes = object.keys().filter_map(|key| Some((key, misspelt(key, ours)?)));
+    match mistakes.find(|(_, meant)| !object.contains_key(*meant)) {
+        Some((key, meant)) => Err(format!("unknown key `{key}`; did you mean `{meant}`?")),
+        None => Ok(()),
+    }
 }
 
 /// "; did you mean `x`?" to end a message with, or nothing.

@@ -144,6 +144,9 @@ fn a_bad_row_is_named_and_nothing_is_imported() {
         "{\"text\": \"x\"}",
         "{\"content\": \"x\", \"importance\": 7}",
         &too_long,
+        r#"{"content": "x", "Project": "~/code/app"}"#,
+        r#"{"content": "x", "context": "theirs", "pined": true}"#,
+        r#"{"content": "x", "createdAt": "2020-01-01T00:00:00Z"}"#,
     ];
     let errors = rows.map(|row| {
         let output =

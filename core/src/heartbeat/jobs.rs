@@ -5,12 +5,12 @@ use std::io;
 use std::path::PathBuf;
 
 use serde::Deserialize;
-use serde_json::Value;
+use serde_json::{Map, Value};
 
 use super::Schedule;
 use super::schedule::WrittenSchedule;
 use crate::agents::{self, Turn};
-use crate::{Caller, Signet, files, install, text};
+use crate::{Caller, Signet, files, hint, install, text};
 
 #[derive(Debug, Clone)]
 pub struct Job {
@@ -34,11 +34,13 @@ pub struct BadJob {
 }
 
 #[derive(Default, Deserialize)]
-#[serde(default)]
+#[serde(default, expecting = "an object with a list of `jobs`")]
 struct WrittenFile {
     harness: Option<String>,
     /// Read one by one, so that a bad job does not stop the others.
     jobs: Vec<Value>,
+    #[serde(flatten)]
+    others: Map<String, Value>,
 }
 
 #[derive(Deserialize)]
@@ -50,6 +52,18 @@ struct WrittenJob {
     harness: Option<String>,
     agent: Option<String>,
     project: Option<PathBuf>,
+}
+
+impl WrittenJob {
+    /// Other tools' keys are ignored, but not one that would make the job run elsewhere or at another time.
+    fn read(written: &Value) -> Result<Self, String> {
+        let fields = written.as_object().ok_or("it is not an object")?;
+        hint::check_spelling(fields, &["enabled", "prompt", "schedule", "harness", "agent", "project"])?;
+        if let Some(key) = fields.keys().find(|key| key.eq_ignore_ascii_case("timeZone")) {
+            return Err(format!("`{key}` belongs inside `schedule`"));
+        }
+        serde_path_to_error::deserialize(written).map_err(|error| error.to_string())
+    }
 }
 
 impl Job {
@@ -89,6 +103,8 @@ impl Job {
 /// The jobs in the file's order.
 pub fn jobs(signet: &Signet) -> io::Result<Vec<Result<Job, BadJob>>> {
     let file: WrittenFile = files::read_json(&signet.workspace.join("heartbeat.json"))?;
+    hint::check_spelling(&file.others, &["jobs", "harness"])
+        .map_err(|problem| io::Error::other(format!("`heartbeat.json`: {problem}")))?;
     let mut keys = HashSet::new();
     let read = |(written, number): (&Value, usize)| {
         let label = |field: &str| match &written[field] {
@@ -103,7 +119,7 @@ pub fn jobs(signet: &Signet) -> io::Result<Vec<Result<Job, BadJob>>> {
         if !keys.insert(key.clone()) {
             return Err(bad("an earlier job has the same id or name".into()));
         }
-        let job = WrittenJob::deserialize(written).map_err(|error| bad(error.to_string()))?;
+        let job = WrittenJob::read(written).map_err(bad)?;
         if job.prompt.trim().is_empty() {
             return Err(bad("its prompt is empty".into()));
         }

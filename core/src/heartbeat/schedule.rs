@@ -23,7 +23,7 @@ pub enum Schedule {
 }
 
 #[derive(Deserialize)]
-#[serde(rename_all = "camelCase", deny_unknown_fields)]
+#[serde(rename_all = "camelCase", deny_unknown_fields, expecting = "an object with `minutes` or `cron`")]
 pub(super) struct WrittenSchedule {
     kind: Option<String>,
     minutes: Option<f64>,

@@ -10,9 +10,22 @@ use super::{Memory, MemoryError, read, write};
 use crate::recall::index::{self, Corpus};
 use crate::store::StoreError;
 use crate::workspace::Project;
-use crate::{Signet, graph, text};
+use crate::{Signet, graph, hint, text};
 
 const LARGEST_IMPORT: u64 = 1 << 30;
+/// What people write in a row. Other keys are ignored, so that other tools' exports can be read.
+const KEYS: [&str; 10] = [
+    "content",
+    "project",
+    "type",
+    "tags",
+    "importance",
+    "pinned",
+    "agent",
+    "private",
+    "created_at",
+    "updated_at",
+];
 /// After so many new rows, merging the index is worth its time.
 const BULK: u32 = 1_000;
 
@@ -66,6 +79,7 @@ fn parse(row: &str) -> Result<Memory, String> {
     let mut fields: Map<String, Value> = serde_json::from_str(row)
         .map_err(|error| error.to_string().replace(" at line 1 column ", " at column "))?;
     fields.retain(|_, value| !value.is_null());
+    hint::check_spelling(&fields, &KEYS)?;
     serde_path_to_error::deserialize(fields)
         .map_err(|error| format!("`{}`: {}", error.path(), text::one_line(&error.inner().to_string(), 200)))
 }
