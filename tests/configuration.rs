@@ -220,3 +220,37 @@ fn the_published_schema_is_current() {
     let generated = Sandbox::new().ok(&["config", "--schema"]);
     assert!(published == generated, "run `cargo run -- config --schema > docs/agent.schema.json`");
 }
+
+#[test]
+fn a_capture_setting_that_would_not_do_what_it_says_is_named_and_stops_capture() {
+    for (yaml, named) in [
+        ("capture.enabled: false", "write `enabled` on a line under `capture:`"),
+        ("capture: {exclude: [~/code/*]}", "no pattern or variable as in `~/code/*`"),
+        ("capture: {exclude: [$HOME/code]}", "no pattern or variable as in `$HOME/code`"),
+        ("capture: {keepDays: 0}", "capture.keepDays: invalid value"),
+        ("prompt: {persna: x}\nCapture: {enabled: false}", "did you mean `persona`?"),
+        ("capture: false", "expected a map of settings"),
+    ] {
+        let sandbox = configured(yaml);
+        let output = sandbox.run(&["prompt"]);
+        assert!(output.status == Some(1) && output.stderr.contains(named), "{output}");
+        let row = json!({"type": "user", "message": {"content": "hello"}});
+        let payload =
+            json!({"session_id": "s", "transcript_path": sandbox.write("s.jsonl", format!("{row}\n"))});
+        let captures = || {
+            sandbox.run_with(&["hook", "session-end", "-H", "claude-code"], payload.to_string()).success();
+            sandbox.run(&["session", "show", "s"]).status == Some(0)
+        };
+        assert!(!captures(), "{yaml}");
+        sandbox.write(".agents/agent.yaml", "");
+        assert!(captures());
+    }
+}
+
+#[test]
+fn quotes_and_comments_do_not_hide_the_depth_of_brackets() {
+    for level in ["[", "[\"]\", ", "[\"\\\"]\", ", "[']', ", "[ # ]\n "] {
+        let output = configured(&format!("theirs: {}", level.repeat(501))).run(&["prompt"]);
+        assert!(output.stderr.contains("deeper than the limit of 500"), "{output}");
+    }
+}

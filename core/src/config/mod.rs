@@ -82,9 +82,11 @@ impl Config {
         let mut capture_in_doubt = false;
         for (path, required) in std::iter::once((workspace.config_file(), false)).chain(named_files) {
             let reading = read(signet, &path, required);
-            let mistakes = reading.mistake.into_iter().chain(misplaced(signet, &reading.layer));
+            let pattern = pattern_in_exclusions(signet, &reading.layer);
+            capture_in_doubt |= reading.capture_in_doubt || pattern.is_some();
+            let mistakes =
+                reading.mistake.into_iter().chain(pattern).chain(misplaced(signet, &reading.layer));
             faults.extend(mistakes.map(|mistake| mistake.in_file(host.show(&path))));
-            capture_in_doubt |= reading.capture_in_doubt;
             layers.push((signet.origin(&path), reading.layer));
         }
 
@@ -96,7 +98,7 @@ impl Config {
             exclude: exclude
                 .map(|folder| files::canonical(&host.resolve(folder, workspace.root())))
                 .collect(),
-            keep_days: captures().find_map(|keys| keys.keep_days).unwrap_or_default(),
+            keep_days: captures().find_map(|keys| keys.keep_days).map_or(u32::MAX, u32::from),
         };
         let recall = Recall {
             model: recalls().find_map(|keys| keys.model.clone()).unwrap_or_default(),
@@ -141,6 +143,20 @@ fn read(signet: &Signet, path: &Path, required: bool) -> Reading {
         Ok(None) => Reading::default(),
         Err(error) => Reading::unreadable(error.to_string()),
     }
+}
+
+/// An exclusion written for a shell matches no folder, so all that it was meant to keep out would be kept.
+fn pattern_in_exclusions(signet: &Signet, layer: &Layer) -> Option<Mistake> {
+    let pattern = layer.capture.as_ref()?.exclude.as_ref()?.iter().find(|folder| {
+        let written = folder.to_string_lossy();
+        (written.contains('*') || written.starts_with(['$', '%']))
+            && !signet.host.resolve(folder, signet.workspace.root()).exists()
+    })?;
+    let message = format!(
+        "`capture.exclude` takes folders such as `~/code/client`, with no pattern or variable as in `{}`",
+        pattern.display()
+    );
+    Some(Mistake { line: None, message })
 }
 
 /// Settings that are well formed but could never apply.

@@ -2,6 +2,7 @@
 //! and their doc comments are what an editor shows.
 
 use std::fmt;
+use std::num::NonZeroU32;
 use std::path::PathBuf;
 
 use indexmap::IndexMap;
@@ -14,6 +15,7 @@ use crate::Role;
 /// Signet's part of `agent.yaml`. Other top-level keys are ignored.
 #[derive(Debug, Clone, Default, Deserialize, Serialize, JsonSchema)]
 #[schemars(title = "agent.yaml")]
+#[serde(expecting = "a map of settings")]
 pub struct Layer {
     pub prompt: Option<Prompt>,
     pub capture: Option<CaptureKeys>,
@@ -46,7 +48,7 @@ impl Layer {
             capture: Some(CaptureKeys {
                 enabled: Some(true),
                 exclude: Some(Vec::new()),
-                keep_days: Some(365),
+                keep_days: NonZeroU32::new(365),
             }),
             recall: Some(RecallKeys { model: Some("intfloat/e5-small-v2".into()), on_prompt: Some(true) }),
         }
@@ -55,18 +57,18 @@ impl Layer {
 
 /// The capture of conversations.
 #[derive(Debug, Clone, Default, Deserialize, Serialize, JsonSchema)]
-#[serde(deny_unknown_fields, rename_all = "camelCase")]
+#[serde(deny_unknown_fields, rename_all = "camelCase", expecting = "a map of settings")]
 pub struct CaptureKeys {
     pub enabled: Option<bool>,
     /// Folders in and under which nothing is captured.
     pub exclude: Option<Vec<PathBuf>>,
     /// Older transcripts are erased; their summaries stay.
-    pub keep_days: Option<u32>,
+    pub keep_days: Option<NonZeroU32>,
 }
 
 /// Search.
 #[derive(Debug, Clone, Default, Deserialize, Serialize, JsonSchema)]
-#[serde(deny_unknown_fields, rename_all = "camelCase")]
+#[serde(deny_unknown_fields, rename_all = "camelCase", expecting = "a map of settings")]
 pub struct RecallKeys {
     /// The embedding model: a name on Hugging Face, or a folder.
     pub model: Option<String>,
@@ -76,7 +78,7 @@ pub struct RecallKeys {
 
 /// The briefing.
 #[derive(Debug, Clone, Default, Deserialize, Serialize, JsonSchema)]
-#[serde(deny_unknown_fields, rename_all = "camelCase")]
+#[serde(deny_unknown_fields, rename_all = "camelCase", expecting = "a map of settings")]
 pub struct Prompt {
     /// `false`: no briefing.
     pub enabled: Option<bool>,
@@ -110,7 +112,7 @@ impl Prompt {
 }
 
 #[derive(Debug, Clone, Default, Deserialize, Serialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
+#[serde(deny_unknown_fields, expecting = "a map of settings")]
 pub struct Skills {
     /// Skills whose whole text joins the briefing.
     pub inline: Option<Vec<String>>,
@@ -118,7 +120,7 @@ pub struct Skills {
 
 /// Settings for some sessions only. Agent shadows project, project harness, and harness global.
 #[derive(Debug, Clone, Default, Deserialize, Serialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
+#[serde(deny_unknown_fields, expecting = "a map of settings")]
 pub struct Scopes {
     /// By the harness's id.
     pub harness: Option<Map<Prompt>>,
@@ -130,7 +132,7 @@ pub struct Scopes {
 
 /// A section or a context, with one of `text`, `file` and `command`.
 #[derive(Debug, Clone, Deserialize, Serialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
+#[serde(deny_unknown_fields, expecting = "a map of settings")]
 pub struct Entry {
     pub name: String,
     /// Lower comes first. The default is that of the built-in section of this name, else 30.
@@ -149,7 +151,7 @@ pub struct Entry {
 
 /// Conditions, all of which must hold.
 #[derive(Debug, Clone, Default, Deserialize, Serialize, JsonSchema)]
-#[serde(deny_unknown_fields)]
+#[serde(deny_unknown_fields, expecting = "a map of settings")]
 pub struct When {
     pub harness: Option<OneOrMore<String>>,
     /// A skill that is installed in `skills/`.

@@ -1,11 +1,12 @@
 //! The only module that knows YAML.
 
+use std::cell::LazyCell;
 use std::str::FromStr;
 
 use serde_yaml::{Mapping, Value};
 
 use super::schema::Layer;
-use crate::hint::did_you_mean;
+use crate::hint::{did_you_mean, misspelt};
 
 const SIZE_LIMIT: usize = 1 << 20;
 /// The YAML scanner's time grows with the square of the depth of brackets.
@@ -40,18 +41,19 @@ pub fn read(text: &str) -> Reading {
     if bracket_depth(text) > BRACKET_LIMIT {
         return Reading::unreadable(format!("its brackets nest deeper than the limit of {BRACKET_LIMIT}"));
     }
+    let misspelt = misspelt_top_keys(text);
+    let capture_in_doubt = misspelt.iter().any(|(meant, _)| *meant == "capture");
     match parse(text) {
         Ok(layer) => {
-            let misspelt = misspelt_top_key(text);
-            let capture_in_doubt = misspelt.as_ref().is_some_and(|(meant, _)| *meant == "capture");
-            Reading { layer, mistake: misspelt.map(|(_, mistake)| mistake), capture_in_doubt }
+            let mistake = misspelt.into_iter().map(|(_, mistake)| mistake).next();
+            Reading { layer, mistake, capture_in_doubt }
         }
         Err(error) => {
             let whole: Option<Mapping> = serde_yaml::from_str(text).ok();
             let sound = whole.as_ref().map(sound_parts);
             let capture = |map: &Option<Mapping>| map.as_ref().map(|map| map.get("capture").cloned());
             Reading {
-                capture_in_doubt: whole.is_none() || capture(&whole) != capture(&sound),
+                capture_in_doubt: capture_in_doubt || whole.is_none() || capture(&whole) != capture(&sound),
                 layer: sound.and_then(|sound| layer_of(&sound)).unwrap_or_default(),
                 mistake: Some(explain(&error)),
             }
@@ -135,18 +137,31 @@ fn sound_parts(whole: &Mapping) -> Mapping {
 }
 
 /// Other tools keep keys here too, so a near miss is ours only if what it holds would be valid under
-/// our spelling.
-fn misspelt_top_key(text: &str) -> Option<(&'static str, Mistake)> {
-    text.lines().zip(1..).find_map(|(line, number)| {
-        let (key, _) =
-            line.split_once(':').filter(|(key, _)| key.len() < 10 && !key.starts_with([' ', '#']))?;
-        let is_near = |ours: &&str| key != *ours && strsim::osa_distance(&key.to_lowercase(), ours) <= 1;
-        let meant = Layer::KEYS.into_iter().find(is_near)?;
-        let held = serde_yaml::from_str::<Mapping>(text).ok()?.remove(key).filter(Value::is_mapping)?;
+/// our spelling. `capture.enabled: false` is one as well: that is how prose names a setting.
+fn misspelt_top_keys(text: &str) -> Vec<(&'static str, Mistake)> {
+    let whole = LazyCell::new(|| serde_yaml::from_str::<Mapping>(text).unwrap_or_default());
+    let mistakes = text.lines().zip(1..).filter_map(|(line, number)| {
+        let (key, _) = line.split_once(':').filter(|(key, _)| !key.starts_with([' ', '#']))?;
+        let (meant, held, advice) = match key.split_once('.') {
+            Some((top, inner)) => {
+                let meant = Layer::KEYS.into_iter().find(|ours| *ours == top)?;
+                let nest = |value, part: &str| Mapping::from_iter([(part.into(), value)]).into();
+                let held = inner.rsplit('.').take(5).fold(whole.get(key)?.clone(), nest);
+                (meant, held, format!("write `{inner}` on a line under `{meant}:`"))
+            }
+            None => {
+                let meant = misspelt(key, &Layer::KEYS)?;
+                (
+                    meant,
+                    whole.get(key).filter(|held| held.is_mapping())?.clone(),
+                    format!("did you mean `{meant}`?"),
+                )
+            }
+        };
         layer_of(&Mapping::from_iter([(meant.into(), held)]))?;
-        let message = format!("unknown key `{key}`; did you mean `{meant}`?");
-        Some((meant, Mistake { line: Some(number), message }))
-    })
+        Some((meant, Mistake { line: Some(number), message: format!("unknown key `{key}`; {advice}") }))
+    });
+    mistakes.collect()
 }
 
 fn explain(error: &serde_yaml::Error) -> Mistake {
@@ -169,14 +184,21 @@ fn explain(error: &serde_yaml::Error) -> Mistake {
     Mistake { line: location.map(|at| at.line()), message }
 }
 
+/// Between brackets, a bracket in quotes or in a comment is text.
 fn bracket_depth(text: &str) -> usize {
-    let depths = text.bytes().scan(0_usize, |depth, byte| {
-        match byte {
-            b'[' | b'{' => *depth += 1,
-            b']' | b'}' => *depth = depth.saturating_sub(1),
+    let (mut depth, mut deepest, mut previous, mut text_ends_at) = (0_usize, 0, b' ', None);
+    for byte in text.bytes() {
+        match (byte, text_ends_at) {
+            (_, Some(end)) => {
+                text_ends_at = Some(end).filter(|end| *end != byte || [previous, byte] == *b"\\\"")
+            }
+            (b'[' | b'{', _) => depth += 1,
+            (b']' | b'}', _) => depth = depth.saturating_sub(1),
+            (b'"' | b'\'', _) if depth > 0 && !previous.is_ascii_alphanumeric() => text_ends_at = Some(byte),
+            (b'#', _) if depth > 0 && previous.is_ascii_whitespace() => text_ends_at = Some(b'\n'),
             _ => {}
         }
-        Some(*depth)
-    });
-    depths.max().unwrap_or(0)
+        (deepest, previous) = (deepest.max(depth), byte);
+    }
+    deepest
 }
