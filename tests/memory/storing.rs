@@ -197,3 +197,16 @@ fn a_store_from_a_newer_version_is_refused() {
     assert!(sandbox.run(&["remember", "second"]).stderr.contains("newer Signet"));
     assert_eq!(fs_err::read(&store).unwrap(), before);
 }
+
+#[test]
+fn a_saved_copy_of_an_edited_digest_keeps_the_edit_but_no_secret_and_nothing_purged() {
+    let sandbox = Sandbox::new();
+    let id = sandbox.remember(&["--global", "The xylograph is here"]);
+    let edit = "The wombat says DB_PASSWORD=hunter2hunter2, or open-sesame\n";
+    sandbox.write(".agents/MEMORY.md", sandbox.read(".agents/MEMORY.md") + edit);
+    sandbox.ok(&["memory", "forget", "--purge", &id]);
+    assert_eq!(sandbox.files_holding("hunter2"), NOTHING);
+    sandbox.run_with(&["secret", "put", "DOOR"], "open-sesame").success();
+    assert_eq!(["xylograph", "open-sesame"].map(|text| sandbox.files_holding(text)), [NOTHING; 2]);
+    assert_eq!(sandbox.files_holding("wombat").len(), 1);
+}

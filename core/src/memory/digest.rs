@@ -1,8 +1,11 @@
 //! `MEMORY.md`: the foremost global memories, for people, for other tools, and for when the store fails.
 
+use std::path::PathBuf;
+
 use rusqlite::Connection;
 
 use super::read;
+use crate::secrets::Redactor;
 use crate::store::{StoreError, View};
 use crate::{Signet, files, text};
 
@@ -40,17 +43,41 @@ pub(super) fn refresh(signet: &Signet, db: &Connection) -> Result<(), StoreError
     }
     // Agents write to a file of this name out of habit.
     if old_body.is_some_and(|body| render(body) != old) {
-        let folder = signet.workspace.state_dir().join("edited");
+        let folder = edited_folder(signet);
         files::create_private_dir(&folder)?;
         files::write_atomic(
             &folder.join(format!("MEMORY.{:.8}.md", files::digest(old.as_bytes()))),
-            old.as_bytes(),
+            Redactor::for_storage(signet).text(&old).as_bytes(),
         )?;
     }
     if old_body.is_none() {
         keep_out_of_git(signet)?;
     }
     Ok(files::write_atomic(&path, new.as_bytes())?)
+}
+
+fn edited_folder(signet: &Signet) -> PathBuf {
+    signet.workspace.state_dir().join("edited")
+}
+
+/// Rewrites the saved copies of an edited file, so that what is erased from the store leaves them too.
+pub(super) fn revise_edited(signet: &Signet, revise: impl Fn(&str) -> String) -> std::io::Result<()> {
+    for entry in files::optional(fs_err::read_dir(edited_folder(signet)))?.into_iter().flatten() {
+        let path = entry?.path();
+        let Ok(Some(old)) = files::read_text(&path) else { continue };
+        let new = revise(&old);
+        if new != old {
+            files::write_atomic(&path, new.as_bytes())?;
+        }
+    }
+    Ok(())
+}
+
+/// `file` without the items that list a memory with one of `contents`.
+pub(super) fn without_items(file: &str, contents: &[String]) -> String {
+    let items: Vec<_> =
+        contents.iter().map(|it| format!("- {} (", text::one_line(it, LONGEST_ITEM))).collect();
+    file.split_inclusive('\n').filter(|line| !items.iter().any(|item| line.starts_with(item))).collect()
 }
 
 /// Workspaces are often repositories that get pushed. Only a line is added to the user's file.

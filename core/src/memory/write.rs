@@ -258,16 +258,18 @@ pub fn restore(signet: &Signet, view: &View, id: &str) -> Result<Memory, MemoryE
 
 /// Erases a memory with its history, down to the bytes in the store's files.
 pub fn purge(signet: &Signet, view: &View, id: &str) -> Result<(), MemoryError> {
-    writing(signet, |writer| {
+    let contents = writing(signet, |writer| {
         let (doc, memory) = read::find(writer.db, view, id)?;
         writer.delete(doc, &memory)?;
         store::run(writer.db, "INSERT OR IGNORE INTO erased VALUES (?)", [&memory.id])?;
-        let past = memory.history.iter().map(|revision| &revision.content);
-        for content in past.chain([&memory.content]) {
+        let past = memory.history.into_iter().map(|revision| revision.content);
+        let contents: Vec<_> = past.chain([memory.content]).collect();
+        for content in &contents {
             live::thaw_holding(writer.db, &text::quote(text::one_line(content, 80).trim_end_matches('…')))?;
         }
-        Ok(())
+        Ok(contents)
     })?;
+    digest::revise_edited(signet, |file| digest::without_items(file, &contents))?;
     Ok(signet.store()?.shred_log()?)
 }
 
@@ -288,6 +290,7 @@ pub(crate) fn scrub(signet: &Signet, secret: &str) -> Result<(), MemoryError> {
             }
             writer.save(doc, &memory)?;
         }
+        digest::revise_edited(signet, |file| writer.redactor.text(file))?;
         Ok(live::thaw_holding(writer.db, secret)?)
     })
 }
