@@ -3,6 +3,7 @@
 mod args;
 mod commands;
 mod dashboard;
+mod deadline;
 mod embedding;
 mod failure;
 mod harness;

@@ -64,11 +64,17 @@ fn executable() -> Outcome<PathBuf> {
 
 fn now() -> Outcome<ZonedDateTime> {
     let Some(fixed) = env::var("SIGNET_NOW").ok().filter(|time| !time.is_empty()) else {
-        return Ok(ZonedDateTime::now());
+        return Ok(Timestamp::now().to_zoned_datetime(time_zone()));
     };
     let instant: Timestamp = fixed.parse().map_err(|_| {
         Failure::new(format!("`SIGNET_NOW` is not a time: `{fixed}`"), "write it like `2027-01-02T09:30:00Z`")
     })?;
     let offset = Pieces::parse(&fixed).ok().and_then(|pieces| pieces.to_numeric_offset());
     Ok(instant.to_zoned_datetime(offset.map_or(TimeZone::UTC, TimeZone::fixed)))
+}
+
+/// Asking for the system's zone lists the whole zone database first, which takes a sixth of a hook's time.
+fn time_zone() -> TimeZone {
+    let file = env::var_os("TZ").is_none().then(|| fs_err::read("/etc/localtime").ok()).flatten();
+    file.and_then(|rules| TimeZone::tzif("local", &rules).ok()).unwrap_or_else(TimeZone::system)
 }

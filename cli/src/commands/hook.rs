@@ -2,18 +2,17 @@
 //! to block the user's prompt. So it reads its own arguments, and passes over those it does not know.
 
 use std::ffi::OsString;
-use std::io::{self, BufReader, Read};
-use std::sync::mpsc;
+use std::io::{BufReader, Read};
+use std::panic;
 use std::time::Duration;
-use std::{panic, process, thread};
 
 use serde::Deserialize;
 use serde_json::{Map, Value};
 use signet_core::connector::Hook;
 use signet_core::hook::{self, journal};
 
-use crate::output;
 use crate::surroundings::Globals;
+use crate::{deadline, output};
 
 const DEADLINE: Duration = Duration::from_secs(8);
 const WAIT_FOR_STDIN: Duration = Duration::from_secs(1);
@@ -82,16 +81,11 @@ impl Call {
     }
 
     pub fn run(self) {
-        let (sender, payload) = mpsc::channel();
-        thread::spawn(move || sender.send(read_payload()));
-        thread::spawn(|| {
-            thread::sleep(DEADLINE);
-            process::exit(0);
-        });
-        let _ = panic::catch_unwind(panic::AssertUnwindSafe(|| self.answer(&payload)));
+        deadline::exit_after(DEADLINE);
+        let _ = panic::catch_unwind(panic::AssertUnwindSafe(|| self.answer()));
     }
 
-    fn answer(self, payload: &mpsc::Receiver<Result<Value, String>>) -> Option<()> {
+    fn answer(self) -> Option<()> {
         let signet = self.globals.open_leniently().ok()?;
         if ["SIGNET_BYPASS", "SIGNET_NO_HOOKS"].iter().any(|name| signet.host.var(name) == Some("1")) {
             return None;
@@ -99,13 +93,10 @@ impl Call {
         signet.patience.set(WAIT_FOR_STORE);
         let connector = signet.connector(self.harness.as_deref().or(signet.host.var("SIGNET_HARNESS"))?)?;
         let event = self.event?;
-        // While the payload is on its way.
-        signet.config();
-        let payload =
-            payload.recv_timeout(WAIT_FOR_STDIN).unwrap_or(Ok(Value::Null)).unwrap_or_else(|fault| {
-                journal::note_fault(&signet, connector.id(), &fault);
-                Value::Null
-            });
+        let payload = read_payload().unwrap_or_else(|fault| {
+            journal::note_fault(&signet, connector.id(), &fault);
+            Value::Null
+        });
         let payload = if payload.is_object() { payload } else { Map::new().into() };
         let answer = hook::answer(&signet, connector, event, &payload, self.overrides);
         Some(answer).filter(|answer| !answer.is_empty()).and_then(|answer| output::exactly(&answer).ok())
@@ -114,7 +105,10 @@ impl Call {
 
 /// Stops at the end of the first JSON value, since some harnesses leave stdin open.
 fn read_payload() -> Result<Value, String> {
-    let mut stdin = BufReader::with_capacity(64 << 10, io::stdin().lock().take(PAYLOAD_LIMIT));
+    let mut stdin = BufReader::with_capacity(
+        64 << 10,
+        deadline::Stdin::until_silent_for(WAIT_FOR_STDIN).take(PAYLOAD_LIMIT),
+    );
     match Value::deserialize(&mut serde_json::Deserializer::from_reader(&mut stdin)) {
         Ok(payload) => Ok(payload),
         Err(_) if stdin.get_ref().limit() == PAYLOAD_LIMIT => Ok(Value::Null),

@@ -1,6 +1,6 @@
 //! Timing whole processes, each beside a run of `/bin/true`.
 
-use std::io::{Read, Write};
+use std::io::{self, Write};
 use std::process::{Child, Command, Stdio};
 use std::time::{Duration, Instant};
 
@@ -24,15 +24,15 @@ pub struct Sample {
 /// From before the spawn until the exit, with the output read.
 pub fn process(mut command: Command, stdin: &str) -> Result<Sample> {
     command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null());
-    let mut printed = Vec::new();
     let started = Instant::now();
     let mut child = command.spawn()?;
     child.stdin.take().map(|mut pipe| pipe.write_all(stdin.as_bytes()));
-    child.stdout.take().map(|mut pipe| pipe.read_to_end(&mut printed)).transpose()?;
+    // The output is not kept: a child's peak is never reported below this process's own.
+    let printed = child.stdout.take().map_or(Ok(0), |mut pipe| io::copy(&mut pipe, &mut io::sink()))?;
     let ended = child.wait4()?;
     let time = started.elapsed();
     ensure!(ended.status.success(), "{command:?} failed");
-    Ok(Sample { time, peak_bytes: ended.rusage.maxrss, printed: printed.len() })
+    Ok(Sample { time, peak_bytes: ended.rusage.maxrss, printed: printed as usize })
 }
 
 /// A running process's peak so far; zero where there is no `/proc`.
