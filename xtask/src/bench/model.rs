@@ -1,7 +1,5 @@
 //! Search with the real model. The stored vectors are random, since embedding them would take an hour.
 
-use std::collections::BTreeMap;
-
 use anyhow::Result;
 use serde_json::json;
 
@@ -42,19 +40,16 @@ pub fn time(cases: &Cases, user: &User) -> Result<()> {
 fn fill_vectors(user: &User) -> Result<()> {
     let mut store = rusqlite::Connection::open(user.path(".agents/.signet/signet.db"))?;
     let store = store.transaction()?;
-    let mut blocks: BTreeMap<(String, i64), Vec<u8>> = BTreeMap::new();
     let mut random = fastrand::Rng::with_seed(8);
-    let mut waiting = store.prepare("SELECT corpus, doc FROM unembedded ORDER BY doc")?;
-    for row in waiting.query_map([], |row| <(String, i64)>::try_from(row))? {
-        let (corpus, doc) = row?;
-        let header = [&[(doc % 64) as u8][..], &DIMENSIONS.to_le_bytes(), &7e-4_f32.to_le_bytes()].concat();
-        blocks
-            .entry((corpus, doc / 64))
-            .or_default()
-            .extend(header.into_iter().chain((0..DIMENSIONS).map(|_| random.u8(..))));
-    }
-    drop(waiting);
-    for ((corpus, block), records) in blocks {
+    let sql = "SELECT corpus, doc / 64, group_concat(doc % 64 ORDER BY doc) FROM unembedded GROUP BY 1, 2";
+    for row in store.prepare(sql)?.query_map([], |row| <(String, i64, String)>::try_from(row))? {
+        let (corpus, block, places) = row?;
+        let mut records = Vec::new();
+        for place in places.split(',') {
+            records
+                .extend([&[place.parse()?][..], &DIMENSIONS.to_le_bytes(), &7e-4_f32.to_le_bytes()].concat());
+            records.extend((0..DIMENSIONS).map(|_| random.u8(..)));
+        }
         store.execute("INSERT INTO vectors VALUES (?, ?, ?)", (corpus, block, records))?;
     }
     store
