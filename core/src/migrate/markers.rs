@@ -19,32 +19,59 @@ pub struct Stripped {
     pub unmarked: Vec<usize>,
 }
 
-/// Removes each start line through the next end line, unless another start lies between them.
+/// A start line through the next end line, with no other start between them.
+struct Block {
+    whole: Range<usize>,
+    inside: Range<usize>,
+}
+
+/// Removes each block. Where that would leave two stray markers as a pair, whose text the next install
+/// would take for a block, the blocks are only emptied.
 pub fn strip(bytes: &[u8]) -> Stripped {
-    let view = View::of(bytes);
-    let mut kept = Vec::with_capacity(bytes.len());
-    let (mut copied, mut open) = (0, None);
-    for (_, line, place) in view.prose() {
-        match (line, open) {
-            (START, _) => open = Some(place.start),
-            (END, Some(start)) => {
-                kept.extend(&bytes[copied..start]);
-                (copied, open) = (place.end, None);
-            }
-            _ => {}
-        }
+    let found = blocks(bytes);
+    let mut kept = without(bytes, found.iter().map(|block| &block.whole));
+    if !blocks(&kept).is_empty() {
+        kept = without(bytes, found.iter().map(|block| &block.inside));
     }
-    kept.extend(&bytes[copied..]);
 
     let mut stripped = Stripped::default();
-    for (number, line, _) in View::of(&kept).prose() {
-        if [START, END].contains(&line) {
+    let view = View::of(&kept);
+    let mut lines = view.prose().into_iter().peekable();
+    while let Some((number, line, _)) = lines.next() {
+        if line == START && lines.next_if(|(_, next, _)| *next == END).is_some() {
+            continue;
+        } else if [START, END].contains(&line) {
             stripped.unpaired.push(number);
         } else if line == UNMARKED[0] || line.starts_with(UNMARKED[1]) {
             stripped.unmarked.push(number);
         }
     }
     Stripped { bytes: kept, ..stripped }
+}
+
+fn blocks(bytes: &[u8]) -> Vec<Block> {
+    let (mut blocks, mut open) = (Vec::new(), None);
+    for (_, line, place) in View::of(bytes).prose() {
+        match line {
+            START => open = Some(place),
+            END => blocks.extend(
+                open.take()
+                    .map(|start| Block { whole: start.start..place.end, inside: start.end..place.start }),
+            ),
+            _ => {}
+        }
+    }
+    blocks
+}
+
+fn without<'a>(bytes: &[u8], cuts: impl Iterator<Item = &'a Range<usize>>) -> Vec<u8> {
+    let (mut kept, mut copied) = (Vec::with_capacity(bytes.len()), 0);
+    for cut in cuts {
+        kept.extend(&bytes[copied..cut.start]);
+        copied = cut.end;
+    }
+    kept.extend(&bytes[copied..]);
+    kept
 }
 
 /// A file's ASCII, with `?` for every other code unit, so that offsets map back to its bytes.
@@ -121,6 +148,11 @@ mod tests {
     }
 
     #[test]
+    fn stray_markers_round_a_block_do_not_become_a_block() {
+        check("S\nmine\nS\nold\nE\nmine\nE\n", "S\nmine\nS\nE\nmine\nE\n", &[1, 6]);
+    }
+
+    #[test]
     fn markers_in_code_or_a_sentence_are_the_users() {
         for mine in [
             "```\nS\nx\nE\n```\n",
@@ -136,6 +168,14 @@ mod tests {
 
     proptest! {
         #![proptest_config(ProptestConfig { rng_seed: proptest::test_runner::RngSeed::Fixed(3), ..Default::default() })]
+
+        #[test]
+        fn a_second_run_removes_nothing(
+            lines in prop::collection::vec(prop::sample::select(vec![START, END, START, END, "mine", "", "```"]), 0..12),
+        ) {
+            let once = strip(lines.join("\n").as_bytes());
+            prop_assert_eq!(strip(&once.bytes), once);
+        }
 
         #[test]
         fn every_other_byte_stays_in_any_encoding(
