@@ -65,3 +65,27 @@ impl Tail {
         Ok(Cursor { offset: self.offset, witness: files::digest(&before)[..16].into() })
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use proptest::prelude::*;
+
+    use super::*;
+
+    proptest! {
+        #![proptest_config(ProptestConfig { rng_seed: prop::test_runner::RngSeed::Fixed(1), ..Default::default() })]
+        #[test]
+        fn each_whole_line_is_read_once_wherever_the_writes_end(text in "([aé😀]{0,90}\r?\n){0,6}a?", size in 1..400usize) {
+            let file = tempfile::NamedTempFile::new()?;
+            let (mut cursor, mut read) = (Cursor::default(), Vec::new());
+            for written in text.as_bytes().chunks(size) {
+                io::Write::write_all(&mut file.as_file(), written)?;
+                let mut tail = Tail::open(file.path(), &cursor)?.unwrap();
+                while let Some(next) = tail.batch(|line| read.push(line.to_owned()))? {
+                    cursor = next;
+                }
+            }
+            prop_assert_eq!(read, text.trim_end_matches('a').lines().collect::<Vec<_>>());
+        }
+    }
+}
