@@ -86,3 +86,18 @@ fn the_journal_keeps_one_size() {
     });
     assert_eq!(sizes, [1024, 1024]);
 }
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_file_that_is_not_read_for_its_name_is_pointed_out() {
+    let sandbox = connected();
+    sandbox.write(".agents/soul.md", "Be calm.");
+    sandbox.write(".agents/agent.yml", "another: tool");
+    assert!(
+        sandbox
+            .ok(&["doctor"])
+            .contains("`~/.agents/soul.md` is not read (move its text to `~/.agents/SOUL.md`)")
+    );
+    sandbox.write(".agents/agent.yml", "capture: {enabled: false}");
+    assert!(problems(&sandbox).contains("rename `agent.yml`"));
+}

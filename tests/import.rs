@@ -171,3 +171,16 @@ fn an_old_executable_that_comes_first_is_pointed_out() {
     command.env("PATH", sandbox.path("bin"));
     assert!(sandbox.finish(command, "").stderr.contains("the old `[HOME]/bin/signet` comes first on `PATH`"));
 }
+
+#[test]
+fn sessions_wait_while_an_exclusion_cannot_be_read() {
+    let sandbox = old_workspace();
+    let sessions =
+        || sandbox.json(&["session", "list", "--all-projects", "--json"]).as_array().unwrap().len();
+    sandbox.write(".agents/agent.yaml", "capture: {exclud: [~/code/client]}");
+    assert!(counts(&sandbox.ok(&INSTALL)).contains("until the `capture` settings are mended"));
+    sandbox.write(".agents/agent.yaml", "capture: {exclude: [~/code/client]}");
+    assert_eq!(sessions(), 0);
+    sandbox.ok(&INSTALL);
+    assert_ne!(sessions(), 0);
+}

@@ -57,8 +57,10 @@ pub struct Config {
 
 #[derive(Debug)]
 pub struct Capture {
-    /// Off as well when a `capture` setting may have been lost to a mistake: it could be an exclusion.
+    /// Off as well while in doubt.
     pub enabled: bool,
+    /// A setting may have been lost to a mistake, and it could be an exclusion.
+    pub in_doubt: bool,
     pub exclude: Vec<PathBuf>,
     pub keep_days: u32,
 }
@@ -95,6 +97,7 @@ impl Config {
         let exclude = captures().find_map(|keys| keys.exclude.as_ref()).into_iter().flatten();
         let capture = Capture {
             enabled: !capture_in_doubt && captures().find_map(|keys| keys.enabled).unwrap_or_default(),
+            in_doubt: capture_in_doubt,
             exclude: exclude
                 .map(|folder| files::canonical(&host.resolve(folder, workspace.root())))
                 .collect(),
@@ -140,9 +143,17 @@ fn read(signet: &Signet, path: &Path, required: bool) -> Reading {
     match signet.read_text(path) {
         Ok(Some(text)) => yaml::read(&text),
         Ok(None) if required => Reading::unreadable("there is no such file"),
+        Ok(None) if holds_settings(&path.with_extension("yml")) => {
+            Reading::unreadable("there is no such file; rename `agent.yml`, which is not read")
+        }
         Ok(None) => Reading::default(),
         Err(error) => Reading::unreadable(error.to_string()),
     }
+}
+
+fn holds_settings(path: &Path) -> bool {
+    let Ok(Some(text)) = files::read_text(path) else { return false };
+    !matches!(yaml::read(&text).layer, Layer { prompt: None, capture: None, recall: None })
 }
 
 /// An exclusion written for a shell matches no folder, so all that it was meant to keep out would be kept.

@@ -2,7 +2,8 @@
 
 use super::Report;
 use super::harness::listed;
-use crate::{Caller, Role, Signet, briefing, install, migrate};
+use crate::workspace::IdentityFile;
+use crate::{Caller, Role, Signet, briefing, files, install, migrate};
 
 pub(super) fn examine(signet: &Signet, report: &mut Report) {
     folder(signet, report);
@@ -36,11 +37,25 @@ fn folder(signet: &Signet, report: &mut Report) {
         let fix = format!("remove it, or put `{}` ahead of it", signet.host.exe.display());
         report.problem("workspace", format!("the old `{}` comes first on `PATH`", old.display()), fix);
     }
-    for near_miss in ["agent.yml", "AGENT.yaml", "Agent.yaml"] {
-        let (found, wanted) = (signet.workspace.join(near_miss), signet.workspace.config_file());
-        if found.exists() && !wanted.exists() {
-            let [found, wanted] = [found, wanted].map(|path| signet.host.show(&path));
-            report.note("configuration", format!("`{found}` is not read"), format!("mv {found} {wanted}"));
+    misnamed_files(signet, report);
+}
+
+/// Where the file system tells letter cases apart, `soul.md` is not `SOUL.md`.
+fn misnamed_files(signet: &Signet, report: &mut Report) {
+    let ours = IdentityFile::ALL.map(IdentityFile::name).into_iter().chain(["agent.yaml", "heartbeat.json"]);
+    let entries = fs_err::read_dir(signet.workspace.root()).into_iter().flatten().flatten();
+    let names: Vec<_> = entries.map(|entry| entry.file_name()).collect();
+    for wanted in ours {
+        for found in names.iter().filter(|name| *name != wanted && name.eq_ignore_ascii_case(wanted)) {
+            let [found, wanted] = [signet.workspace.join(found), signet.workspace.join(wanted)];
+            if !files::same(&found, &wanted) {
+                let [found, wanted] = [found, wanted].map(|path| signet.host.show(&path));
+                report.note(
+                    "workspace",
+                    format!("`{found}` is not read"),
+                    format!("move its text to `{wanted}`"),
+                );
+            }
         }
     }
 }

@@ -91,6 +91,10 @@ impl Batch<'_> {
             self.tally.add(1, 0);
             return Ok(());
         }
+        if signet.config().capture.in_doubt {
+            self.tally.skip("until the `capture` settings are mended", 1);
+            return Ok(());
+        }
         // One with no project may tell of any, so it is filed under the workspace and not shown to all.
         let project = self
             .import
