@@ -135,6 +135,7 @@ fn mistakes_are_named_with_their_remedy() {
         &["dispatch", "--agent", "reviewer", "--skill", "reveiw"],
         &["dispatch", "--agent", "reviwer", "--task", "x"],
         &["dispatch", "--agent", "reviewer", "--task", "x"],
+        &["dispatch", "--agent", "reviewer", "--skill", "review", "--var", "base-branch=x"],
         &["agent", "add", "Reviewer"],
         &["agent", "add", "../up"],
         &["agent", "set", "reviewer", "--harness", "claude"],

@@ -92,5 +92,7 @@ pub fn text_or_stdin(text: String) -> io::Result<String> {
 }
 
 fn key_and_value(pair: &str) -> Result<(String, String), &'static str> {
-    pair.split_once('=').map(|(key, value)| (key.into(), value.into())).ok_or("write it as KEY=VALUE")
+    let (key, value) = pair.split_once('=').ok_or("write it as KEY=VALUE")?;
+    let can_be_filled = Task::is_variable(key);
+    can_be_filled.then(|| (key.into(), value.into())).ok_or("a key is a letter, then letters, digits and `_`")
 }

@@ -38,19 +38,24 @@ impl Hint for TaskError {
 }
 
 impl Task {
+    /// Skills are shared with other tools, whose variables are often in capitals.
+    pub fn is_variable(name: &str) -> bool {
+        name.starts_with(|c: char| c.is_ascii_alphabetic())
+            && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')
+    }
+
     /// The task, then the agent's appendix as plain text.
     pub fn prompt(&self, signet: &Signet, agent: &Agent) -> Result<String, TaskError> {
         let task = match self {
             Self::Text(text) => text.clone(),
-            Self::Skill { name: skill, values } => {
-                // Skills are shared with other tools, whose variables are often in capitals.
-                let is_name = |name: &str| name.starts_with(|c: char| c.is_ascii_alphabetic());
-                Template::parse_with(skills::body(&signet.workspace, skill)?, is_name).render(|name| {
-                    let given =
-                        values.iter().rfind(|(given, _)| given == name).map(|(_, value)| value.as_str());
-                    given.ok_or_else(|| TaskError::MissingValue { skill: skill.clone(), name: name.into() })
-                })?
-            }
+            Self::Skill { name: skill, values } => Template::parse_with(
+                skills::body(&signet.workspace, skill)?,
+                Self::is_variable,
+            )
+            .render(|name| {
+                let given = values.iter().rfind(|(given, _)| given == name).map(|(_, value)| value.as_str());
+                given.ok_or_else(|| TaskError::MissingValue { skill: skill.clone(), name: name.into() })
+            })?,
         };
         match agent.appendix.trim() {
             _ if task.trim().is_empty() => Err(TaskError::Empty),
