@@ -215,3 +215,9 @@ fn each_relocation_is_an_install_of_its_own() {
     sandbox.ok(&["uninstall", "codex"]);
     assert!(!sandbox.path("two").exists());
 }
+
+#[test]
+fn an_install_at_another_path_says_how_other_commands_find_it() {
+    let output = Sandbox::new().run(&["install", "opencode", "--offline", "--path", "~/brain"]);
+    assert!(output.stderr.contains("Set `SIGNET_PATH` to `~/brain`"), "{output}");
+}

@@ -4,6 +4,7 @@ use std::io::{self, IsTerminal};
 
 use signet_core::connector::Connector;
 use signet_core::install::{self, Grant, Plan};
+use signet_core::workspace::Workspace;
 use signet_core::{Signet, migrate};
 
 use crate::failure::Outcome;
@@ -165,6 +166,12 @@ fn say_what_is_next(signet: &Signet, connectors: &[&dyn Connector], withheld: &[
     let ready: Vec<_> = titles.filter(|title| withheld.iter().all(|(waiting, _)| waiting != title)).collect();
     if !ready.is_empty() {
         output::say(format_args!("The next session in {} gets the briefing.", ready.join(", ")));
+    }
+    if *workspace != Workspace::locate(host, None) {
+        output::say(format_args!(
+            "Set `SIGNET_PATH` to `{}`, or pass `--path`, for other commands to use this workspace.",
+            host.show(workspace.root()),
+        ));
     }
     output::say(format_args!(
         "Next: describe yourself and your agent in `USER.md` and `SOUL.md`, in `{}`. `signet prompt` shows the result.",
