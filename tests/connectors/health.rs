@@ -57,7 +57,7 @@ impl Patient {
 
     /// Doctor names this problem, and after its advice no problem is left.
     #[track_caller]
-    fn is_told(self, what: &str) {
+    fn gets_told(self, what: &str) {
         self.heeds(what);
         assert_eq!(self.problems(), []);
     }
@@ -114,12 +114,12 @@ impl Patient {
 #[test]
 fn claude_code() {
     let patient = || Patient::new("claude-code");
-    patient().with(CLAUDE, "disableAllHooks", true).is_told("hooks are turned off");
-    patient().with(CLAUDE, "enabledPlugins.signet@skills-dir", false).is_told("plugin is disabled");
-    patient().with(CLAUDE, "enabledPlugins.signet@mine", true).is_told("installed twice");
-    patient().with(".claude.json", "mcpServers.signet.command", "signet").is_told("a second time");
-    patient().with(".claude.json", "mcpServers.signet.command", "signet-mcp").is_told("old Signet");
-    patient().with_file(".claude/skills/signet-briefing/hooks/register.js", "").is_told("was changed");
+    patient().with(CLAUDE, "disableAllHooks", true).gets_told("hooks are turned off");
+    patient().with(CLAUDE, "enabledPlugins.signet@skills-dir", false).gets_told("plugin is disabled");
+    patient().with(CLAUDE, "enabledPlugins.signet@mine", true).gets_told("installed twice");
+    patient().with(".claude.json", "mcpServers.signet.command", "signet").gets_told("a second time");
+    patient().with(".claude.json", "mcpServers.signet.command", "signet-mcp").gets_told("old Signet");
+    patient().with_file(".claude/skills/signet-briefing/hooks/register.js", "").gets_told("was changed");
 }
 
 #[test]
@@ -127,26 +127,28 @@ fn codex() {
     let patient = || Patient::new("codex");
     let with_table =
         |table: &str| patient().with_edit(CODEX, "[marketplaces", &format!("{table}\n[marketplaces"));
-    patient().with_edit(CODEX, "trusted_hash", "# trusted_hash").is_told("approve its hooks");
-    patient().with_edit(CODEX, "sha256:", "sha256:0").is_told("approve its hooks");
-    patient().with_edit(CODEX, "trusted_hash", "enabled = false\ntrusted_hash").is_told("approve its hooks");
-    patient().with_edit(CODEX, "enabled = true", "enabled = false").is_told("plugin is disabled");
-    with_table("[features]\nhooks = false").is_told("hooks are turned off");
-    with_table("[features]\nplugins = false").is_told("plugins are turned off");
-    with_table("[plugins.'signet@mine']\nenabled = true").is_told("installed twice");
-    with_table("[mcp_servers.signet]\ncommand = 'signet'").is_told("a second time");
+    patient().with_edit(CODEX, "trusted_hash", "# trusted_hash").gets_told("approve its hooks");
+    patient().with_edit(CODEX, "sha256:", "sha256:0").gets_told("approve its hooks");
+    patient()
+        .with_edit(CODEX, "trusted_hash", "enabled = false\ntrusted_hash")
+        .gets_told("approve its hooks");
+    patient().with_edit(CODEX, "enabled = true", "enabled = false").gets_told("plugin is disabled");
+    with_table("[features]\nhooks = false").gets_told("hooks are turned off");
+    with_table("[features]\nplugins = false").gets_told("plugins are turned off");
+    with_table("[plugins.'signet@mine']\nenabled = true").gets_told("installed twice");
+    with_table("[mcp_servers.signet]\ncommand = 'signet'").gets_told("a second time");
     patient()
         .with_file(".codex/plugins/cache/signet-briefing/signet/1.0.0/.DS_Store", "")
-        .is_told("modified");
+        .gets_told("modified");
 }
 
 #[test]
 fn opencode() {
     let patient = || Patient::new("opencode");
-    patient().with(OPENCODE, "plugin", ["file:///opt/signet.js"]).is_told("installed twice");
-    patient().with_file(".opencode/plugin/signet.js", "").is_told("installed twice");
-    patient().with(OPENCODE, "mcp.signet.command", ["signet", "mcp"]).is_told("a second time");
-    patient().with_file(".config/opencode/plugins/signet.mjs", "").is_told("old Signet");
+    patient().with(OPENCODE, "plugin", ["file:///opt/signet.js"]).gets_told("installed twice");
+    patient().with_file(".opencode/plugin/signet.js", "").gets_told("installed twice");
+    patient().with(OPENCODE, "mcp.signet.command", ["signet", "mcp"]).gets_told("a second time");
+    patient().with_file(".config/opencode/plugins/signet.mjs", "").gets_told("old Signet");
 
     let sandbox = patient().sandbox;
     let mut doctor = sandbox.command(&["doctor"]);
@@ -157,31 +159,32 @@ fn opencode() {
 #[test]
 fn openclaw() {
     let with = |key: &str, value: Value| Patient::new("openclaw").with(OPENCLAW, key, value);
-    with("plugins.entries.signet.hooks", Value::Object(Default::default())).is_told("consent");
-    with("plugins.entries.signet.enabled", false.into()).is_told("plugin is disabled");
-    with("plugins.entries.signet.hooks.allowPromptInjection", false.into()).is_told("may not add to prompts");
-    with("plugins.allow", ["telegram"].into()).is_told("`plugins.allow` leaves out Signet");
-    with("plugins.deny", ["signet"].into()).is_told("barred");
-    with("plugins.enabled", false.into()).is_told("plugins are turned off");
+    with("plugins.entries.signet.hooks", Value::Object(Default::default())).gets_told("consent");
+    with("plugins.entries.signet.enabled", false.into()).gets_told("plugin is disabled");
+    with("plugins.entries.signet.hooks.allowPromptInjection", false.into())
+        .gets_told("may not add to prompts");
+    with("plugins.allow", ["telegram"].into()).gets_told("`plugins.allow` leaves out Signet");
+    with("plugins.deny", ["signet"].into()).gets_told("barred");
+    with("plugins.enabled", false.into()).gets_told("plugins are turned off");
     with("plugins.load.paths", ["~/copy"].into())
         .with("copy/openclaw.plugin.json", "id", "signet")
-        .is_told("installed twice");
+        .gets_told("installed twice");
     with("hooks.internal.enabled", false.into())
         .with(OPENCLAW, "agents.defaults.workspace", "~/.agents")
-        .is_told("reaches guests");
+        .gets_told("reaches guests");
 
     let patient = Patient::new("openclaw");
     let folder = patient.sandbox.path(".openclaw/extensions/signet");
     fs_err::set_permissions(folder, PermissionsExt::from_mode(0o777)).unwrap();
-    patient.is_told("anyone may write");
+    patient.gets_told("anyone may write");
 }
 
 #[test]
 fn oh_my_pi() {
     let patient = || Patient::new("oh-my-pi");
-    patient().with(OMP, "plugins.signet.enabled", false).is_told("plugin is disabled");
-    patient().with_file(".omp/profiles/work/agent/config.yml", "").is_told("lacks the plugin");
-    patient().with_file(".omp/agent/extensions/signet/index.js", "").is_told("installed twice");
+    patient().with(OMP, "plugins.signet.enabled", false).gets_told("plugin is disabled");
+    patient().with_file(".omp/profiles/work/agent/config.yml", "").gets_told("lacks the plugin");
+    patient().with_file(".omp/agent/extensions/signet/index.js", "").gets_told("installed twice");
 }
 
 #[test]
