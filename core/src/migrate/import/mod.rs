@@ -104,7 +104,10 @@ pub fn import(signet: &Signet, dry_run: bool, progress: &dyn Fn(u64, u64)) -> Re
         if !dry_run {
             digest::regenerate(signet)?;
         }
-        import.ledger.note(&[(ledger::STATE.into(), state)])?;
+        // Sessions that were held back are for the next install.
+        if !signet.config().capture.in_doubt {
+            import.ledger.note(&[(ledger::STATE.into(), state)])?;
+        }
     }
     imported.tallies.push(secrets);
     imported.tallies.retain(|tally| tally.taken > 0 || !tally.skipped.is_empty());
