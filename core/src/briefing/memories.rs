@@ -21,7 +21,19 @@ pub(super) fn best(request: &Request) -> Result<String, ProviderError> {
     let listing = match request.store() {
         Ok(None) => Some(Listing::default()),
         Ok(Some(store)) => {
-            request.or_report(memory::foremost(&store.db, &View::of(request.caller, false), limit))
+            let first = |limit| memory::foremost(&store.db, &View::of(request.caller, false), limit);
+            // Memories of the usual length fill the budget with far fewer rows.
+            let fills = |few: &Listing| {
+                let lengths = few
+                    .memories
+                    .iter()
+                    .filter(|it| !it.pinned)
+                    .map(|it| text::chars(&it.content).min(LONGEST_ITEM));
+                few.memories.len() == few.total as usize || lengths.sum::<usize>() >= budget
+            };
+            request.or_report(
+                first(limit.div_ceil(3)).and_then(|few| if fills(&few) { Ok(few) } else { first(limit) }),
+            )
         }
         Err(_) => None,
     };

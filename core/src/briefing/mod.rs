@@ -142,7 +142,12 @@ pub fn tools(signet: &Signet, caller: &Caller) -> Vec<ToolSchema> {
 pub fn portable(signet: &Signet, text: &str) -> String {
     let markers = signet.connectors.iter().flat_map(|connector| connector.control_markers());
     markers.fold(text::normalise(text), |text, marker| {
-        if text.contains(marker) { text.replace(marker, &marker.replacen('<', "&lt;", 1)) } else { text }
+        let mut openings = memchr::memchr_iter(b'<', text.as_bytes());
+        if openings.any(|at| text[at..].starts_with(marker)) {
+            text.replace(marker, &marker.replacen('<', "&lt;", 1))
+        } else {
+            text
+        }
     })
 }
 

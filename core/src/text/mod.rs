@@ -35,6 +35,9 @@ pub fn utf16_units(text: &str) -> usize {
 /// The longest start of `text` within `budget` characters, ending at a line's end unless that would
 /// give up more than half of it.
 pub fn cut(text: &str, budget: usize) -> &str {
+    if text.len() <= budget {
+        return text;
+    }
     let Some((end, _)) = text.char_indices().nth(budget) else { return text };
     let line_end = if text[end..].starts_with('\n') { Some(end) } else { text[..end].rfind('\n') };
     text[..line_end.filter(|at| *at >= end / 2).unwrap_or(end)].trim_end()
@@ -56,11 +59,13 @@ pub fn cut_units(text: &str, units: usize, ending: &str) -> String {
 /// `text` on one line of at most `width` characters, ending in `…` if it was longer.
 pub fn one_line(text: &str, width: usize) -> String {
     let words = text.split(|c: char| c.is_whitespace() || c.is_control()).filter(|word| !word.is_empty());
-    let mut spaced = words.flat_map(|word| std::iter::once(' ').chain(word.chars())).skip(1);
-    let mut line: String = spaced.by_ref().take(width).collect();
-    if spaced.next().is_some() {
-        line.pop();
-        line.push('…');
+    let (mut line, mut length) = (String::new(), 0);
+    for word in words {
+        line.extend([if line.is_empty() { "" } else { " " }, word]);
+        length += chars(word) + usize::from(length > 0);
+        if length > width {
+            return line.chars().take(width.saturating_sub(1)).chain(['…']).collect();
+        }
     }
     line
 }
