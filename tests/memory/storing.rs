@@ -210,3 +210,11 @@ fn a_saved_copy_of_an_edited_digest_keeps_the_edit_but_no_secret_and_nothing_pur
     assert_eq!(["xylograph", "open-sesame"].map(|text| sandbox.files_holding(text)), [NOTHING; 2]);
     assert_eq!(sandbox.files_holding("wombat").len(), 1);
 }
+
+#[test]
+fn a_file_past_the_limit_is_refused() {
+    let sandbox = Sandbox::new();
+    fs_err::File::create(sandbox.path("huge.jsonl")).unwrap().set_len((1 << 30) + 1).unwrap();
+    let output = sandbox.run(&["memory", "import", "../../huge.jsonl"]);
+    assert!(output.status == Some(1) && output.stderr.contains("over the limit of 1 GB"), "{output}");
+}

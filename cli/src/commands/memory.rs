@@ -201,7 +201,7 @@ impl Args {
             Command::Import { file } => {
                 let imported = match file.as_os_str() == "-" {
                     true => memory::import(signet, io::stdin().lock())?,
-                    false => memory::import(signet, fs_err::File::open(file)?)?,
+                    false => memory::import_file(signet, &file)?,
                 };
                 if self.json {
                     return output::json(&imported);

@@ -12,7 +12,7 @@ pub use read::{Listing, get, list};
 pub(crate) use read::{foremost, matching, of_session};
 pub(crate) use record::Tags;
 pub use record::{LONGEST_CONTENT, Memory, Revision, split_tags};
-pub use transfer::{Imported, export, import};
+pub use transfer::{Imported, export, import, import_file};
 pub(crate) use write::scrub;
 pub use write::{Author, Change, Stored, edit, forget, insert_all, purge, remember, restore};
 

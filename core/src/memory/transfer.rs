@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 use std::io::{self, Read, Write};
+use std::path::Path;
 
 use serde::Serialize;
 use serde_json::{Map, Value};
@@ -39,9 +40,7 @@ pub struct Imported {
 /// Takes every row or none. The input is read first, so that a slow pipe does not hold the store's lock.
 pub fn import(signet: &Signet, input: impl Read) -> Result<Imported, MemoryError> {
     let mut bytes = Vec::new();
-    if input.take(LARGEST_IMPORT + 1).read_to_end(&mut bytes)? as u64 > LARGEST_IMPORT {
-        return Err(MemoryError::Invalid("the file is over the limit of 1 GB; split it".into()));
-    }
+    check_size(input.take(LARGEST_IMPORT + 1).read_to_end(&mut bytes)? as u64)?;
     let rows = text::decode(&bytes).ok_or_else(|| {
         let line =
             bytes.split(|byte| *byte == b'\n').take_while(|line| str::from_utf8(line).is_ok()).count() + 1;
@@ -70,6 +69,18 @@ pub fn import(signet: &Signet, input: impl Read) -> Result<Imported, MemoryError
         }
         Ok(imported)
     })
+}
+
+/// [`import`], refusing a file that is too large before it is read.
+pub fn import_file(signet: &Signet, path: &Path) -> Result<Imported, MemoryError> {
+    let file = fs_err::File::open(path)?;
+    check_size(file.metadata()?.len())?;
+    import(signet, file)
+}
+
+fn check_size(bytes: u64) -> Result<(), MemoryError> {
+    let too_large = || MemoryError::Invalid("the file is over the limit of 1 GB; split it".into());
+    (bytes <= LARGEST_IMPORT).then_some(()).ok_or_else(too_large)
 }
 
 fn parse(row: &str) -> Result<Memory, String> {
