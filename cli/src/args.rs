@@ -4,7 +4,7 @@ use clap::{Parser, Subcommand};
 
 use crate::commands;
 use crate::failure::Outcome;
-use crate::surroundings::Globals;
+use crate::surroundings::{self, Globals};
 
 /// One briefing and one memory for all your coding agents
 #[derive(Parser)]
@@ -49,6 +49,9 @@ impl Cli {
     pub fn run(self) -> Outcome {
         let signet = &self.globals.open()?;
         let Some(command) = self.command else { return commands::status::run(signet) };
+        if matches!(command, Command::Recall(_) | Command::Mcp(_) | Command::Dashboard(_)) {
+            surroundings::settle_inference_threads();
+        }
         match command {
             Command::Install(args) => args.run(signet),
             Command::Uninstall(args) => args.run(signet),

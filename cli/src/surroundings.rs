@@ -1,7 +1,10 @@
 //! The only place that reads the environment, the home folder and the clock.
 
+use std::collections::BTreeMap;
 use std::env;
+use std::ffi::{OsStr, OsString};
 use std::path::PathBuf;
+use std::sync::LazyLock;
 
 use jiff::fmt::temporal::Pieces;
 use jiff::tz::TimeZone;
@@ -11,6 +14,25 @@ use signet_core::workspace::Workspace;
 use signet_core::{Host, Signet, files};
 
 use crate::failure::{Failure, Outcome};
+
+/// As the user set it, which is what their commands inherit.
+static ENVIRONMENT: LazyLock<BTreeMap<OsString, OsString>> = LazyLock::new(|| env::vars_os().collect());
+
+/// Unless this variable says how many threads to use, candle reads `/proc/cpuinfo` at every matrix
+/// product, which on a large machine takes longer than the product. A query is too small for many.
+///
+/// Call it before any thread is started.
+pub fn settle_inference_threads() {
+    const VARIABLE: &str = "RAYON_NUM_THREADS";
+    if !ENVIRONMENT.contains_key(OsStr::new(VARIABLE)) {
+        let threads = std::thread::available_parallelism().map_or(1, |cores| cores.get().min(4));
+        // SAFETY: no other thread exists that could be reading the environment.
+        #[allow(unsafe_code)]
+        unsafe {
+            env::set_var(VARIABLE, threads.to_string());
+        }
+    }
+}
 
 #[derive(Debug, Clone, Default, clap::Args)]
 #[command(next_help_heading = "Options for every command")]
@@ -52,7 +74,7 @@ fn host(now: ZonedDateTime) -> Outcome<Host> {
     let home = env::home_dir().ok_or_else(|| Failure::new("the home folder is not known", "set `HOME`"))?;
     // A session can outlive the folder that it started in.
     let cwd = env::current_dir().unwrap_or_else(|_| home.clone());
-    Ok(Host { home, cwd, exe: executable()?, now, env: env::vars_os().collect() })
+    Ok(Host { home, cwd, exe: executable()?, now, env: ENVIRONMENT.clone() })
 }
 
 /// The executable as it was called. A package manager's link outlives the versioned file behind it.
