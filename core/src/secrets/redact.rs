@@ -195,6 +195,10 @@ mod tests {
             (format!("用 {token}."), "用 [REDACTED]."),
             (format!("a\n{key}\nb"), "a\n[REDACTED]\nb"),
             ("postgres://app:p@ss@db:5432/x".into(), "postgres://app:[REDACTED]@db:5432/x"),
+            (
+                format!("https://hooks.slack.com/services/T1/B2/{}.", "a1B2".repeat(6)),
+                "https://hooks.slack.com/services/[REDACTED].",
+            ),
             ("DB_PASSWORD='hunter2hunter2' run".into(), "DB_PASSWORD='[REDACTED]' run"),
             ("Authorization: Bearer abcdef0123456789xyz".into(), "Authorization: Bearer [REDACTED]"),
         ] {

@@ -22,6 +22,10 @@ const NAMES: &[&str] = &[
 /// Endings that are telling only in an environment variable, and the shortest value for each.
 const VARIABLES: &[(&str, usize)] = &[("_PASS", 8), ("_PWD", 8), ("_KEY", 20)];
 
+/// Addresses whose path is the credential.
+const WEBHOOKS: [&str; 3] =
+    ["hooks.slack.com/services/", "discord.com/api/webhooks/", "discordapp.com/api/webhooks/"];
+
 const SEPARATORS: [char; 3] = ['-', '_', '.'];
 /// What code, escaped JSON and Markdown put around a name or a value.
 const WRAPPING: [char; 7] = [' ', '\t', '"', '\'', '`', '\\', '*'];
@@ -29,7 +33,7 @@ const WRAPPING: [char; 7] = [' ', '\t', '"', '\'', '`', '\\', '*'];
 const RANDOM_PART: usize = 16;
 
 pub(super) fn find(text: &str) -> Vec<Range<usize>> {
-    let mut found: Vec<_> = private_keys(text).chain(url_passwords(text)).collect();
+    let mut found: Vec<_> = private_keys(text).chain(url_passwords(text)).chain(webhooks(text)).collect();
     let mut start = 0;
     for word in text.split(|c: char| !c.is_ascii_alphanumeric() && !SEPARATORS.contains(&c)) {
         let end = start + word.len();
@@ -97,6 +101,14 @@ fn announcement<'a>(name: &str, rest: &'a str) -> Option<(&'a str, usize)> {
     let named = NAMES.iter().any(|ending| folded.ends_with(ending)).then_some(8);
     let variable = VARIABLES.iter().find(|(ending, _)| name.ends_with(ending)).map(|(_, shortest)| *shortest);
     Some((value, named.or(variable)?))
+}
+
+fn webhooks(text: &str) -> impl Iterator<Item = Range<usize>> {
+    WEBHOOKS.into_iter().flat_map(|address| text.match_indices(address)).filter_map(|(at, address)| {
+        let start = at + address.len();
+        let path = text[start..].split(|c: char| !c.is_ascii_alphanumeric() && !"/-_".contains(c)).next()?;
+        (path.len() >= RANDOM_PART).then_some(start..start + path.len())
+    })
 }
 
 fn url_passwords(text: &str) -> impl Iterator<Item = Range<usize>> {
