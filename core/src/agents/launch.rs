@@ -13,8 +13,6 @@ use crate::store::StoreError;
 use crate::{Caller, Hint, Role, Signet, files, install, text};
 
 pub const MESSAGE_LIMIT: usize = 4 << 20;
-/// Linux takes 128 KB in one argument, and Windows 32 K characters in all.
-const ARGUMENT_LIMIT: usize = if cfg!(windows) { 30_000 } else { 120_000 };
 
 /// One non-interactive turn.
 pub struct Turn {
@@ -41,8 +39,6 @@ pub enum RunError {
     Empty,
     #[error("the message is over the limit of {} MB", MESSAGE_LIMIT >> 20)]
     TooLong,
-    #[error("{0} takes its message as an argument, which holds at most {ARGUMENT_LIMIT} bytes")]
-    TooLongForArgument(&'static str),
     #[error("`{command}` is not on `PATH`")]
     NoHarness { command: &'static str, install: &'static str },
     #[error("Signet is not installed in `{0}`")]
@@ -60,9 +56,7 @@ impl Hint for RunError {
         Some(match self {
             Self::NotLead(_) => "do the task yourself, or with your harness's own subagents".into(),
             Self::Empty => "say what the agent should do".into(),
-            Self::TooLong | Self::TooLongForArgument(_) => {
-                "put the text into a file, and name that in the message".into()
-            }
+            Self::TooLong => "put the text into a file, and name that in the message".into(),
             Self::NoHarness { install, .. } => format!("install it with `{install}`"),
             Self::NotConnected(id) => format!("run `signet install {id}`"),
             Self::NothingToResume(_) => {
@@ -149,10 +143,6 @@ impl Turn {
                 launch.command.arg(OsString::from_iter([prefix.as_ref(), file.path().as_os_str()]));
                 launch.message_file = Some(file);
             }
-            Input::Argument(_) if self.message.len() > ARGUMENT_LIMIT => {
-                return Err(RunError::TooLongForArgument(connector.title()));
-            }
-            Input::Argument(prefix) => drop(launch.command.arg(format!("{prefix}{}", self.message))),
         }
         Ok(launch)
     }

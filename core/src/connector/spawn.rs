@@ -50,6 +50,4 @@ pub enum Input {
     Stdin,
     /// In a private file, whose path follows this prefix in the last argument.
     File(&'static str),
-    /// After this prefix in the last argument.
-    Argument(&'static str),
 }
