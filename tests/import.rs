@@ -142,6 +142,20 @@ fn the_later_layout_has_agents_visibility_and_transcripts_in_files() {
 }
 
 #[test]
+fn a_session_in_an_excluded_part_of_a_project_is_not_taken() {
+    let sandbox = Sandbox::new();
+    sandbox.write(".agents/agent.yaml", "capture: {exclude: [~/code/app/client]}");
+    sandbox.old_store(
+        ".agents/memory/memories.db",
+        "CREATE TABLE summary_jobs (session_key, harness, project, transcript);
+        INSERT INTO summary_jobs VALUES ('a', 'codex', 'APP/client/src', 'User: A private heron'),
+            ('b', 'codex', 'APP/src', 'User: An open heron');",
+    );
+    assert_eq!(counts(&sandbox.ok(&INSTALL)), "sessions: 1 taken; skipped 1 in excluded projects");
+    assert_eq!(recalled(&sandbox, &["heron"]), ["An open heron"]);
+}
+
+#[test]
 fn a_damaged_old_store_is_named_and_left_alone() {
     let sandbox = Sandbox::new();
     sandbox.write(".agents/memory/memories.db", "not a database, ".repeat(100));

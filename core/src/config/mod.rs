@@ -65,6 +65,16 @@ pub struct Capture {
     pub keep_days: u32,
 }
 
+impl Capture {
+    /// Whether a session in `folder` is excluded. A worktree may lie outside its `project`, and either
+    /// may be what the user named.
+    pub fn excludes(&self, folder: &Path, project: &Path) -> bool {
+        self.exclude
+            .iter()
+            .any(|excluded| project.starts_with(excluded) || files::canonical(folder).starts_with(excluded))
+    }
+}
+
 #[derive(Debug)]
 pub struct Recall {
     /// A Hugging Face name or a folder.

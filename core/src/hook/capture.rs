@@ -3,7 +3,7 @@
 use super::live;
 use crate::connector::{Connector, EntryKind, Transcript};
 use crate::store::StoreError;
-use crate::{Caller, Role, Signet, files, sessions};
+use crate::{Caller, Role, Signet, sessions};
 
 pub(super) fn run(
     signet: &Signet,
@@ -12,10 +12,7 @@ pub(super) fn run(
     mut transcript: Transcript,
 ) -> Result<(), StoreError> {
     let config = signet.config();
-    // A worktree may lie outside its repository, and either may be what is excluded.
-    let places = [files::canonical(&caller.cwd), caller.project.root().to_owned()];
-    let is_excluded =
-        config.capture.exclude.iter().any(|folder| places.iter().any(|place| place.starts_with(folder)));
+    let is_excluded = config.capture.excludes(&caller.cwd, caller.project.root());
     if config.capture.enabled && !is_excluded && caller.role <= Role::Worker {
         forget_guests(signet, caller, &mut transcript)?;
         sessions::capture(signet, connector, caller, transcript)?;

@@ -96,10 +96,13 @@ impl Batch<'_> {
             return Ok(());
         }
         // One with no project may tell of any, so it is filed under the workspace and not shown to all.
-        let project = self
-            .import
-            .project_of(past.project.take().unwrap_or_else(|| signet.workspace.root().display().to_string()));
-        if signet.config().capture.exclude.iter().any(|excluded| Path::new(&project).starts_with(excluded)) {
+        let folder = past.project.take().unwrap_or_else(|| signet.workspace.root().display().to_string());
+        let project = self.import.project_of(folder.clone());
+        if signet
+            .config()
+            .capture
+            .excludes(&signet.host.resolve(folder, &signet.host.home), Path::new(&project))
+        {
             self.tally.skip("in excluded projects", 1);
             return Ok(());
         }
