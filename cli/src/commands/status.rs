@@ -22,7 +22,7 @@ pub fn run(signet: &Signet) -> Outcome {
         }
         () => "`signet prompt` shows the briefing, and `signet dashboard` edits it".to_owned(),
     };
-    let method = if ModelSource::of(signet).is_present() { "meaning and keywords" } else { "keywords" };
+    let method = ModelSource::of(signet).method();
     output::line(format_args!(
         "Signet {}\nworkspace  {}\nconnected  {}\nmemories   {}\n\nNext: {next}. `signet --help` lists the commands.",
         env!("CARGO_PKG_VERSION"),

@@ -3,10 +3,10 @@
 
 use std::path::PathBuf;
 
-use rusqlite::{OptionalExtension, params};
+use rusqlite::params;
 
 use crate::connector::Session;
-use crate::store::StoreError;
+use crate::store::{self, StoreError};
 use crate::{Caller, Role, Signet};
 
 pub const TICKET_VARIABLE: &str = "SIGNET_RUN";
@@ -73,9 +73,8 @@ fn latest(
     let sql = format!(
         "SELECT ticket, cwd, agent, role, session FROM runs WHERE {condition} ORDER BY id DESC LIMIT 1"
     );
-    let run = store.db.query_row(&sql, values, |row| {
+    store::row(&store.db, &sql, values, |row| {
         let cwd = row.get::<_, String>(1)?.into();
         Ok(Recorded { ticket: row.get(0)?, cwd, agent: row.get(2)?, role: row.get(3)?, session: row.get(4)? })
-    });
-    Ok(run.optional()?)
+    })
 }

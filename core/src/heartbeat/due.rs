@@ -3,10 +3,10 @@
 use std::fs::TryLockError;
 
 use jiff::Timestamp;
-use rusqlite::{OptionalExtension, params};
+use rusqlite::params;
 
 use super::Job;
-use crate::store::StoreError;
+use crate::store::{self, StoreError};
 use crate::{Signet, files};
 
 /// The right to run a job now. Until it is dropped, no other process starts that job.
@@ -44,8 +44,8 @@ pub fn claim(signet: &Signet, job: &Job) -> Result<Option<Claim>, StoreError> {
 pub fn last_run(signet: &Signet, job: &Job) -> Result<Option<Timestamp>, StoreError> {
     let Some(store) = signet.existing_store()? else { return Ok(None) };
     let last =
-        store.db.query_row("SELECT last_run FROM heartbeats WHERE job = ?", [&job.key], |row| row.get(0));
-    Ok(last.optional()?.flatten().map(instant))
+        store::row(&store.db, "SELECT last_run FROM heartbeats WHERE job = ?", [&job.key], |row| row.get(0));
+    Ok(last?.flatten().map(instant))
 }
 
 fn instant(seconds: i64) -> Timestamp {

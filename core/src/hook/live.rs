@@ -2,11 +2,11 @@
 
 use std::path::PathBuf;
 
-use rusqlite::{Connection, OptionalExtension, params};
+use rusqlite::{Connection, params};
 use serde::{Deserialize, Serialize};
 
 use crate::prompt::Seen;
-use crate::store::{Store, StoreError};
+use crate::store::{self, Store, StoreError};
 use crate::{Caller, Role, Signet};
 
 /// An older session that is resumed is simply briefed anew.
@@ -60,20 +60,16 @@ fn latest(
 ) -> Result<Option<Origin>, StoreError> {
     let sql =
         format!("SELECT session, cwd, agent FROM live_sessions WHERE {condition} ORDER BY id DESC LIMIT 1");
-    let origin = store.db.query_row(&sql, values, |row| {
+    store::row(&store.db, &sql, values, |row| {
         Ok(Origin { session: row.get(0)?, cwd: row.get::<_, String>(1)?.into(), agent: row.get(2)? })
-    });
-    Ok(origin.optional()?)
+    })
 }
 
 pub(super) fn frozen(signet: &Signet, caller: &Caller) -> Result<Option<String>, StoreError> {
     let Some(store) = signet.existing_store()? else { return Ok(None) };
     let sql = "SELECT text FROM live_sessions JOIN frozen_briefings USING (id)
                WHERE harness = ? AND session = ? AND role = ?";
-    Ok(store
-        .db
-        .query_row(sql, params![caller.harness, caller.session, caller.role], |row| row.get(0))
-        .optional()?)
+    store::row(&store.db, sql, params![caller.harness, caller.session, caller.role], |row| row.get(0))
 }
 
 pub(super) fn freeze(
@@ -103,10 +99,8 @@ pub(super) fn save(signet: &Signet, caller: &Caller, state: &State) -> Result<()
 pub(super) fn note_compaction(signet: &Signet, caller: &Caller) -> Result<(), StoreError> {
     in_session(signet, caller, |db| {
         let sql = "SELECT id, role FROM live_sessions WHERE harness = ? AND session = ?";
-        let mut rows = db.prepare(sql)?;
-        let rows =
-            rows.query_map(params![caller.harness, caller.session], |row| Ok((row.get(0)?, row.get(1)?)))?;
-        for (id, role) in rows.collect::<Result<Vec<(i64, _)>, _>>()? {
+        let id_and_role = |row: &rusqlite::Row| <(i64, Role)>::try_from(row);
+        for (id, role) in store::rows(db, sql, params![caller.harness, caller.session], id_and_role)? {
             let caller = Caller { role, ..caller.clone() };
             let mut state = read(db, &caller)?;
             state.compacted();
@@ -135,9 +129,8 @@ fn in_session(
 
 fn read(db: &Connection, caller: &Caller) -> Result<State, StoreError> {
     let sql = "SELECT state FROM live_sessions WHERE harness = ? AND session = ? AND role = ?";
-    let json: Option<String> = db
-        .query_row(sql, params![caller.harness, caller.session, caller.role], |row| row.get(0))
-        .optional()?;
+    let json: Option<String> =
+        store::row(db, sql, params![caller.harness, caller.session, caller.role], |row| row.get(0))?;
     Ok(json.and_then(|json| serde_json::from_str(&json).ok()).unwrap_or_default())
 }
 

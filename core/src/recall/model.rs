@@ -73,6 +73,11 @@ impl ModelSource {
         Model::load(self).map(drop)
     }
 
+    /// What search goes by here, in words.
+    pub fn method(&self) -> &'static str {
+        if self.is_present() { "meaning and keywords" } else { "keywords" }
+    }
+
     pub fn is_present(&self) -> bool {
         FILES.iter().rev().all(|file| self.folder.join(file).is_file())
     }

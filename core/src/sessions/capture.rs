@@ -153,7 +153,7 @@ fn link(db: &Connection, child: &str, parent: &str, relation: &str) -> Result<()
 /// A finished session from elsewhere.
 #[derive(Debug, Clone, Default)]
 pub struct Past {
-    /// Letters, digits, `-` and `_`, since it names files; any other is replaced by [`id_of`] it.
+    /// From [`id_of`] or [`kept_id`](super::kept_id), since it names files.
     pub id: String,
     pub harness: String,
     pub key: String,
@@ -172,19 +172,13 @@ pub struct Past {
 /// Stores those of `sessions` that are neither here nor erased, in one transaction, and counts them.
 pub fn import(signet: &Signet, sessions: Vec<Past>) -> Result<usize, StoreError> {
     let (store, redactor) = (signet.store()?, Redactor::for_storage(signet));
-    let plain = |id: &str| {
-        let is_plain =
-            (1..=64).contains(&id.len()) && id.chars().all(|c| c.is_ascii_alphanumeric() || "-_".contains(c));
-        if is_plain { id.into() } else { id_of("", id) }
-    };
     store.write(|db| {
         let mut added = 0;
         for Past { id, harness, key, project, agent, started, ended, summary, turns, parents } in sessions {
-            let id = plain(&id);
             if store.was_erased(&id)? || super::read::by_id(db, &id)?.is_some() {
                 continue;
             }
-            parents.iter().try_for_each(|parent| link(db, &id, &plain(parent), "part"))?;
+            parents.iter().try_for_each(|parent| link(db, &id, parent, "part"))?;
             let (asked, outcome) = Default::default();
             let session = Session {
                 doc: 0,

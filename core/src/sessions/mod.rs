@@ -39,6 +39,13 @@ pub fn id_of(harness: &str, key: &str) -> String {
     format!("s{:.11}", files::digest(format!("{harness}\0{key}").as_bytes()))
 }
 
+/// An id from elsewhere stays, since old notes may cite it, unless it could not name a file.
+pub fn kept_id(old: String) -> String {
+    let is_plain =
+        (1..=64).contains(&old.len()) && old.chars().all(|c| c.is_ascii_alphanumeric() || "-_".contains(c));
+    if is_plain { old } else { id_of("", &old) }
+}
+
 #[derive(Debug, Clone, PartialEq, Serialize)]
 pub struct Session {
     #[serde(skip)]

@@ -97,7 +97,7 @@ pub fn schemas(signet: &Signet, caller: &Caller) -> Vec<ToolSchema> {
     if caller.role > Role::Worker {
         return Vec::new();
     }
-    let method = if ModelSource::of(signet).is_present() { "meaning and keywords" } else { "keywords" };
+    let method = ModelSource::of(signet).method();
     let schema = |tool: &Tool| ToolSchema {
         name: tool.name.into(),
         description: tool.description.replace(METHOD, method),

@@ -3,9 +3,10 @@
 use std::collections::HashMap;
 
 use super::old_store::{OldStore, Row};
-use super::{BATCH, Import, ImportError, Tally, sessions};
+use super::{BATCH, Import, ImportError, Tally};
 use crate::caller::DEFAULT_AGENT;
 use crate::memory::{self, Memory, split_tags};
+use crate::sessions;
 
 pub(super) fn take(import: &Import, old: &OldStore) -> Result<Tally, ImportError> {
     let sessions = sessions_of_memories(old)?;
@@ -107,7 +108,7 @@ fn sessions_of_memories(old: &OldStore) -> rusqlite::Result<HashMap<String, Stri
     let sql = "SELECT memory_id, summary_id FROM session_summary_memories
                JOIN session_summaries ON id = summary_id ORDER BY depth DESC";
     old.each(&["session_summary_memories", "session_summaries"], sql, [], |row| {
-        sessions.extend(row.text("memory_id").zip(row.text("summary_id").map(sessions::id_for)));
+        sessions.extend(row.text("memory_id").zip(row.text("summary_id").map(sessions::kept_id)));
         Ok::<_, rusqlite::Error>(())
     })?;
     Ok(sessions)

@@ -27,7 +27,7 @@ pub(super) fn take(import: &Import, old: &OldStore, folder: &Path) -> Result<Tal
         parents
             .entry(row.text("child_id").unwrap_or_default())
             .or_default()
-            .extend(row.text("parent_id").map(id_for));
+            .extend(row.text("parent_id").map(sessions::kept_id));
         Ok::<_, ImportError>(())
     })?;
 
@@ -41,7 +41,8 @@ pub(super) fn take(import: &Import, old: &OldStore, folder: &Path) -> Result<Tal
         (import.advance)();
         let id = row.text("id").unwrap_or_default();
         let parents = parents.remove(&id).unwrap_or_default();
-        let past = Past { id: id_for(id), summary: row.text("content"), parents, ..described_by(&row) };
+        let past =
+            Past { id: sessions::kept_id(id), summary: row.text("content"), parents, ..described_by(&row) };
         is_new_summary(&past);
         let transcript = transcripts.remove(&past.key);
         batch.add(past, || transcript.map_or(Ok(Vec::new()), |it| it.turns(old)))
@@ -57,13 +58,6 @@ pub(super) fn take(import: &Import, old: &OldStore, folder: &Path) -> Result<Tal
     }
     batch.store()?;
     Ok(batch.tally)
-}
-
-/// An old id stays, since old notes may cite it, unless it could not name a file.
-pub(super) fn id_for(old: String) -> String {
-    let is_plain =
-        (1..=64).contains(&old.len()) && old.chars().all(|c| c.is_ascii_alphanumeric() || "-_".contains(c));
-    if is_plain { old } else { sessions::id_of("", &old) }
 }
 
 /// What a row of any of the old tables says of its session. The project is still a raw folder.
