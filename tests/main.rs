@@ -9,6 +9,7 @@ mod connectors;
 mod dashboard;
 mod doctor;
 mod faults;
+mod format_1;
 mod hooks;
 mod import;
 mod install;

@@ -31,6 +31,11 @@ impl Sandbox {
         sandbox
     }
 
+    /// The folder `home` in `root`, which is deleted with the sandbox.
+    pub fn within(root: tempfile::TempDir) -> Self {
+        Self { home: root.path().join("home"), root }
+    }
+
     pub fn path(&self, relative: impl AsRef<Path>) -> PathBuf {
         self.home.join(relative)
     }
