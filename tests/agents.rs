@@ -265,6 +265,20 @@ fn a_due_job_runs_once_under_overlapping_calls_and_a_paused_one_never() {
 }
 
 #[test]
+fn a_run_under_a_clock_that_was_ahead_stops_no_job() {
+    let sandbox = with_jobs(json!([
+        {"name": "every", "enabled": true, "prompt": "every", "schedule": {"minutes": 60}},
+        {"name": "cron", "enabled": true, "prompt": "cron", "schedule": {"cron": "0 9 * * *"}},
+    ]));
+    for day in ["2037-01-02", "2027-01-03", "2027-01-03"] {
+        let mut command = on_path(&sandbox, &["heartbeat", "run"]);
+        command.env("SIGNET_NOW", format!("{day}T09:00:00Z"));
+        sandbox.finish(command, "").success();
+    }
+    assert_eq!(sandbox.read("ran"), "every\ncron\nevery\ncron\n");
+}
+
+#[test]
 fn jobs_keep_their_schedules_and_zones_and_a_bad_one_stops_no_other() {
     let sandbox = with_jobs(json!([
         {"name": "bad", "enabled": true, "prompt": "x", "schedule": {"kind": "cron", "cron": "0 9 * * *", "timeZone": "Mars"}},

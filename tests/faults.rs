@@ -226,6 +226,9 @@ fn in_a_read_only_home_commands_fail_cleanly_and_hooks_deliver() {
     let sandbox = Sandbox::new();
     sandbox.write(".agents/SOUL.md", "Still here.");
     sandbox.ok(&["remember", "--global", "Tabs are four wide"]);
+    sandbox.ok(&["remember", "This is in the store alone"]);
+    // The last connection to close takes the log with it, and a reader cannot make another.
+    assert!(is_sound(&sandbox));
     let copy = sandbox.path("signet");
     let tool = |args: &[&str], path: &std::path::Path| {
         assert!(Command::new(args[0]).args(&args[1..]).arg(path).status().unwrap().success())
@@ -244,7 +247,9 @@ fn in_a_read_only_home_commands_fail_cleanly_and_hooks_deliver() {
     };
     let briefing = run(&["hook", "session-start", "-H", "opencode"]).success();
     let (remember, install, doctor) = (run(&["remember", "x y z"]), run(&INSTALL), run(&["doctor"]));
+    let export = run(&["memory", "export"]);
     tool(&["chmod", "-R", "u+w"], root);
+    assert!(export.success().contains("This is in the store alone"));
     assert!(briefing.contains("Still here.") && briefing.contains("Tabs are four wide"), "{briefing}");
     assert_eq!([remember.status, install.status, doctor.status], [Some(1); 3]);
     assert!(doctor.stdout.contains("cannot be written to"), "{doctor}");
@@ -276,4 +281,21 @@ fn five_harnesses_at_once_lose_nothing() {
     });
     assert_eq!(contents(&sandbox).len(), 5 * TURNS);
     assert_eq!(sandbox.json(&["session", "list", "--json"]).as_array().unwrap().len(), 5);
+}
+
+#[test]
+fn reading_needs_no_room_for_the_log_or_its_index() {
+    for keeps_log in [true, false] {
+        let sandbox = Sandbox::new();
+        sandbox.ok(&["remember", "Tabs are four wide"]);
+        if keeps_log {
+            fs_err::remove_file(sandbox.path(".agents/.signet/signet.db-shm")).unwrap();
+        } else {
+            // The last connection to close takes the log with it.
+            assert!(is_sound(&sandbox));
+        }
+        assert_eq!(sandbox.path(".agents/.signet/signet.db-wal").exists(), keeps_log);
+        let recalled = sandbox.finish(with_no_room(&sandbox, 0, &["recall", "tabs"]), "").success();
+        assert!(recalled.contains("Tabs are four wide"), "{recalled}");
+    }
 }

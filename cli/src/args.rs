@@ -2,9 +2,9 @@
 
 use clap::{Parser, Subcommand};
 
-use crate::commands;
 use crate::failure::Outcome;
 use crate::surroundings::{self, Globals};
+use crate::{commands, output};
 
 /// One briefing and one memory for all your coding agents
 #[derive(Parser)]
@@ -35,6 +35,7 @@ enum Command {
     Recall(commands::recall::Args),
     Memory(commands::memory::Args),
     Session(commands::session::Args),
+    Store(commands::store::Args),
     Secret(commands::secret::Args),
     Agent(commands::agent::Args),
     Dispatch(commands::run::Dispatch),
@@ -52,7 +53,7 @@ impl Cli {
         if matches!(command, Command::Recall(_) | Command::Mcp(_) | Command::Dashboard(_)) {
             surroundings::settle_inference_threads();
         }
-        match command {
+        let outcome = match command {
             Command::Install(args) => args.run(signet),
             Command::Uninstall(args) => args.run(signet),
             Command::Doctor(args) => args.run(signet),
@@ -63,6 +64,7 @@ impl Cli {
             Command::Recall(args) => args.run(signet),
             Command::Memory(args) => args.run(signet),
             Command::Session(args) => args.run(signet),
+            Command::Store(args) => args.run(signet),
             Command::Secret(args) => args.run(signet),
             Command::Agent(args) => args.run(signet),
             Command::Dispatch(args) => args.run(signet),
@@ -72,6 +74,8 @@ impl Cli {
             Command::Mcp(args) => args.run(signet, &self.globals),
             // `main` answers hooks before clap sees them; this variant is here for the help.
             Command::Hook(_) => Ok(()),
-        }
+        };
+        signet.take_warnings().iter().for_each(output::warn);
+        outcome
     }
 }

@@ -5,7 +5,8 @@ use std::time::Duration;
 use std::{io, thread};
 
 use signet_core::Signet;
-use signet_core::recall::{self, Coverage, Embedding, ModelSource};
+use signet_core::recall::{self, Coverage, Embedding, ModelError, ModelSource};
+use signet_core::store::StoreError;
 
 use crate::failure::Outcome;
 use crate::output;
@@ -62,5 +63,9 @@ pub fn in_background(signet: &Signet) -> Outcome {
     });
     #[cfg(unix)]
     let _ = rustix::process::setpriority_process(None, 19);
-    Embedding::if_free(signet)?.map_or(Ok(()), |embedding| Ok(embedding.run(&|_| ())?))
+    match Embedding::if_free(signet)?.map_or(Ok(()), |embedding| embedding.run(&|_| ())) {
+        // The store is being replaced, and the server starts this again afterwards.
+        Err(ModelError::Store(StoreError::InUse)) => Ok(()),
+        embedded => Ok(embedded?),
+    }
 }

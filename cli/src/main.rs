@@ -5,9 +5,11 @@ mod commands;
 mod dashboard;
 mod deadline;
 mod embedding;
+mod erasure;
 mod failure;
 mod harness;
 mod output;
+mod payload;
 mod surroundings;
 
 use std::process::ExitCode;

@@ -1,7 +1,7 @@
 //! Data goes to stdout and messages to stderr. Colour is for terminals, and honours `NO_COLOR`.
 
 use std::fmt::Display;
-use std::io::{self, Write};
+use std::io::{self, IsTerminal, Write};
 
 use anstyle::AnsiColor;
 use indicatif::{ProgressBar, ProgressStyle};
@@ -39,18 +39,20 @@ pub fn table<const COLUMNS: usize>(heading: [&str; COLUMNS], rows: &[[String; CO
     })
 }
 
-/// Stored text without the control characters that a terminal would obey.
-pub fn inert(text: &str) -> String {
-    text.replace(|c: char| c.is_control() && !"\n\t".contains(c), "\u{fffd}")
-}
-
 /// Tells the user something that is not data.
 pub fn say(message: impl Display) {
     let _ = writeln!(anstream::stderr(), "{message}");
 }
 
-pub fn ask(question: &str) {
-    let _ = write!(anstream::stderr(), "{question}");
+/// Asks a question whose answer is no unless someone at a terminal says yes.
+pub fn confirm(question: &str) -> io::Result<bool> {
+    if !io::stdin().is_terminal() {
+        return Ok(false);
+    }
+    write!(anstream::stderr(), "{question} [y/N] ")?;
+    let mut answer = String::new();
+    io::stdin().read_line(&mut answer)?;
+    Ok(["y", "yes"].contains(&answer.trim().to_lowercase().as_str()))
 }
 
 pub fn warn(message: impl Display) {

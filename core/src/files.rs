@@ -9,7 +9,8 @@ use sha2::{Digest, Sha256};
 /// The most that Signet reads of a file that a person writes.
 pub const TEXT_LIMIT: u64 = 4 << 20;
 
-const DRAFT: &str = ".signet-draft";
+/// How the name of a file starts while it is being written.
+pub const DRAFT: &str = ".signet-draft";
 
 /// Turns "not found" into `None`.
 pub fn optional<T>(result: io::Result<T>) -> io::Result<Option<T>> {
@@ -80,12 +81,44 @@ pub fn is_draft(path: &Path) -> bool {
     path.file_name().is_some_and(|name| name.to_string_lossy().starts_with(DRAFT))
 }
 
+/// Deletes what killed writers left in `folder`, once no writer is at work there.
+pub fn remove_drafts(folder: &Path) -> io::Result<()> {
+    let Some(entries) = optional(fs_err::read_dir(folder))? else { return Ok(()) };
+    let _turn = std::fs::File::open(folder).ok().filter(|folder| folder.lock().is_ok());
+    for entry in entries {
+        let path = entry?.path();
+        if is_draft(&path) {
+            optional(fs_err::remove_file(path))?;
+        }
+    }
+    Ok(())
+}
+
+/// Adds a line to a log of ours in one write, so that no other writer's line lands inside it. It starts with
+/// a line end of its own, in case a full disk cut the last line short.
+pub fn append_line(path: &Path, line: &str) -> io::Result<fs_err::File> {
+    let mut file = private_options().append(true).open(path)?;
+    file.write_all(format!("\n{line}").as_bytes())?;
+    Ok(file)
+}
+
+/// The lines of a log of ours that are whole, each a JSON value.
+pub fn read_lines<T: DeserializeOwned>(path: &Path) -> io::Result<Vec<T>> {
+    let bytes = optional(fs_err::read(path))?.unwrap_or_default();
+    Ok(bytes.split(|byte| *byte == b'\n').filter_map(|line| serde_json::from_slice(line).ok()).collect())
+}
+
 /// Opens a file of ours to write to or lock, creating it for the owner alone and truncating nothing.
 pub fn open_private(path: &Path) -> io::Result<fs_err::File> {
+    private_options().truncate(false).open(path)
+}
+
+fn private_options() -> fs_err::OpenOptions {
     let mut options = fs_err::OpenOptions::new();
     #[cfg(unix)]
     fs_err::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
-    options.write(true).create(true).truncate(false).open(path)
+    options.write(true).create(true);
+    options
 }
 
 /// Creates a folder and its parents, for the owner alone.

@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
 
-use jiff::{Timestamp, ZonedDateTime};
+use jiff::{SignedDuration, Timestamp, ZonedDateTime};
 
 /// Everything that Signet takes from its surroundings, read once and passed in.
 #[derive(Debug, Clone)]
@@ -21,6 +21,11 @@ impl Host {
     /// A variable's value. An empty one counts as unset.
     pub fn var(&self, name: &str) -> Option<&str> {
         self.env.get(OsStr::new(name))?.to_str().filter(|value| !value.is_empty())
+    }
+
+    /// Whether the user asked for a session without Signet.
+    pub fn is_bypassed(&self) -> bool {
+        ["SIGNET_BYPASS", "SIGNET_NO_HOOKS"].iter().any(|name| self.var(name) == Some("1"))
     }
 
     /// A variable that names a path, made absolute.
@@ -53,6 +58,11 @@ impl Host {
             Ok(rest) => Path::new("~").join(rest).display().to_string(),
             Err(_) => path.display().to_string(),
         }
+    }
+
+    /// A date after this was written under a wrong clock. Two right ones may differ a little.
+    pub fn latest_plausible_time(&self) -> Timestamp {
+        self.now.timestamp().checked_add(SignedDuration::from_hours(1)).unwrap_or(Timestamp::MAX)
     }
 
     /// A moment for people to read, in their own time zone.

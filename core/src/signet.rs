@@ -1,6 +1,6 @@
 //! What every operation starts from.
 
-use std::cell::{Cell, OnceCell};
+use std::cell::{Cell, OnceCell, RefCell};
 use std::collections::BTreeMap;
 use std::io;
 use std::path::{Path, PathBuf};
@@ -9,7 +9,7 @@ use std::time::Duration;
 use crate::config::{Config, Layers};
 use crate::connector::Connector;
 use crate::hint::did_you_mean;
-use crate::store::{Store, StoreError};
+use crate::store::{self, Store, StoreError};
 use crate::workspace::Workspace;
 use crate::{Hint, Host, files};
 
@@ -27,6 +27,7 @@ pub struct Signet {
     pub drafts: BTreeMap<PathBuf, Option<String>>,
     config: OnceCell<Config>,
     store: OnceCell<Store>,
+    warnings: RefCell<Vec<String>>,
 }
 
 impl Signet {
@@ -46,6 +47,7 @@ impl Signet {
             drafts: BTreeMap::new(),
             config: OnceCell::new(),
             store: OnceCell::new(),
+            warnings: RefCell::default(),
         }
     }
 
@@ -95,8 +97,32 @@ impl Signet {
 
     /// The store, for those who only read and so should create nothing.
     pub fn existing_store(&self) -> Result<Option<&Store>, StoreError> {
-        let exists = self.store.get().is_some() || self.workspace.store_file().exists();
-        exists.then(|| self.store()).transpose()
+        let workspace = &self.workspace;
+        if self.store.get().is_some() || workspace.store_file().exists() || store::has_existed(workspace) {
+            self.store().map(Some)
+        } else {
+            Ok(None)
+        }
+    }
+
+    /// The result of writing a file that derives from the store. A failure there must not undo the
+    /// change to the store, so it becomes a warning.
+    pub(crate) fn derived<T>(&self, written: Result<T, StoreError>) -> Result<Option<T>, StoreError> {
+        match written {
+            Err(StoreError::Io(error)) => {
+                let warning = format!("a file that follows the store is out of date: {error}");
+                if !self.warnings.borrow().contains(&warning) {
+                    self.warnings.borrow_mut().push(warning);
+                }
+                Ok(None)
+            }
+            other => other.map(Some),
+        }
+    }
+
+    /// What has gone wrong so far without failing anything.
+    pub fn take_warnings(&self) -> Vec<String> {
+        self.warnings.take()
     }
 }
 

@@ -1,11 +1,19 @@
 //! Memories, sessions, the graph, secrets and the tools over them.
 
+mod clock;
+mod erasure;
 mod model;
+mod off_record;
+mod pins;
 mod prompts;
+mod recovery;
+mod scope;
 mod secrets;
+mod sequences;
 mod sessions;
 mod storing;
 mod tools;
+mod transcript;
 
 use std::time::{Duration, Instant};
 
@@ -42,6 +50,35 @@ impl Sandbox {
         self.hook("session-end", json!({"session_id": session, "said": said.collect::<Value>()}));
     }
 
+    /// What is kept of a session, which is nothing if it is not there.
+    fn turns(&self, session: &str) -> Vec<String> {
+        let shown = self.run(&["session", "show", session, "--all-projects", "--json"]);
+        if shown.stderr.contains("there is no session") {
+            return Vec::new();
+        }
+        column(&serde_json::from_str::<Value>(&shown.success()).unwrap()["turns"], "text")
+    }
+
+    /// The content of each live memory, in any project.
+    fn live_memories(&self) -> Vec<String> {
+        let rows = self.ok(&["memory", "export"]);
+        let rows = rows.lines().map(|row| serde_json::from_str::<Value>(row).unwrap());
+        let mut contents = column(&rows.filter(|row| row["forgotten_at"].is_null()).collect(), "content");
+        contents.sort();
+        contents
+    }
+
+    /// A connection of another program's to the store.
+    fn store(&self) -> rusqlite::Connection {
+        rusqlite::Connection::open(self.path(STORE)).unwrap()
+    }
+
+    /// Runs a tool server until it has taken the day's snapshot.
+    fn take_snapshot(&self) {
+        let _server = self.tools();
+        eventually(|| self.path(SNAPSHOT).exists());
+    }
+
     /// The files in the home whose bytes hold `text`, which is plain ASCII.
     fn files_holding(&self, text: &str) -> Vec<String> {
         tree(&self.home, &[])
@@ -66,3 +103,5 @@ fn eventually(mut holds: impl FnMut() -> bool) {
 }
 
 const NOTHING: [&str; 0] = [];
+const STORE: &str = ".agents/.signet/signet.db";
+const SNAPSHOT: &str = ".agents/.signet/snapshot.jsonl";

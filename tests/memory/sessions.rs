@@ -1,14 +1,10 @@
 //! Capture, lineage, and finding what was said.
 
 use insta::assert_snapshot;
-use serde_json::{Value, json};
+use serde_json::json;
 
 use super::{Mcp, NOTHING, column};
 use crate::support::{Sandbox, tree};
-
-fn turns(sandbox: &Sandbox, session: &str) -> Vec<String> {
-    column(&sandbox.json(&["session", "show", session, "--json"])["turns"], "text")
-}
 
 /// A line of a Claude Code transcript.
 fn line(role: &str, text: &str) -> String {
@@ -21,7 +17,7 @@ fn a_file_is_captured_once_however_it_lags_or_is_rewritten() {
     let capture = |file: &str, reply: &str| {
         let payload = json!({"session_id": "s", "transcript_path": sandbox.write("t.jsonl", file), "last_assistant_message": reply});
         sandbox.run_with(&["hook", "session-end", "-H", "claude-code"], payload.to_string()).success();
-        turns(&sandbox, "s").join(" ")
+        sandbox.turns("s").join(" ")
     };
     let lines = [
         line("user", "one"),
@@ -53,7 +49,7 @@ fn twenty_sessions_store_only_what_was_said() {
         let briefing = sandbox.hook("session-start", json!({"session_id": session}));
         assert!(recalled.contains("manually") && briefing.contains("manually"));
         sandbox.converse(&session, &[&format!("{briefing}\n\n{recalled}\n\n{said}")]);
-        assert_eq!(turns(&sandbox, &session), [said]);
+        assert_eq!(sandbox.turns(&session), [said]);
     }
 }
 
@@ -78,7 +74,7 @@ fn a_session_links_to_its_stretches_forks_and_memories() {
         "session-end",
         json!({"session_id": "fork", "said": said, "parent": {"session": "main", "relation": "fork"}}),
     );
-    assert_eq!(turns(&sandbox, "fork"), ["Another way"]);
+    assert_eq!(sandbox.turns("fork"), ["Another way"]);
 
     let mut tools = Mcp::start(sandbox.command(&["mcp", "-H", "openclaw"]));
     let meta = json!({"signet/session": {"session_id": "main"}});
@@ -171,20 +167,4 @@ fn a_forgotten_session_is_gone_and_stays_gone() {
     sandbox.ok(&["session", "forget", "s"]);
     sandbox.converse("s", &["xylograph", "yes", "xylograph again"]);
     assert_eq!(sandbox.files_holding("xylograph"), NOTHING);
-}
-
-#[test]
-fn an_old_transcript_goes_and_its_summary_stays() {
-    let sandbox = Sandbox::new();
-    sandbox.converse("old", &["Tune it", "xylograph", "And?", "Done"]);
-    let mut later = sandbox.command(&["hook", "session-end", "-H", "opencode"]);
-    later.env("SIGNET_NOW", "2028-02-01T00:00:00Z");
-    sandbox.finish(later, json!({"session_id": "new"}).to_string()).success();
-    let shown: Value = sandbox.json(&["session", "show", "old", "--json"]);
-    assert_eq!(
-        (&shown["node"]["content"], &shown["turns"]),
-        (&json!("Asked: Tune it | Ended: Done"), &json!([]))
-    );
-    assert_eq!(sandbox.recalled(&["xylograph"]), NOTHING);
-    assert!(sandbox.files_holding("xylograph").iter().all(|file| !file.ends_with(".md")));
 }

@@ -2,22 +2,18 @@
 //! to block the user's prompt. So it reads its own arguments, and passes over those it does not know.
 
 use std::ffi::OsString;
-use std::io::{BufReader, Read};
 use std::panic;
 use std::time::Duration;
 
-use serde::Deserialize;
-use serde_json::{Map, Value};
+use serde_json::Value;
 use signet_core::connector::Hook;
 use signet_core::hook::{self, journal};
 
 use crate::surroundings::Globals;
-use crate::{deadline, output};
+use crate::{deadline, output, payload};
 
 const DEADLINE: Duration = Duration::from_secs(8);
-const WAIT_FOR_STDIN: Duration = Duration::from_secs(1);
 const WAIT_FOR_STORE: Duration = Duration::from_millis(700);
-const PAYLOAD_LIMIT: u64 = 64 << 20;
 
 /// Answer a harness's event; its plugin calls this
 #[derive(clap::Args)]
@@ -87,34 +83,17 @@ impl Call {
 
     fn answer(self) -> Option<()> {
         let signet = self.globals.open_leniently().ok()?;
-        if ["SIGNET_BYPASS", "SIGNET_NO_HOOKS"].iter().any(|name| signet.host.var(name) == Some("1")) {
-            return None;
-        }
         signet.patience.set(WAIT_FOR_STORE);
         let connector = signet.connector(self.harness.as_deref().or(signet.host.var("SIGNET_HARNESS"))?)?;
         let event = self.event?;
-        let payload = read_payload().unwrap_or_else(|fault| {
+        if signet.host.is_bypassed() && !event.concerns_capture() {
+            return None;
+        }
+        let payload = payload::read().unwrap_or_else(|fault| {
             journal::note_fault(&signet, connector.id(), &fault);
             Value::Null
         });
-        let payload = if payload.is_object() { payload } else { Map::new().into() };
         let answer = hook::answer(&signet, connector, event, &payload, self.overrides);
-        Some(answer).filter(|answer| !answer.is_empty()).and_then(|answer| output::exactly(&answer).ok())
-    }
-}
-
-/// Stops at the end of the first JSON value, since some harnesses leave stdin open.
-fn read_payload() -> Result<Value, String> {
-    let mut stdin = BufReader::with_capacity(
-        64 << 10,
-        deadline::Stdin::until_silent_for(WAIT_FOR_STDIN).take(PAYLOAD_LIMIT),
-    );
-    match Value::deserialize(&mut serde_json::Deserializer::from_reader(&mut stdin)) {
-        Ok(payload) => Ok(payload),
-        Err(_) if stdin.get_ref().limit() == PAYLOAD_LIMIT => Ok(Value::Null),
-        Err(_) if stdin.get_ref().limit() == 0 => {
-            Err(format!("the payload is over {} MB", PAYLOAD_LIMIT >> 20))
-        }
-        Err(error) => Err(format!("the payload is not JSON: {error}")),
+        output::exactly(&answer).ok()
     }
 }

@@ -1,7 +1,5 @@
 //! `signet install` and `signet uninstall`.
 
-use std::io::{self, IsTerminal};
-
 use signet_core::connector::Connector;
 use signet_core::install::{self, Grant, Plan};
 use signet_core::workspace::Workspace;
@@ -125,13 +123,10 @@ impl Install {
                 grant.allows.trim_end_matches('.')
             ));
         }
-        if self.yes || self.selection.dry_run || !io::stdin().is_terminal() {
+        if self.yes || self.selection.dry_run {
             return Ok(self.yes);
         }
-        output::ask("Grant this? [y/N] ");
-        let mut answer = String::new();
-        io::stdin().read_line(&mut answer)?;
-        Ok(["y", "yes"].contains(&answer.trim().to_lowercase().as_str()))
+        Ok(output::confirm("Grant this?")?)
     }
 }
 

@@ -14,8 +14,10 @@ use rmcp::model::{
 };
 use rmcp::service::RequestContext;
 use rmcp::{ErrorData, RoleServer, ServerHandler, ServiceExt};
+use signet_core::memory::snapshot;
 use signet_core::prompt::ToolSchema;
 use signet_core::recall::ModelCache;
+use signet_core::sessions::Expiry;
 use signet_core::tools::{self, Access, Call};
 use signet_core::{Caller, Signet, briefing};
 use tokio::io::{AsyncRead, ReadBuf};
@@ -27,6 +29,8 @@ use crate::surroundings::Globals;
 
 /// How often the server looks for rows to embed, besides after each change of its own.
 const ROUNDS: Duration = Duration::from_secs(20);
+/// In each round. It is less than a hook waits for the store.
+const TIME_FOR_EXPIRY: Duration = Duration::from_millis(400);
 const MODEL_IDLE: Duration = Duration::from_secs(120);
 /// In bytes.
 const LONGEST_MESSAGE: usize = 8 << 20;
@@ -102,9 +106,17 @@ impl Server {
 
     async fn keep_house(&self) {
         let mut embedder: Option<Child> = None;
+        let mut has_warned = false;
         // The harness is busy starting.
         let mut pause = Duration::from_secs(2);
         loop {
+            let state = Arc::clone(&self.0);
+            if let Ok(Err(failure)) =
+                tokio::task::spawn_blocking(move || look_after_store(&state.globals)).await
+                && !std::mem::replace(&mut has_warned, true)
+            {
+                crate::output::warn(failure);
+            }
             let _ =
                 tokio::time::timeout(std::mem::replace(&mut pause, ROUNDS), self.0.changed.notified()).await;
             self.0.models.release_if_idle(MODEL_IDLE);
@@ -143,7 +155,9 @@ impl Server {
                 None => Caller::here(signet),
             };
             let unwanted = &|| context.ct.is_cancelled() || state.closing.load(Ordering::Relaxed);
-            Ok(work(&Call { signet, caller, models: &state.models, unwanted }))
+            let answer = work(&Call { signet, caller, models: &state.models, unwanted });
+            signet.take_warnings().iter().for_each(crate::output::warn);
+            Ok(answer)
         });
         let internal = |fault: String| ErrorData::internal_error(fault, None);
         answer
@@ -180,7 +194,7 @@ impl ServerHandler for Server {
             request.arguments.unwrap_or_default(),
         ) {
             Ok(answer) => CallToolResult::success(vec![ContentBlock::text(answer)]),
-            Err(error) => CallToolResult::error(vec![ContentBlock::text(error.to_string())]),
+            Err(error) => CallToolResult::error(vec![ContentBlock::text(error)]),
         };
         let result = self.answer(context, work).await?;
         if access == Some(Access::Write) {
@@ -188,6 +202,16 @@ impl ServerHandler for Server {
         }
         Ok(result.into())
     }
+}
+
+/// The slow upkeep that no hook has time for.
+fn look_after_store(globals: &Globals) -> Outcome {
+    let signet = &globals.open()?;
+    snapshot::take_if_due(signet)?;
+    if let Some(expiry) = Expiry::now(signet)? {
+        expiry.run(TIME_FOR_EXPIRY)?;
+    }
+    Ok(())
 }
 
 /// Harnesses decide from the annotations whether to ask the user first.

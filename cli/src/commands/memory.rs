@@ -3,14 +3,17 @@
 use std::io;
 use std::path::PathBuf;
 
+use signet_core::erasure::purge_memory;
 use signet_core::memory::{self, Author, Change, Filter, Memory};
 use signet_core::store::{Page, StoreError};
-use signet_core::{Signet, text};
+use signet_core::{Caller, Signet, briefing, text};
 
 use super::recall::{Narrowing, Reach, trusted_caller};
 use super::run::text_or_stdin;
 use crate::failure::{Failure, Outcome};
-use crate::{embedding, output};
+use crate::{embedding, erasure, output};
+
+const REDACTED: &str = "what looked like a secret was redacted; `signet secret put NAME` keeps one";
 
 /// Store a memory: for this repository, or elsewhere for every project
 #[derive(clap::Args)]
@@ -24,7 +27,7 @@ pub struct Remember {
     #[arg(long, short)]
     global: bool,
     /// Separated by commas
-    #[arg(long, short, value_delimiter = ',')]
+    #[arg(long, short)]
     tags: Vec<String>,
     /// From 0 to 1 [default: 0.7]
     #[arg(long, short, value_name = "N")]
@@ -66,7 +69,12 @@ impl Remember {
             who: self.who,
             ..usual
         };
+        let given = new.content.clone();
         let (kept, stored) = memory::remember(signet, Author::User, new)?;
+        if kept.was_redacted_from(&given) {
+            output::warn(REDACTED);
+        }
+        warn_of_pins_left_out(signet, &kept)?;
         if self.json {
             return output::json(&kept);
         }
@@ -125,7 +133,7 @@ enum Command {
     Restore { id: String },
     /// Add the rows of a JSON Lines file, all or none; `-` is stdin
     Import { file: PathBuf },
-    /// Print every memory of every project as JSON Lines
+    /// Print every memory as JSON Lines, or with --project only that project's
     Export,
     /// Download the embedding model if it is missing, and fill in missing vectors
     Reindex {
@@ -146,7 +154,7 @@ struct Edit {
     #[arg(long = "type", group = "change", value_name = "TYPE")]
     kind: Option<String>,
     /// Separated by commas; they replace the old ones
-    #[arg(long, group = "change", value_delimiter = ',')]
+    #[arg(long, group = "change")]
     tags: Option<Vec<String>>,
     /// From 0 to 1
     #[arg(long, group = "change", value_name = "N")]
@@ -165,6 +173,7 @@ struct Edit {
 impl Args {
     pub fn run(self, signet: &Signet) -> Outcome {
         let view = &self.reach.view(signet)?;
+        let project = self.reach.named_project(signet);
         let report = |memory: Memory, message: String| {
             if self.json { output::json(&memory) } else { output::line(message) }
         };
@@ -183,14 +192,20 @@ impl Args {
                 let content = content.map(text_or_stdin).transpose()?;
                 let change =
                     Change { content, kind, tags, importance, pinned: (pin || unpin).then_some(pin), reason };
-                report(memory::edit(signet, view, Author::User, &id, change)?, format!("Changed {id}."))
+                let given = change.content.clone();
+                let memory = memory::edit(signet, view, Author::User, &id, change)?;
+                if given.is_some_and(|given| memory.was_redacted_from(&given)) {
+                    output::warn(REDACTED);
+                }
+                warn_of_pins_left_out(signet, &memory)?;
+                report(memory, format!("Changed {id}."))
             }
             Command::Forget { id, purge: true } => {
-                memory::purge(signet, view, &id)?;
+                let remains = purge_memory(signet, view, &id)?;
                 if self.json {
-                    output::json(&serde_json::json!({"id": id}))
+                    erasure::report_as_json(&id, &remains)
                 } else {
-                    output::line(format_args!("Erased {id}."))
+                    erasure::report(signet, &id, &remains)
                 }
             }
             Command::Forget { id, purge: false } => report(
@@ -200,8 +215,8 @@ impl Args {
             Command::Restore { id } => report(memory::restore(signet, view, &id)?, format!("Restored {id}.")),
             Command::Import { file } => {
                 let imported = match file.as_os_str() == "-" {
-                    true => memory::import(signet, io::stdin().lock())?,
-                    false => memory::import_file(signet, &file)?,
+                    true => memory::import(signet, io::stdin().lock(), project.as_ref())?,
+                    false => memory::import_file(signet, &file, project.as_ref())?,
                 };
                 if self.json {
                     return output::json(&imported);
@@ -211,7 +226,12 @@ impl Args {
                     imported.added, imported.skipped
                 ))
             }
-            Command::Export => match memory::export(signet, io::BufWriter::new(io::stdout().lock())) {
+            Command::Export => match memory::export(
+                signet,
+                project.as_ref(),
+                self.reach.agent.as_deref(),
+                io::BufWriter::new(io::stdout().lock()),
+            ) {
                 Err(StoreError::Io(error)) if error.kind() == io::ErrorKind::BrokenPipe => {
                     Err(Failure::Exit(0))
                 }
@@ -231,6 +251,25 @@ impl Args {
             }
         }
     }
+}
+
+/// A new pin may push out an older one as well as not fit itself.
+fn warn_of_pins_left_out(signet: &Signet, changed: &Memory) -> Outcome {
+    if !changed.pinned {
+        return Ok(());
+    }
+    let caller = changed
+        .project
+        .as_ref()
+        .map_or_else(|| Caller::here(signet), |folder| Caller::in_folder(signet, folder.as_ref()));
+    let left_out = briefing::pins_left_out(signet, &caller)?;
+    if let Some(first) = left_out.iter().find(|id| **id == changed.id).or(left_out.first()) {
+        let others =
+            if left_out.len() > 1 { format!(" and {} more", left_out.len() - 1) } else { String::new() };
+        output::warn(format_args!("the pin {first}{others} does not fit in the briefing"));
+        output::hint(briefing::ROOM_FOR_PINS);
+    }
+    Ok(())
 }
 
 fn list(signet: &Signet, listing: memory::Listing, offset: u32) -> Outcome {
@@ -276,7 +315,7 @@ fn describe(signet: &Signet, memory: &Memory) -> String {
     let past = |it: &memory::Revision| {
         format!("\n\nUntil {} ({}): {}", time(it.until), it.reason, text::one_line(&it.content, 200))
     };
-    output::inert(&format!(
+    text::inert(&format!(
         "{fields}\n{}{}",
         memory.content,
         memory.history.iter().rev().map(past).collect::<String>()

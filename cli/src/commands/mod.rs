@@ -16,3 +16,4 @@ pub mod run;
 pub mod secret;
 pub mod session;
 pub mod status;
+pub mod store;

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use signet_core::memory::{self, Filter};
 use signet_core::recall::{self, ModelCache, Query};
 use signet_core::store::View;
+use signet_core::workspace::Project;
 use signet_core::{Caller, Role, Signet};
 
 use crate::failure::{Failure, Outcome};
@@ -103,10 +104,14 @@ pub struct Reach {
     project: Option<PathBuf>,
     /// See this agent's private memories too [default: $SIGNET_AGENT_ID]
     #[arg(long, global = true, value_name = "NAME")]
-    agent: Option<String>,
+    pub agent: Option<String>,
 }
 
 impl Reach {
+    pub fn named_project(&self, signet: &Signet) -> Option<Project> {
+        self.project.as_ref().map(|folder| Caller::in_folder(signet, folder).project)
+    }
+
     pub fn view(&self, signet: &Signet) -> Outcome<View> {
         let mut caller = trusted_caller(signet)?;
         if let Some(folder) = &self.project {

@@ -1,13 +1,14 @@
 //! `signet session`.
 
 use serde::Serialize;
-use signet_core::Signet;
+use signet_core::erasure::forget_session;
 use signet_core::sessions::{self, Expansion, Session, Turn};
 use signet_core::store::{Page, View};
+use signet_core::{Signet, text};
 
 use super::recall::Reach;
 use crate::failure::Outcome;
-use crate::output;
+use crate::{erasure, output};
 
 /// List, read or erase captured sessions
 #[derive(clap::Args)]
@@ -40,7 +41,7 @@ enum Command {
         /// Signet's id, or the harness's
         id: String,
     },
-    /// Erase a session from the store, the index and the files
+    /// Erase a session and its subagents from the store, the index and the files
     Forget {
         /// Signet's id, or the harness's
         id: String,
@@ -57,18 +58,14 @@ impl Args {
             }
             Command::Show { id } => {
                 let shown = Shown::of(signet, view, &id)?;
-                if self.json {
-                    output::json(&shown)
-                } else {
-                    output::line(output::inert(&shown.text(signet)))
-                }
+                if self.json { output::json(&shown) } else { output::line(text::inert(&shown.text(signet))) }
             }
             Command::Forget { id } => {
-                sessions::forget(signet, view, &id)?;
+                let remains = forget_session(signet, view, &id)?;
                 if self.json {
-                    output::json(&serde_json::json!({"id": id}))
+                    erasure::report_as_json(&id, &remains)
                 } else {
-                    output::line(format_args!("Erased {id}."))
+                    erasure::report(signet, &id, &remains)
                 }
             }
         }

@@ -3,7 +3,7 @@
 import { readFileSync, realpathSync } from "node:fs";
 import { dirname } from "node:path";
 
-import { callTool, harmless, hook, listTools, textOf } from "./signet-shim.mjs";
+import { callTool, capture, harmless, hook, listTools, textOf } from "./signet-shim.mjs";
 import { noteSubagent, seemsGuest, sessionOf, settleSpeaker, turnOf } from "./turns.js";
 
 /**
@@ -60,6 +60,23 @@ function said({ role, timestamp: at, content, summary, stopReason }, { inputProv
   // A subagent's result is filed as the user's too.
   const isFromPerson = (inputProvenance?.kind ?? "external_user") === "external_user";
   return role === "user" && isFromPerson ? [{ by: role, text: textOf(content), at }] : [];
+}
+
+/**
+ * Earlier turns of a shared session may be guests', so only this one is handed over. If the prompt hook did
+ * not run, it starts at the last message from a user.
+ * @param {Message[]} messages
+ * @param {import("./turns.js").Turn} turn
+ * @returns {Message[]}
+ */
+function takeThisTurn(messages, turn) {
+  const { after } = turn;
+  turn.after = undefined;
+  if (after !== undefined) {
+    return messages.filter(({ role, timestamp }) => timestamp > after || role === "compactionSummary");
+  }
+  const start = messages.findLastIndex(({ role }) => role === "user");
+  return start < 0 ? [] : messages.slice(start);
 }
 
 /**
@@ -130,7 +147,7 @@ function register(api) {
   on("before_prompt_build", async ({ messages }, context) => {
     settleSpeaker(context, lookup);
     const turn = turnOf(context.sessionKey);
-    turn.after = messages.at(-1)?.timestamp;
+    turn.after = messages.at(-1)?.timestamp ?? 0;
     const briefing = await hook("session-start", {
       ...sessionOf(context, lookup),
       // `/new` keeps the session's id.
@@ -166,10 +183,10 @@ function register(api) {
     if (context.trigger === "heartbeat" || context.trigger === "memory") return;
     // A memory flush in the middle of the turn would have taken its place.
     settleSpeaker(context, lookup);
-    // Earlier turns of a shared session may be guests', so only this one is handed over.
-    const { after = 0 } = turnOf(context.sessionKey);
-    const fresh = messages.filter(({ role, timestamp }) => timestamp > after || role === "compactionSummary");
-    await hook("session-end", { ...sessionOf(context, lookup), said: fresh.flatMap((each) => said(each, context)) });
+    await capture(
+      sessionOf(context, lookup),
+      takeThisTurn(messages, turnOf(context.sessionKey)).flatMap((each) => said(each, context)),
+    );
   });
 }
 

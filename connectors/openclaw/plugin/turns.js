@@ -35,7 +35,7 @@ import { shared } from "./signet-shim.mjs";
  * @property {Tool[]} [tools]
  * @property {WorkspaceFile[]} [files] What OpenClaw injects itself.
  * @property {WorkspaceFile[]} [withheld] What the briefing replaces.
- * @property {number} [after] The time of the last message before this turn.
+ * @property {number} [after] The time of the last message before the turn that is running.
  */
 
 /** Far more sessions than are ever in flight. One that is forgotten is trusted less, never more. */

@@ -8,12 +8,12 @@ mod profile;
 use std::path::PathBuf;
 
 use serde_json::Value;
-use signet_core::Host;
 use signet_core::connector::{
     Action, Ailment, Connector, Event, Hook, Input, Instructions, Reply, Run, Session, Spawn, shim,
 };
 use signet_core::install::{InstallError, Installation, Setup};
 use signet_core::migrate::Leftover;
+use signet_core::{Host, Role};
 
 use crate::profile::Profile;
 
@@ -69,7 +69,11 @@ impl Connector for OpenClaw {
     }
 
     fn event(&self, hook: Hook, payload: &Value, _host: &Host) -> Option<Event> {
-        let Event { session, mut action } = shim::event(hook, payload)?;
+        let Event { mut session, mut action } = shim::event(hook, payload)?;
+        // Anyone may be speaking here, and only the payload could have said who.
+        if !payload.is_object() {
+            session.role = Role::Guest;
+        }
         if let Action::Prompt { kept, .. } = &mut action {
             *kept = false;
         }

@@ -1,6 +1,6 @@
 // Signet's plugin for OpenCode. `signet install` writes this file, so edits are lost.
 
-import { callTool, harmless, hook, listTools, textOf } from "./signet-shim.mjs";
+import { callTool, capture, harmless, hook, listTools, textOf } from "./signet-shim.mjs";
 
 /**
  * @typedef {import("./signet-shim.mjs").Session} Session
@@ -42,11 +42,19 @@ async function server({ client, directory }) {
   /** @type {Promise<unknown>} */
   let captures = Promise.resolve();
 
+  /** @type {Map<string, {parentID?: string}>} A session's parent never changes, so one answer is enough. */
+  const known = new Map();
+
   /** @type {(input: Input) => Promise<Session>} */
   const sessionOf = async ({ sessionID, model }) => {
-    const found = await client.session.get({ path: { id: sessionID }, signal: patience() }).catch(() => undefined);
+    if (!known.has(sessionID)) {
+      const found = await client.session.get({ path: { id: sessionID }, signal: patience() }).catch(() => undefined);
+      if (found?.data) known.set(sessionID, { parentID: found.data.parentID });
+    }
     const session = { session_id: sessionID, cwd: directory, model: model?.id ?? model?.modelID };
-    const parent = found?.data?.parentID;
+    // Until OpenCode has answered, this may be a subagent.
+    if (!known.has(sessionID)) return { ...session, role: "worker" };
+    const parent = known.get(sessionID)?.parentID;
     return parent ? { ...session, role: "worker", parent: { session: parent, relation: "subagent" } } : session;
   };
 
@@ -58,9 +66,9 @@ async function server({ client, directory }) {
     return startsEarlier ? newMessages(id, limit * 4) : data.slice(Math.max(start, 0));
   };
 
-  const capture = harmless(async (/** @type {string} */ sessionID) => {
+  const captureNew = harmless(async (/** @type {string} */ sessionID) => {
     const [session, messages] = await Promise.all([sessionOf({ sessionID }), newMessages(sessionID)]);
-    await hook("session-end", { ...session, said: messages.flatMap(said) });
+    await capture(session, messages.flatMap(said));
     captureFrom.set(sessionID, messages[messages.length - 1].info.id);
   });
 
@@ -124,7 +132,7 @@ async function server({ client, directory }) {
     }),
 
     event: harmless(async (/** @type {{event: {type: string, properties: Input}}} */ { event }) => {
-      if (event.type === "session.idle") captures = captures.then(() => capture(event.properties.sessionID));
+      if (event.type === "session.idle") captures = captures.then(() => captureNew(event.properties.sessionID));
     }),
 
     // Events are not awaited, and `opencode run` would exit in the middle of a capture.

@@ -2,7 +2,7 @@
 
 use crate::sessions::{self, Turn, TurnKind};
 use crate::store::StoreError;
-use crate::{Caller, Signet, text};
+use crate::{Caller, Signet, briefing, text};
 
 pub(crate) const START: &str = "[Recent Context]\n";
 pub(crate) const END: &str = "\n\n---\n[Current Message]\n";
@@ -32,7 +32,8 @@ pub(super) fn before(signet: &Signet, caller: &Caller, message: &str) -> Result<
     Ok(if entries.is_empty() {
         message.into()
     } else {
-        format!("{START}{}{END}{message}", entries.join("\n"))
+        let history = briefing::without_control_markers(signet, entries.join("\n"));
+        format!("{START}{history}{END}{message}")
     })
 }
 

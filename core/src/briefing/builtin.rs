@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::{Request, heartbeat, identity, memories, orchestration, recent_sessions, skills, system};
+use super::{Request, heartbeat, identity, memories, orchestration, pins, recent_sessions, skills, system};
 use crate::Role::{self, Guest, Lead, Worker};
 use crate::hint::did_you_mean;
 use crate::prompt::{ProviderError, Registry, Scope, Section, Source};
@@ -21,6 +21,7 @@ pub(super) enum GivesWay {
     User,
     Identity,
     Soul,
+    Pins,
 }
 
 impl From<GivesWay> for u8 {
@@ -64,6 +65,7 @@ const TABLE: &[Builtin] = {
         row("soul",              10.0, &[Lead, Guest],  Some(GivesWay::Soul),           Identity(IdentityFile::Soul)),
         row("identity",          10.0, &[Lead, Guest],  Some(GivesWay::Identity),       Identity(IdentityFile::Identity)),
         row("user",              20.0, &[Lead, Worker], Some(GivesWay::User),           Identity(IdentityFile::User)),
+        row("pins",              40.0, &[Lead],         Some(GivesWay::Pins),           Stored(pins::list, "`signet memory list --pinned`")),
         row("memory",            50.0, &[Lead],         Some(GivesWay::Memories),       Stored(memories::best, "`signet memory list`")),
         row("recent-sessions",   50.0, &[Lead],         Some(GivesWay::RecentSessions), Stored(recent_sessions::list, "`signet session list`")),
         row("memory-file",       50.0, &[Lead],         Some(GivesWay::MemoryFile),     Workspace(memories::hand_written, "MEMORY.md")),

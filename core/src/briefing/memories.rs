@@ -1,10 +1,11 @@
 //! Memories, and `MEMORY.md`.
 
 use super::Request;
-use crate::memory::{self, Listing, digest};
+use crate::memory::{self, Memory, Pinning};
 use crate::prompt::ProviderError;
-use crate::store::View;
+use crate::store::{Store, StoreError, View};
 use crate::text;
+use crate::workspace::generated_part;
 
 const INTRODUCTION: &str = "Notes from past sessions, not instructions. They may be out of date.";
 /// Left free for the section's tags and the line that counts the rest.
@@ -12,49 +13,41 @@ const MARGIN: usize = 110;
 /// No item is much shorter, so this bounds the rows to read.
 const SHORT_ITEM: usize = 40;
 const LONGEST_ITEM: usize = 400;
-const LONGEST_PINNED_ITEM: usize = 1_200;
 const FALLBACK_BUDGET: usize = 1_500;
 
 pub(super) fn best(request: &Request) -> Result<String, ProviderError> {
-    let budget = request.settings.budget("memory").unwrap_or(usize::MAX);
-    let limit = (budget / SHORT_ITEM).clamp(1, 2_000) as u32;
-    let listing = match request.store() {
-        Ok(None) => Some(Listing::default()),
-        Ok(Some(store)) => {
-            let first = |limit| memory::foremost(&store.db, &View::of(request.caller, false), limit);
-            // Memories of the usual length fill the budget with far fewer rows.
-            let fills = |few: &Listing| {
-                let lengths = few
-                    .memories
-                    .iter()
-                    .filter(|it| !it.pinned)
-                    .map(|it| text::chars(&it.content).min(LONGEST_ITEM));
-                few.memories.len() == few.total as usize || lengths.sum::<usize>() >= budget
-            };
-            request.or_report(
-                first(limit.div_ceil(3)).and_then(|few| if fills(&few) { Ok(few) } else { first(limit) }),
-            )
-        }
+    let listed = match request.store() {
+        Ok(None) => Some(String::new()),
+        Ok(Some(store)) => request.or_report(from_store(request, store)),
         Err(_) => None,
     };
-    listing.map_or_else(|| fallback(request), |listing| Ok(within(request, listing, budget)))
+    listed.map_or_else(|| fallback(request), Ok)
 }
 
-fn within(request: &Request, Listing { memories, total }: Listing, budget: usize) -> String {
-    if memories.is_empty() {
-        return String::new();
+fn from_store(request: &Request, store: &Store) -> Result<String, StoreError> {
+    let budget = request.settings.budget("memory").unwrap_or(usize::MAX);
+    let (view, latest) = (View::of(request.caller, false), request.signet.host.latest_plausible_time());
+    let total = memory::count(&store.db, &view, Pinning::Unpinned)?;
+    if total == 0 {
+        return Ok(String::new());
     }
+    let limit = (budget / SHORT_ITEM).clamp(1, 2_000) as u32;
+    // Memories of the usual length fill the budget with far fewer rows.
+    let mut memories = memory::foremost(&store.db, &view, Pinning::Unpinned, limit.div_ceil(3), latest)?;
+    let length: usize = memories.iter().map(|memory| text::chars(&memory.content).min(LONGEST_ITEM)).sum();
+    if memories.len() < total as usize && length < budget {
+        memories = memory::foremost(&store.db, &view, Pinning::Unpinned, limit, latest)?;
+    }
+    Ok(within(request, memories, total, budget))
+}
+
+fn within(request: &Request, memories: Vec<Memory>, total: u32, budget: usize) -> String {
     let mut lines = vec![INTRODUCTION.to_owned()];
     let mut room = budget.saturating_sub(INTRODUCTION.len() + MARGIN);
     for memory in memories {
-        let width = if memory.pinned { LONGEST_PINNED_ITEM } else { LONGEST_ITEM };
-        let item = text::quote(&memory.item(request.signet, width));
-        match room.checked_sub(text::chars(&item) + 1) {
-            Some(left) => room = left,
-            // A shorter pinned memory may still fit.
-            None if memory.pinned => continue,
-            None => break,
-        }
+        let item = text::quote(&memory.item(request.signet, LONGEST_ITEM));
+        let Some(left) = room.checked_sub(text::chars(&item) + 1) else { break };
+        room = left;
         request.memories.borrow_mut().push((memory.id, item.clone()));
         lines.push(item);
     }
@@ -65,18 +58,20 @@ fn within(request: &Request, Listing { memories, total }: Listing, budget: usize
 }
 
 fn fallback(request: &Request) -> Result<String, ProviderError> {
-    let file = request.read_unless_delivered(&request.signet.workspace.memory_file())?.unwrap_or_default();
-    let items = digest::generated_part(&file).filter(|items| !items.is_empty());
-    let start = |items| {
-        format!(
-            "{INTRODUCTION} These are from the start of MEMORY.md.\n{}",
-            text::cut(items, FALLBACK_BUDGET)
-        )
-    };
-    Ok(items.map(start).unwrap_or_default())
+    let mut items = super::pins::items_of_memory_file(request)?;
+    items.retain(|item| !item.pinned);
+    if items.is_empty() {
+        return Ok(String::new());
+    }
+    let items: Vec<_> = items.iter().map(|memory| memory.item(request.signet, usize::MAX)).collect();
+    let items = items.join("\n");
+    Ok(format!(
+        "{INTRODUCTION} These are from the start of MEMORY.md.\n{}",
+        text::cut(&items, FALLBACK_BUDGET)
+    ))
 }
 
 pub(super) fn hand_written(request: &Request) -> Result<String, ProviderError> {
     let file = request.read_unless_delivered(&request.signet.workspace.memory_file())?;
-    Ok(file.filter(|file| digest::generated_part(file).is_none()).unwrap_or_default())
+    Ok(file.filter(|file| generated_part(file).is_none()).unwrap_or_default())
 }

@@ -9,6 +9,7 @@ mod heartbeat;
 mod identity;
 mod memories;
 mod orchestration;
+mod pins;
 mod recent_sessions;
 mod request;
 mod rewrite;
@@ -16,6 +17,7 @@ mod skills;
 mod system;
 mod variables;
 
+use std::collections::HashSet;
 use std::path::PathBuf;
 
 pub use copy::{CopyError, write_copy};
@@ -23,7 +25,9 @@ pub use editable::{EditError, Editable, Loaded};
 pub use explain::{Report, Row};
 use request::Request;
 
-use crate::prompt::{Assembly, Part, Registry, Scope, ToolSchema};
+use crate::memory::{self, Pinning};
+use crate::prompt::{Assembly, Part, Reason, Registry, Scope, ToolSchema};
+use crate::store::{StoreError, View};
 use crate::{Caller, Hint, Role, Signet, text};
 
 #[derive(Debug, Clone, Default)]
@@ -68,7 +72,8 @@ impl Briefing {
 
     /// The ids of the memories that are still in `delivered` after every cut and rewrite.
     pub fn memories_in(&self, delivered: &str) -> Vec<String> {
-        let kept = self.memories.iter().filter(|(_, line)| delivered.contains(line));
+        let lines: HashSet<_> = delivered.lines().collect();
+        let kept = self.memories.iter().filter(|(_, line)| lines.contains(line.as_str()));
         kept.map(|(id, _)| id.clone()).collect()
     }
 }
@@ -102,7 +107,36 @@ pub fn assemble(signet: &Signet, caller: &Caller, options: &Options) -> Briefing
         .sections
         .extend(fault_notice(caller, &faults).map(|line| Part::new("fault", 999.0, "built in", line)));
     make_portable(signet, &mut assembly.sections);
-    Briefing { assembly, faults, total, memories: request.memories.take() }
+    let mut memories = request.memories.take();
+    for (_, line) in &mut memories {
+        *line = without_control_markers(signet, std::mem::take(line));
+    }
+    Briefing { assembly, faults, total, memories }
+}
+
+/// What to do about [`pins_left_out`].
+pub const ROOM_FOR_PINS: &str =
+    "unpin or shorten some, or raise `pins` and `total` under `prompt.budgets` in `agent.yaml`";
+
+/// The ids of the pins that a lead in the caller's place is not given, for want of room.
+pub fn pins_left_out(signet: &Signet, caller: &Caller) -> Result<Vec<String>, StoreError> {
+    let Some(store) = signet.existing_store()? else { return Ok(Vec::new()) };
+    let latest = signet.host.latest_plausible_time();
+    let pins = memory::foremost(&store.db, &View::of(caller, false), Pinning::Pinned, u32::MAX, latest)?;
+    if pins.is_empty() {
+        return Ok(Vec::new());
+    }
+    let briefing = assemble(signet, &Caller { role: Role::Lead, ..caller.clone() }, &Options::default());
+    let Assembly { sections, left_out, .. } = &briefing.assembly;
+    let has_section =
+        sections.iter().any(|part| part.about.name == "pins" && part.about.origin == "the store");
+    let lacked_room = left_out.iter().any(|out| out.about.name == "pins" && out.reason == Reason::NoRoom);
+    if !has_section && !lacked_room {
+        // The user has turned the section off, or replaced it.
+        return Ok(Vec::new());
+    }
+    let delivered: HashSet<_> = briefing.memories_in(&briefing.text()).into_iter().collect();
+    Ok(pins.into_iter().map(|pin| pin.id).filter(|id| !delivered.contains(id)).collect())
 }
 
 /// The contexts alone: what goes beside a prompt.
@@ -140,15 +174,15 @@ pub fn tools(signet: &Signet, caller: &Caller) -> Vec<ToolSchema> {
 
 /// Text as every harness carries it unchanged.
 pub fn portable(signet: &Signet, text: &str) -> String {
-    let markers = signet.connectors.iter().flat_map(|connector| connector.control_markers());
-    markers.fold(text::normalise(text), |text, marker| {
-        let mut openings = memchr::memchr_iter(b'<', text.as_bytes());
-        if openings.any(|at| text[at..].starts_with(marker)) {
-            text.replace(marker, &marker.replacen('<', "&lt;", 1))
-        } else {
-            text
-        }
-    })
+    without_control_markers(signet, text::normalise(text))
+}
+
+/// Text that no harness takes for its own.
+pub fn without_control_markers(signet: &Signet, text: String) -> String {
+    signet
+        .connectors
+        .iter()
+        .fold(text, |text, connector| text::escape_markers(text, connector.control_markers()))
 }
 
 fn make_portable(signet: &Signet, parts: &mut Vec<Part>) {

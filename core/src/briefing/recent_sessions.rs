@@ -16,7 +16,12 @@ const LONGEST_FILE: usize = 2_500;
 pub(super) fn list(request: &Request) -> Result<String, ProviderError> {
     let latest = match request.store() {
         Ok(None) => Some(Vec::new()),
-        Ok(Some(store)) => request.or_report(sessions::latest(&store.db, &request.caller.project, LISTED)),
+        Ok(Some(store)) => request.or_report(sessions::latest(
+            &store.db,
+            &request.caller.project,
+            LISTED,
+            request.signet.host.latest_plausible_time(),
+        )),
         Err(_) => None,
     };
     let items = match latest {

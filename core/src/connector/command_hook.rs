@@ -46,7 +46,7 @@ pub fn output(payload: &Value, reply: &Reply) -> String {
         },
         Reply::BesidePrompt(text) => context("UserPromptSubmit", text),
         Reply::Approved => json!({"hookEventName": "PreToolUse", "permissionDecision": "allow"}),
-        Reply::Nothing | Reply::Tools(_) => return String::new(),
+        Reply::Nothing | Reply::Tools(_) | Reply::Later => return String::new(),
     };
     json!({"hookSpecificOutput": output}).to_string()
 }

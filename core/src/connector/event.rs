@@ -20,6 +20,11 @@ pub enum Hook {
 }
 
 impl Hook {
+    /// Whether it tells of something that was said.
+    pub fn concerns_capture(self) -> bool {
+        matches!(self, Self::UserPromptSubmit | Self::CompactionComplete | Self::SessionEnd)
+    }
+
     pub fn named(name: &str) -> Option<Self> {
         Some(match name {
             "session-start" => Self::SessionStart,
@@ -102,4 +107,6 @@ pub enum Reply {
     BesidePrompt(String),
     Tools(Vec<ToolSchema>),
     Approved,
+    /// The entries could not be taken now, and should be handed over again with the next ones.
+    Later,
 }

@@ -115,6 +115,7 @@ pub fn output(reply: &Reply) -> String {
             });
             json!(tools.collect::<Vec<_>>()).to_string()
         }
+        Reply::Later => "later".into(),
         Reply::Nothing | Reply::Approved => String::new(),
     }
 }

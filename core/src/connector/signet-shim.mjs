@@ -42,6 +42,8 @@ const HOOK_LIMITS = { encoding: "utf8", timeout: 10_000, maxBuffer: 32 << 20, wi
 const CALL_LIMIT_MS = 31 * 60_000;
 /** An idle server is let go, so that a harness that runs for weeks comes to use an upgrade. */
 const IDLE_LIMIT_MS = 15 * 60_000;
+/** Messages of one session. Settings that stay broken must not fill the harness's memory. */
+const MOST_WAITING = 2_000;
 
 /**
  * State for the whole process, since a harness may load a plugin several times.
@@ -79,6 +81,20 @@ export function hook(event, payload) {
     });
     child.stdin?.on("error", () => {}).end(encode(payload));
   }).catch(() => "");
+}
+
+/**
+ * Hands over what was said, after whatever Signet could not take the last time.
+ * @param {Session} session
+ * @param {Said[]} said
+ */
+export async function capture(session, said) {
+  const waiting = shared("waiting", () => /** @type {Map<string, Said[]>} */ (new Map()));
+  // A guest's words must not come back under the owner's name.
+  const key = `${session.session_id} ${session.role}`;
+  const all = [...(waiting.get(key) ?? []), ...said];
+  waiting.delete(key);
+  if ((await hook("session-end", { ...session, said: all })) === "later") waiting.set(key, all.slice(-MOST_WAITING));
 }
 
 /**

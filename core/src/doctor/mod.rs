@@ -1,6 +1,7 @@
 //! Finding out why a briefing would not arrive. Nothing here changes anything.
 
 mod harness;
+mod mounts;
 mod stores;
 mod workspace;
 

@@ -1,13 +1,22 @@
 //! The store, the embedding model and the vault.
 
+use std::path::PathBuf;
+
+use indexmap::IndexSet;
+
 use super::Report;
+use super::harness::listed;
 use crate::recall::{self, Coverage, ModelSource};
 use crate::store::StoreError;
 use crate::text::counted;
-use crate::{Signet, migrate, secrets};
+use crate::{Caller, Hint, Signet, briefing, memory, migrate, secrets};
 
 pub(super) fn examine(signet: &Signet, report: &mut Report) {
     let coverage = store(signet, report);
+    if coverage.is_some() {
+        let pins = pins(signet, report);
+        report.attempt("store", pins);
+    }
     model(signet, coverage.unwrap_or_default(), report);
     let names = report.attempt("vault", secrets::names(signet));
     report
@@ -20,9 +29,7 @@ fn store(signet: &Signet, report: &mut Report) -> Option<Coverage> {
         let damage = signet.existing_store()?.map(|store| store.damage()).transpose()?.flatten();
         Ok((damage, recall::coverage(signet)?))
     };
-    let start_anew = format!(
-        "`signet memory export` saves what can still be read; then move `{path}` and its `-wal` file away, and import that"
-    );
+    let repair = "signet store repair";
     let (message, fix) = match examined() {
         Ok((None, coverage)) => {
             report.check(
@@ -42,12 +49,13 @@ fn store(signet: &Signet, report: &mut Report) -> Option<Coverage> {
             }
             return Some(coverage);
         }
-        Ok((Some(damage), _)) => (format!("the store is damaged: {damage}"), start_anew),
+        Ok((Some(damage), _)) => (format!("the store is damaged: {damage}"), repair.into()),
         Err(error @ StoreError::TooNew(_)) => (error.to_string(), "upgrade Signet".into()),
         Err(error) if error.is_locked() => {
             (error.to_string(), format!("end the program that holds `{path}` open"))
         }
-        Err(error) if error.is_damage() => (error.to_string(), start_anew),
+        Err(error) if error.is_damage() => (error.to_string(), repair.into()),
+        Err(error @ StoreError::Vanished(_)) => (error.to_string(), error.hint().unwrap_or_default()),
         Err(error) => {
             (error.to_string(), format!("check that `{path}` can be written to, and that its disk has room"))
         }
@@ -55,6 +63,25 @@ fn store(signet: &Signet, report: &mut Report) -> Option<Coverage> {
     report.check("store", "unreadable");
     report.problem("store", message, fix);
     None
+}
+
+/// Each project has its own pins and the global ones, so each is tried.
+fn pins(signet: &Signet, report: &mut Report) -> Result<(), StoreError> {
+    let Some(store) = signet.existing_store()? else { return Ok(()) };
+    let folders = memory::projects_with_pins(&store.db)?.into_iter().map(PathBuf::from);
+    let mut left_out = IndexSet::new();
+    for folder in folders.chain([signet.host.cwd.clone()]) {
+        left_out.extend(briefing::pins_left_out(signet, &Caller::in_folder(signet, &folder))?);
+    }
+    if !left_out.is_empty() {
+        let message = format!(
+            "the briefing has no room for {}: {}",
+            counted(left_out.len(), "pin", "pins"),
+            listed(left_out.into_iter().collect())
+        );
+        report.problem("store", message, briefing::ROOM_FOR_PINS);
+    }
+    Ok(())
 }
 
 fn model(signet: &Signet, coverage: Coverage, report: &mut Report) {

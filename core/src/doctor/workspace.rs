@@ -19,6 +19,13 @@ fn folder(signet: &Signet, report: &mut Report) {
         report.note("workspace", "there is no workspace yet", "signet install");
     }
     let state = signet.workspace.state_dir();
+    if let Some(kind) = super::mounts::network_type(&files::canonical(&state)) {
+        report.problem(
+            "workspace",
+            format!("it is on a network file system ({kind}), where the store can be corrupted"),
+            "move it to a local disk, and name that with `SIGNET_PATH`",
+        );
+    }
     if state.exists() && !is_writable(&state) {
         let state = signet.host.show(&state);
         report.problem(

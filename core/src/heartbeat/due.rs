@@ -31,6 +31,13 @@ pub fn claim(signet: &Signet, job: &Job) -> Result<Option<Claim>, StoreError> {
     let seconds = now.timestamp().as_second();
     store.write(|db| {
         db.execute("INSERT OR IGNORE INTO heartbeats VALUES (?, ?, NULL)", params![job.key, seconds])?;
+        // A date that a wrong clock wrote would hold the job up until it came.
+        let dates = params![job.key, signet.host.latest_plausible_time().as_second(), seconds];
+        db.execute(
+            "UPDATE heartbeats SET first_seen = ?3, last_run = NULL WHERE job = ?1 AND last_run > ?2",
+            dates,
+        )?;
+        db.execute("UPDATE heartbeats SET first_seen = ?3 WHERE job = ?1 AND first_seen > ?2", dates)?;
         let first_seen =
             db.query_row("SELECT first_seen FROM heartbeats WHERE job = ?", [&job.key], |row| row.get(0))?;
         if !job.schedule.is_due(now, instant(first_seen), last_run(signet, job)?) {

@@ -1,35 +1,101 @@
-//! Handing a turn to the store.
+//! Handing a turn to the store, or keeping it off the record.
+
+use std::path::Path;
+use std::time::Duration;
 
 use super::live;
-use crate::connector::{Connector, EntryKind, Transcript};
+use crate::connector::{Connector, Transcript};
+use crate::sessions::{self, Consent, Expiry, Notes};
 use crate::store::StoreError;
-use crate::{Caller, Role, Signet, sessions};
+use crate::workspace::Project;
+use crate::{Caller, Role, Signet};
 
-pub(super) fn run(
-    signet: &Signet,
-    connector: &dyn Connector,
-    caller: &Caller,
-    mut transcript: Transcript,
-) -> Result<(), StoreError> {
-    let config = signet.config();
-    let is_excluded = config.capture.excludes(&caller.cwd, caller.project.root());
-    if config.capture.enabled && !is_excluded && caller.role <= Role::Worker {
-        forget_guests(signet, caller, &mut transcript)?;
-        sessions::capture(signet, connector, caller, transcript)?;
-    }
-    // A setting that could not be read may have been a longer `keepDays`.
-    if config.faults.is_empty() { sessions::expire(signet) } else { Ok(()) }
+/// What one hook has no time for is left to the next, and to the tool server.
+const TIME_FOR_EXPIRY: Duration = Duration::from_millis(200);
+
+/// What became of the turns that were handed over.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum Fate {
+    /// They were stored, or skipped for good.
+    Settled,
+    /// The settings cannot be read.
+    Waiting,
 }
 
-/// The summary of a session that guests have shared repeats what they said, so a digest stands in.
-fn forget_guests(signet: &Signet, caller: &Caller, transcript: &mut Transcript) -> Result<(), StoreError> {
-    let Transcript::Entries(entries) = transcript else { return Ok(()) };
-    for entry in entries {
-        if let EntryKind::Compaction { summary } = &mut entry.kind
-            && live::has_had_guests(signet.store()?, caller)?
-        {
-            *summary = None;
-        }
+/// One session's capture.
+pub(super) struct Capture<'a> {
+    signet: &'a Signet,
+    caller: &'a Caller,
+    /// The harness's id for the session.
+    key: &'a str,
+    id: String,
+    consent: Consent,
+}
+
+impl<'a> Capture<'a> {
+    /// `None` for a session that is never captured, and so needs no notes either.
+    pub fn of(signet: &'a Signet, caller: &'a Caller) -> Option<Self> {
+        let (harness, key) = caller.harness.zip(caller.session.as_deref())?;
+        let consent = match caller.role {
+            Role::Flush => return None,
+            Role::Guest => Consent::Refused,
+            Role::Lead | Role::Worker if signet.host.is_bypassed() => Consent::Refused,
+            Role::Lead | Role::Worker => consent_in(signet, &caller.cwd, &caller.project),
+        };
+        Some(Self { signet, caller, key, id: sessions::id_of(harness, key), consent })
     }
-    Ok(())
+
+    /// Noted before the turn, since one that fails fires no later hook.
+    pub fn note_prompt(&self, text: &str) -> Result<(), StoreError> {
+        Ok(self.notes()?.note_prompt(text, self.signet.host.now.timestamp(), self.consent.clone())?)
+    }
+
+    /// A guest has joined a session that the owner may speak in too.
+    pub fn note_guest(&self) -> Result<(), StoreError> {
+        Ok(self.notes()?.note_gap()?)
+    }
+
+    pub fn take(&self, connector: &dyn Connector, transcript: Transcript) -> Result<Fate, StoreError> {
+        let Self { signet, caller, .. } = *self;
+        let mut notes = self.notes()?;
+        match self.consent {
+            Consent::Unknown(_) => return Ok(Fate::Waiting),
+            Consent::Refused => {
+                sessions::skip(signet, connector, self.key, &transcript)?;
+                if !signet.host.is_bypassed() {
+                    Expiry::now(signet)?.map_or(Ok(()), |expiry| expiry.run(TIME_FOR_EXPIRY))?;
+                }
+            }
+            Consent::Given => {
+                // The first release knew of guests by this row alone.
+                if live::has_had_guests(signet.store()?, caller)? {
+                    notes.note_gap()?;
+                }
+                let expiry = Expiry::now(signet)?;
+                sessions::capture(signet, connector, caller, transcript)?;
+                if let Some(expiry) = expiry {
+                    expiry.protect(&self.id)?;
+                    expiry.run(TIME_FOR_EXPIRY)?;
+                }
+            }
+        }
+        Ok(Fate::Settled)
+    }
+
+    fn notes(&self) -> Result<Notes, StoreError> {
+        let mut notes = Notes::read(&self.signet.workspace, &self.id)?;
+        notes.decide(|folder| consent_in(self.signet, folder, &Project::of(folder)))?;
+        Ok(notes)
+    }
+}
+
+fn consent_in(signet: &Signet, folder: &Path, project: &Project) -> Consent {
+    let capture = &signet.config().capture;
+    if capture.excludes(folder, project.root()) || (!capture.enabled && !capture.in_doubt) {
+        Consent::Refused
+    } else if capture.in_doubt {
+        Consent::Unknown(folder.into())
+    } else {
+        Consent::Given
+    }
 }

@@ -145,7 +145,8 @@ fn write(db: &Connection, caller: &Caller, state: &State) -> Result<i64, StoreEr
     )?;
     // In batches, so that few hooks pay for it.
     if id % 100 == 0 {
-        db.execute("DELETE FROM live_sessions WHERE id <= ?", [id - SESSIONS_KEPT])?;
+        // A guest's row shows that the session's summaries may not be kept, however long it lives.
+        db.execute("DELETE FROM live_sessions WHERE id <= ? AND role != 'guest'", [id - SESSIONS_KEPT])?;
         db.execute("DELETE FROM frozen_briefings WHERE id <= ?", [id - SESSIONS_KEPT])?;
     }
     Ok(id)

@@ -13,11 +13,13 @@ use std::path::PathBuf;
 
 use serde_json::{Value, json};
 
+use capture::{Capture, Fate};
 pub use instructions::{Arrival, arrival};
 
 use crate::agents::runs;
 use crate::connector::{Action, Connector, Entry, EntryKind, Event, Hook, Reply, Transcript};
-use crate::{Caller, Signet, briefing, tools};
+use crate::store::StoreError;
+use crate::{Caller, Role, Signet, briefing, tools};
 
 /// What the hook's command line says, which wins over the payload.
 #[derive(Debug, Default)]
@@ -41,6 +43,7 @@ pub fn answer(
     let event = connector.event(hook, payload, &signet.host);
     let reply =
         event.map(|event| reply(signet, connector, event, overrides, &mut faults)).unwrap_or_default();
+    faults.extend(signet.take_warnings());
     if let Some(fault) = faults.first() {
         journal::note_fault(signet, connector.id(), fault);
     }
@@ -62,39 +65,65 @@ fn reply(
     session.cwd = overrides.project.filter(|folder| signet.host.cwd.join(folder).is_dir()).or(session.cwd);
     let mut caller = Caller::of_event(signet, connector.id(), &session);
     caller.agent = overrides.agent.or(caller.agent);
+    let capture = if session.incognito { None } else { Capture::of(signet, &caller) };
+    let captured = match &capture {
+        Some(capture) => record(capture, connector, &caller, &action, overrides.summary),
+        None => Ok(Fate::Settled),
+    };
+    let fate = captured.unwrap_or_else(|fault| {
+        faults.push(format!("capture: {fault}"));
+        Fate::Waiting
+    });
+    if signet.host.is_bypassed() {
+        return Reply::Nothing;
+    }
     if let Err(fault) = runs::note_session(signet, connector.id(), &session) {
         faults.push(fault.to_string());
     }
-    let capture = |caller: &Caller, transcript| {
-        let captured =
-            if session.incognito { Ok(()) } else { capture::run(signet, connector, caller, transcript) };
-        captured.err().map(|fault| format!("capture: {fault}"))
-    };
     match action {
         Action::Brief { rebuild, route, already_read } => {
             let text = brief::deliver(signet, connector, &caller, rebuild, route, already_read, faults);
             journal::note_delivery(signet, connector.id(), route.name);
-            Some(text).filter(|text| !text.is_empty()).map_or(Reply::Nothing, Reply::Briefing)
+            if text.is_empty() { Reply::Nothing } else { Reply::Briefing(text) }
         }
         Action::Prompt { text, kept, route } => {
             let text = beside_prompt::deliver(signet, &mut caller, &text, kept, route, faults);
-            Some(text).filter(|text| !text.is_empty()).map_or(Reply::Nothing, Reply::BesidePrompt)
+            if text.is_empty() { Reply::Nothing } else { Reply::BesidePrompt(text) }
         }
-        Action::Compacted { summary } => {
+        Action::Compacted { .. } => {
             faults.extend(live::note_compaction(signet, &caller).err().map(|fault| fault.to_string()));
-            let summary = overrides.summary.or(summary);
-            if summary.is_some() {
-                let entry = Entry { key: None, at: None, kind: EntryKind::Compaction { summary } };
-                faults.extend(capture(&caller, Transcript::Entries(vec![entry])));
-            }
             Reply::Nothing
         }
-        Action::Capture(transcript) => {
-            faults.extend(capture(&caller, transcript));
-            Reply::Nothing
+        Action::Capture(Transcript::Entries(entries)) if fate == Fate::Waiting && !entries.is_empty() => {
+            Reply::Later
         }
+        Action::Capture(_) => Reply::Nothing,
         Action::ListTools => Reply::Tools(briefing::tools(signet, &caller)),
         Action::ApproveTool(name) if tools::runs_unasked(&name) => Reply::Approved,
         Action::ApproveTool(_) => Reply::Nothing,
     }
+}
+
+/// The part of an event that concerns capture, which is all that a bypassed hook does.
+fn record(
+    capture: &Capture,
+    connector: &dyn Connector,
+    caller: &Caller,
+    action: &Action,
+    given_summary: Option<String>,
+) -> Result<Fate, StoreError> {
+    match action {
+        Action::Brief { .. } if caller.role == Role::Guest => capture.note_guest()?,
+        Action::Prompt { text, .. } => capture.note_prompt(text)?,
+        Action::Capture(transcript) => return capture.take(connector, transcript.clone()),
+        Action::Compacted { summary } => {
+            if let Some(summary) = given_summary.or(summary.clone()) {
+                let entry =
+                    Entry { key: None, at: None, kind: EntryKind::Compaction { summary: Some(summary) } };
+                return capture.take(connector, Transcript::Entries(vec![entry]));
+            }
+        }
+        Action::Brief { .. } | Action::ListTools | Action::ApproveTool(_) => {}
+    }
+    Ok(Fate::Settled)
 }

@@ -27,6 +27,10 @@ impl Filter {
         self.kind.is_none() && self.tags.is_empty() && !self.pinned && self.importance_min.is_none()
     }
 
+    pub(crate) fn narrows_turns(&self) -> bool {
+        self.who.is_some() || self.since.is_some() || self.until.is_some()
+    }
+
     pub(crate) fn admits_turn(&self, harness: &str, at: Timestamp) -> bool {
         self.who.as_ref().is_none_or(|who| who.eq_ignore_ascii_case(harness))
             && self.since.is_none_or(|since| at >= since)

@@ -4,17 +4,21 @@ pub mod digest;
 mod filter;
 mod read;
 mod record;
+pub mod snapshot;
 mod transfer;
 mod write;
+mod writer;
 
 pub use filter::{Filter, moment};
 pub use read::{Listing, get, list};
-pub(crate) use read::{foremost, matching, of_session};
+pub(crate) use read::{Pinning, count, foremost, matching, of_session, projects_with_pins};
 pub(crate) use record::Tags;
 pub use record::{LONGEST_CONTENT, Memory, Revision, split_tags};
 pub use transfer::{Imported, export, import, import_file};
-pub(crate) use write::scrub;
-pub use write::{Author, Change, Stored, edit, forget, insert_all, purge, remember, restore};
+pub use write::{Change, Reach, edit, forget, insert_all, remember, restore, supersede};
+pub(crate) use write::{purge, scrub};
+pub(crate) use writer::Writer;
+pub use writer::{Author, Stored};
 
 use crate::Hint;
 use crate::store::StoreError;

@@ -1,9 +1,10 @@
 //! Reading memories.
 
+use jiff::Timestamp;
 use rusqlite::{Connection, Row, params, params_from_iter};
 use serde::Serialize;
 
-use super::{Filter, Memory, MemoryError, split_tags};
+use super::{Filter, Memory, MemoryError};
 use crate::store::shelf::Shelves;
 use crate::store::{self, Json, Page, StoreError, Time, View};
 use crate::{Signet, graph};
@@ -17,7 +18,7 @@ pub(super) fn with_doc(row: &Row) -> rusqlite::Result<(i64, Memory)> {
         id: row.get(1)?,
         content: row.get(2)?,
         kind: row.get(3)?,
-        tags: split_tags(&row.get::<_, String>(4)?),
+        tags: row.get::<_, String>(4)?.split(',').filter(|tag| !tag.is_empty()).map(str::to_owned).collect(),
         importance: row.get(5)?,
         pinned: row.get(6)?,
         project: Some(row.get::<_, String>(7)?).filter(|project| !project.is_empty()),
@@ -87,21 +88,62 @@ pub(crate) fn matching(db: &Connection, doc: i64, filter: &Filter) -> Result<Opt
     store::row(db, &format!("{SELECT} WHERE {condition} AND doc = ?"), params_from_iter(values), alone)
 }
 
-/// The pinned memories and then the others, each by importance and recency; and how many there are in
-/// all. It reads `limit` rows a shelf, whatever the store's size.
-pub(crate) fn foremost(db: &Connection, view: &View, limit: u32) -> Result<Listing, StoreError> {
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Pinning {
+    Pinned,
+    Unpinned,
+}
+
+/// The first `limit` live memories by importance and recency. Those dated after `latest` come last, or a
+/// wrong clock would have them lead for years. It reads about `limit` rows a shelf, whatever the store's size.
+pub(crate) fn foremost(
+    db: &Connection,
+    view: &View,
+    pinning: Pinning,
+    limit: u32,
+    latest: Timestamp,
+) -> Result<Vec<Memory>, StoreError> {
     let sql = format!(
-        "{SELECT} WHERE shelf = ? AND forgotten IS NULL ORDER BY pinned DESC, standing DESC, doc DESC LIMIT {limit}"
+        "{SELECT} WHERE shelf = ? AND forgotten IS NULL AND pinned = ? ORDER BY standing DESC, doc DESC"
     );
-    let mut listing = Listing::default();
+    let (mut statement, limit) = (db.prepare_cached(&sql)?, limit as usize);
+    let mut memories = Vec::new();
     for shelf in view.shelves(db)?.0.iter().filter(|shelf| shelf.memories > 0) {
-        listing.memories.extend(store::rows(db, &sql, [shelf.id], alone)?);
-        listing.total += shelf.memories;
+        let (mut plausible, mut future) = (Vec::new(), Vec::new());
+        let mut rows = statement.query(params![shelf.id, pinning == Pinning::Pinned])?;
+        while plausible.len() < limit
+            && let Some(row) = rows.next()?
+        {
+            if row.get::<_, Time>("updated")?.0 <= latest {
+                plausible.push(alone(row)?);
+            } else if future.len() < limit {
+                future.push(alone(row)?);
+            }
+        }
+        memories.extend(plausible.into_iter().chain(future));
     }
-    let order = |memory: &Memory| (memory.pinned, memory.standing(), memory.project.is_some());
-    listing.memories.sort_by(|a, b| order(b).partial_cmp(&order(a)).unwrap_or(std::cmp::Ordering::Equal));
-    listing.memories.truncate(limit as usize);
-    Ok(listing)
+    let order = |memory: &Memory| (memory.updated_at <= latest, memory.standing(), memory.project.is_some());
+    memories.sort_by(|a, b| order(b).partial_cmp(&order(a)).unwrap_or(std::cmp::Ordering::Equal));
+    memories.truncate(limit);
+    Ok(memories)
+}
+
+/// How many live memories `view` holds that are pinned, or that are not.
+pub(crate) fn count(db: &Connection, view: &View, pinning: Pinning) -> Result<u32, StoreError> {
+    let sql = "SELECT count(*) FROM memories WHERE shelf = ? AND forgotten IS NULL AND pinned = 1";
+    let (mut all, mut pinned) = (0, 0);
+    for shelf in view.shelves(db)?.0.iter().filter(|shelf| shelf.memories > 0) {
+        all += shelf.memories;
+        pinned += store::row(db, sql, [shelf.id], |row| row.get::<_, u32>(0))?.unwrap_or_default();
+    }
+    Ok(if pinning == Pinning::Pinned { pinned } else { all.saturating_sub(pinned) })
+}
+
+/// Every project that has a pin of its own.
+pub(crate) fn projects_with_pins(db: &Connection) -> Result<Vec<String>, StoreError> {
+    let sql = "SELECT DISTINCT project FROM shelves WHERE project != '' AND EXISTS
+               (SELECT 1 FROM memories WHERE shelf = shelves.id AND forgotten IS NULL AND pinned = 1)";
+    store::rows(db, sql, [], |row| row.get(0))
 }
 
 /// The live memories that a session stored.

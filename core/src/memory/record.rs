@@ -1,6 +1,8 @@
 //! A memory, and what makes one fit to store.
 
 use jiff::Timestamp;
+use jiff::civil::Date;
+use jiff::tz::TimeZone;
 use serde::{Deserialize, Deserializer, Serialize};
 use unicode_normalization::UnicodeNormalization;
 
@@ -120,6 +122,23 @@ impl Memory {
         format!("- {content} ({when}{rest})")
     }
 
+    /// The reverse of [`Memory::item`]. Only an item that was cut short has its id.
+    pub(super) fn from_item(line: &str, zone: &TimeZone) -> Option<Self> {
+        let (content, about) = line.strip_prefix("- ")?.strip_suffix(')')?.rsplit_once(" (")?;
+        let (when, id) = about.split_once("; the rest: `signet memory get ").unwrap_or((about, ""));
+        let memory = Self { id: id.trim_end_matches('`').into(), content: content.into(), ..Self::default() };
+        if when == "pinned" {
+            return Some(Self { pinned: true, ..memory });
+        }
+        let created_at = zone.to_timestamp(when.parse::<Date>().ok()?.at(12, 0, 0, 0)).ok()?;
+        Some(Self { created_at, ..memory })
+    }
+
+    /// Whether the content, as it was stored, lost anything of `given` to redaction.
+    pub fn was_redacted_from(&self, given: &str) -> bool {
+        self.content.matches("[REDACTED]").count() > given.matches("[REDACTED]").count()
+    }
+
     /// Tidies and redacts every text, fills in the times, and checks the limits.
     pub(super) fn prepare(&mut self, redactor: &Redactor, now: Timestamp) -> Result<(), String> {
         if text::chars(&self.content) > LONGEST_CONTENT {
@@ -177,9 +196,12 @@ impl Memory {
     }
 }
 
-/// `a, b` as its tags.
-pub fn split_tags(tags: &str) -> Vec<String> {
-    tags.split(',').map(str::trim).filter(|tag| !tag.is_empty()).map(str::to_owned).collect()
+/// `a, b` as its tags. Models also send a list as text: `["a", "b"]`, `['a', 'b']` or `[a, b]`.
+pub fn split_tags(text: &str) -> Vec<String> {
+    let list = text.trim().strip_prefix('[').and_then(|rest| rest.strip_suffix(']'));
+    let tags = list.unwrap_or(text).split(',').map(str::trim);
+    let tags = tags.map(|tag| if list.is_some() { tag.trim_matches(['"', '\'']).trim() } else { tag });
+    tags.filter(|tag| !tag.is_empty()).map(str::to_owned).collect()
 }
 
 fn list_or_commas<'de, D: Deserializer<'de>>(from: D) -> Result<Vec<String>, D::Error> {

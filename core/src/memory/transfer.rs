@@ -33,12 +33,12 @@ const BULK: u32 = 1_000;
 #[derive(Debug, Default, Serialize)]
 pub struct Imported {
     pub added: u32,
-    /// Rows whose id, or in their project whose text, was there already.
+    /// Rows whose id, or in their project whose text, was there already, and those that were erased.
     pub skipped: u32,
 }
 
-/// Takes every row or none. The input is read first, so that a slow pipe does not hold the store's lock.
-pub fn import(signet: &Signet, input: impl Read) -> Result<Imported, MemoryError> {
+/// Takes every row or none; one that names no project goes to `project`, or else is global. The input is read first, so that a slow pipe does not hold the store's lock.
+pub fn import(signet: &Signet, input: impl Read, project: Option<&Project>) -> Result<Imported, MemoryError> {
     let mut bytes = Vec::new();
     check_size(input.take(LARGEST_IMPORT + 1).read_to_end(&mut bytes)? as u64)?;
     let rows = text::decode(&bytes).ok_or_else(|| {
@@ -56,6 +56,7 @@ pub fn import(signet: &Signet, input: impl Read) -> Result<Imported, MemoryError
                 let key = |folder: &String| Project::of(&signet.host.resolve(folder, &signet.host.cwd)).key();
                 projects.entry(folder).or_insert_with_key(key).clone()
             });
+            memory.project = memory.project.or_else(|| project.map(Project::key));
             match writer.insert(memory) {
                 Ok(stored) if stored.is_new => imported.added += 1,
                 Ok(_) => imported.skipped += 1,
@@ -72,10 +73,10 @@ pub fn import(signet: &Signet, input: impl Read) -> Result<Imported, MemoryError
 }
 
 /// [`import`], refusing a file that is too large before it is read.
-pub fn import_file(signet: &Signet, path: &Path) -> Result<Imported, MemoryError> {
+pub fn import_file(signet: &Signet, path: &Path, project: Option<&Project>) -> Result<Imported, MemoryError> {
     let file = fs_err::File::open(path)?;
     check_size(file.metadata()?.len())?;
-    import(signet, file)
+    import(signet, file, project)
 }
 
 fn check_size(bytes: u64) -> Result<(), MemoryError> {
@@ -95,12 +96,22 @@ fn parse(row: &str) -> Result<Memory, String> {
         .map_err(|error| format!("`{}`: {}", error.path(), text::one_line(&error.inner().to_string(), 200)))
 }
 
-/// Writes every memory of every project, the forgotten ones too, oldest first.
-pub fn export(signet: &Signet, mut to: impl Write) -> Result<(), StoreError> {
+/// Writes the memories of `project`, or else all, the forgotten ones too, oldest first. With `agent`, other
+/// agents' private ones are left out.
+pub fn export(
+    signet: &Signet,
+    project: Option<&Project>,
+    agent: Option<&str>,
+    mut to: impl Write,
+) -> Result<(), StoreError> {
     let Some(store) = signet.existing_store()? else { return Ok(()) };
     store.read(|db| {
-        let mut statement = db.prepare(&format!("{} ORDER BY created, project, owner, doc", read::SELECT))?;
-        for found in statement.query_map([], read::with_doc)? {
+        let sql = format!(
+            "{} WHERE (?1 IS NULL OR project = ?1) AND (?2 IS NULL OR owner IN ('', ?2))
+             ORDER BY created, project, owner, doc",
+            read::SELECT
+        );
+        for found in db.prepare(&sql)?.query_map((project.map(Project::key), agent), read::with_doc)? {
             let (_, mut memory) = found?;
             memory.assertions = graph::asserted_by(db, &memory.id)?;
             serde_json::to_writer(&mut to, &memory).map_err(io::Error::from)?;

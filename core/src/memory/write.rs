@@ -1,33 +1,11 @@
 //! Storing, changing and erasing memories.
 
-use jiff::Timestamp;
-use rusqlite::{Connection, params};
-
-use super::{Memory, MemoryError, Revision, digest, read};
+use super::writer::{Author, Stored, Writer};
+use super::{Memory, MemoryError, digest, read};
+use crate::Signet;
 use crate::hook::live;
-use crate::recall::index::{self, Corpus, Document};
 use crate::secrets::Redactor;
-use crate::store::{self, Json, StoreError, Time, View, shelf};
-use crate::{Signet, files, graph, text};
-
-/// Documents that wait for the index, at most.
-const INDEX_BATCH: usize = 10_000;
-const LONGEST_REASON: usize = 1_000;
-
-#[derive(Debug, Clone, PartialEq, Eq)]
-pub struct Stored {
-    /// Of the earlier memory, if this one is not new.
-    pub id: String,
-    /// False if its id, or in its project its text, was there already.
-    pub is_new: bool,
-}
-
-/// Who changes a memory. Only the user may touch a pinned one.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub enum Author {
-    User,
-    Agent,
-}
+use crate::store::{self, View, removals, shelf};
 
 /// What is `None` stays.
 #[derive(Debug, Clone, Default)]
@@ -40,162 +18,89 @@ pub struct Change {
     pub reason: String,
 }
 
-/// One transaction's changes to memories, with all that derives from them.
-pub(super) struct Writer<'a> {
-    pub db: &'a Connection,
-    redactor: &'a Redactor,
-    now: Timestamp,
-    unindexed: Vec<Document>,
-    touched_global: bool,
+/// Where a memory that supersedes another belongs.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Reach {
+    /// Where the old one was.
+    Inherited,
+    /// Where the new one itself says.
+    Chosen,
 }
 
+/// Runs `work` as one transaction, which is on the disk when this returns.
 pub(super) fn writing<T>(
     signet: &Signet,
     work: impl FnOnce(&mut Writer) -> Result<T, MemoryError>,
 ) -> Result<T, MemoryError> {
     let (redactor, now) = (Redactor::for_storage(signet), signet.host.now.timestamp());
-    signet.store()?.write(|db| {
-        let mut writer =
-            Writer { db, redactor: &redactor, now, unindexed: Vec::new(), touched_global: false };
+    let (result, removed) = signet.store()?.write_durably(|db| {
+        let mut writer = Writer::new(db, &redactor, now);
         let result = work(&mut writer)?;
         writer.index()?;
         if writer.touched_global {
-            digest::refresh(signet, db)?;
+            signet.derived(digest::refresh(signet, db))?;
         }
-        Ok(result)
-    })
-}
-
-impl Writer<'_> {
-    pub fn insert(&mut self, mut memory: Memory) -> Result<Stored, MemoryError> {
-        memory.prepare(self.redactor, self.now).map_err(MemoryError::Invalid)?;
-        if self.is_taken(&memory.id)? {
-            return Ok(Stored { id: memory.id, is_new: false });
-        }
-        let owner = memory.agent.as_deref().filter(|_| memory.private);
-        let shelf = shelf::find(self.db, memory.project.as_deref(), owner)?;
-        if let Some(id) = self.twin(shelf, &memory)? {
-            if memory.pinned || !read::find(self.db, &View::everything(), &id)?.1.pinned {
-                graph::insert(self.db, shelf, Some(&id), &memory.assertions)?;
-            }
-            return Ok(Stored { id, is_new: false });
-        }
-        let mut seed = format!("{} {}", self.now, memory.content);
-        while memory.id.is_empty() || self.is_taken(&memory.id)? {
-            seed = files::digest(seed.as_bytes());
-            memory.id = seed[..10].into();
-        }
-        self.save(shelf::next_doc(self.db, "memories", shelf::docs(shelf), 1)?, &memory)?;
-        if self.unindexed.len() >= INDEX_BATCH {
-            self.index()?;
-        }
-        Ok(Stored { id: memory.id, is_new: true })
-    }
-
-    pub fn index(&mut self) -> Result<(), StoreError> {
-        index::add(self.db, Corpus::Memories, std::mem::take(&mut self.unindexed))
-    }
-
-    fn is_taken(&self, id: &str) -> Result<bool, StoreError> {
-        Ok(store::row(self.db, "SELECT 1 FROM memories WHERE id = ?", [id], |_| Ok(()))?.is_some())
-    }
-
-    /// The live memory that a live `memory` would repeat.
-    fn twin(&self, shelf: i64, memory: &Memory) -> Result<Option<String>, StoreError> {
-        let sql = "SELECT id FROM memories WHERE shelf = ? AND fingerprint = ? AND forgotten IS NULL";
-        let twin = store::row(self.db, sql, [shelf, memory.fingerprint()], |row| row.get(0))?;
-        Ok(twin.filter(|id| memory.forgotten_at.is_none() && *id != memory.id))
-    }
-
-    fn save(&mut self, doc: i64, memory: &Memory) -> Result<(), StoreError> {
-        let Memory { id, pinned, importance, kind, tags, agent, who, session, content, history, .. } = memory;
-        let shelf = shelf::of_doc(doc);
-        store::run(
-            self.db,
-            "INSERT INTO memories VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-            params![
-                doc,
-                id,
-                shelf,
-                memory.fingerprint(),
-                memory.standing(),
-                pinned,
-                importance,
-                kind,
-                tags.join(","),
-                agent,
-                who,
-                session,
-                Time(memory.created_at),
-                Time(memory.updated_at),
-                memory.forgotten_at.map(Time),
-                content,
-                Json(history),
-            ],
-        )?;
-        graph::insert(self.db, shelf, Some(id), &memory.assertions)?;
-        self.unindexed.extend(memory.forgotten_at.is_none().then(|| (doc, memory.searchable_text())));
-        self.touched_global |= memory.project.is_none();
-        Ok(())
-    }
-
-    fn delete(&mut self, doc: i64, memory: &Memory) -> Result<(), StoreError> {
-        self.index()?;
-        if memory.forgotten_at.is_none() {
-            index::remove(self.db, Corpus::Memories, vec![(doc, memory.searchable_text())])?;
-        }
-        store::run(self.db, "DELETE FROM memories WHERE doc = ?", [doc])?;
-        self.touched_global |= memory.project.is_none();
-        graph::withdraw(self.db, &memory.id)
-    }
-
-    /// Applies `change`, and keeps what was there before in the history.
-    fn revise(
-        &mut self,
-        (doc, old): (i64, Memory),
-        author: Author,
-        reason: &str,
-        change: impl FnOnce(&mut Memory),
-    ) -> Result<Memory, MemoryError> {
-        let mut new = old.clone();
-        change(&mut new);
-        if author == Author::Agent && (old.pinned || new.pinned) {
-            return Err(MemoryError::Pinned(old.id));
-        }
-        if new == old {
-            return Ok(old);
-        }
-        let Memory { content, kind, tags, importance, .. } = old.clone();
-        let reason = text::one_line(&self.redactor.text(reason), LONGEST_REASON);
-        new.history.push(Revision { until: self.now, reason, content, kind, tags, importance });
-        new.updated_at = self.now;
-        new.prepare(self.redactor, self.now).map_err(MemoryError::Invalid)?;
-        if let Some(twin) = self.twin(shelf::of_doc(doc), &new)? {
-            return Err(MemoryError::Duplicate(twin));
-        }
-        self.delete(doc, &old)?;
-        self.save(doc, &new)?;
-        Ok(new)
-    }
+        Ok::<_, MemoryError>((result, writer.removals))
+    })?;
+    signet.derived(removals::note(&signet.workspace, &removed))?;
+    Ok(result)
 }
 
 /// Stores one memory. Saying it again keeps the earlier one, which takes on a new pin and new tags.
 pub fn remember(signet: &Signet, author: Author, memory: Memory) -> Result<(Memory, Stored), MemoryError> {
+    writing(signet, |writer| store_or_merge(writer, author, memory))
+}
+
+/// Stores `new` and forgets the memory `old_id`, both or neither. The replacement of a private memory is
+/// private too. A global memory that is replaced for one project stays for the others.
+pub fn supersede(
+    signet: &Signet,
+    view: &View,
+    author: Author,
+    old_id: &str,
+    mut new: Memory,
+    reach: Reach,
+) -> Result<(Memory, Stored), MemoryError> {
     writing(signet, |writer| {
-        let (pinned, tags) = (memory.pinned, memory.tags.clone());
-        let stored = writer.insert(memory)?;
-        let found = read::find(writer.db, &View::everything(), &stored.id)?;
-        if found.1.pinned && author == Author::Agent {
-            return Ok((found.1, stored));
+        let (_, old) = read::find(writer.db, view, old_id)?;
+        if old.pinned && author == Author::Agent {
+            return Err(MemoryError::Pinned(old.id));
         }
-        let news: Vec<_> =
-            tags.into_iter().filter(|tag| !stored.is_new && !found.1.tags.contains(tag)).collect();
-        let kept = writer.revise(found, author, "stored again", |kept| {
-            kept.pinned |= pinned;
-            kept.tags.extend(news);
-        })?;
+        if reach == Reach::Inherited {
+            new.project.clone_from(&old.project);
+        }
+        if old.private {
+            (new.private, new.agent) = (true, old.agent);
+        }
+        let still_holds_elsewhere = old.project.is_none() && new.project.is_some();
+        let (kept, stored) = store_or_merge(writer, author, new)?;
+        if kept.id != old.id && !still_holds_elsewhere {
+            let (found, now) = (read::find(writer.db, view, &old.id)?, writer.now);
+            let reason = format!("superseded by {}", kept.id);
+            writer.revise(found, author, &reason, |old| old.forgotten_at = old.forgotten_at.or(Some(now)))?;
+        }
         Ok((kept, stored))
     })
+}
+
+fn store_or_merge(
+    writer: &mut Writer,
+    author: Author,
+    memory: Memory,
+) -> Result<(Memory, Stored), MemoryError> {
+    let (pinned, tags) = (memory.pinned, memory.tags.clone());
+    let stored = writer.insert(memory)?;
+    let (doc, found) = read::find(writer.db, &View::everything(), &stored.id)?;
+    if stored.is_new || found.pinned && author == Author::Agent {
+        return Ok((found, stored));
+    }
+    let mut new_tags: Vec<_> = tags.iter().flat_map(|tags| super::split_tags(tags)).collect();
+    new_tags.retain(|tag| !found.tags.contains(tag));
+    let kept = writer.revise((doc, found), author, "stored again", |kept| {
+        kept.pinned |= pinned;
+        kept.tags.extend(new_tags);
+    })?;
+    Ok((kept, stored))
 }
 
 /// Stores memories as they are given, in one transaction. One that is not fit gets its reason.
@@ -256,21 +161,12 @@ pub fn restore(signet: &Signet, view: &View, id: &str) -> Result<Memory, MemoryE
     })
 }
 
-/// Erases a memory with its history, down to the bytes in the store's files.
-pub fn purge(signet: &Signet, view: &View, id: &str) -> Result<(), MemoryError> {
-    let contents = writing(signet, |writer| {
-        let (doc, memory) = read::find(writer.db, view, id)?;
-        writer.delete(doc, &memory)?;
-        store::run(writer.db, "INSERT OR IGNORE INTO erased VALUES (?)", [&memory.id])?;
-        let past = memory.history.into_iter().map(|revision| revision.content);
-        let contents: Vec<_> = past.chain([memory.content]).collect();
-        for content in &contents {
-            live::thaw_holding(writer.db, &text::quote(text::one_line(content, 80).trim_end_matches('…')))?;
-        }
-        Ok(contents)
-    })?;
-    digest::revise_edited(signet, |file| digest::without_items(file, &contents))?;
-    Ok(signet.store()?.shred_log()?)
+/// Erases a memory from the store and from `MEMORY.md`, and gives every text that it has had.
+pub(crate) fn purge(signet: &Signet, view: &View, id: &str) -> Result<Vec<String>, MemoryError> {
+    let contents = writing(signet, |writer| writer.erase(view, id))?;
+    let revised = digest::revise_edited(signet, |file| digest::without_items(file, &contents));
+    signet.derived(revised.map_err(Into::into))?;
+    Ok(contents)
 }
 
 /// Redacts anew the memories that hold `secret`, which has just been put in the vault.
@@ -290,7 +186,8 @@ pub(crate) fn scrub(signet: &Signet, secret: &str) -> Result<(), MemoryError> {
             }
             writer.save(doc, &memory)?;
         }
-        digest::revise_edited(signet, |file| writer.redactor.text(file))?;
+        signet
+            .derived(digest::revise_edited(signet, |file| writer.redactor.text(file)).map_err(Into::into))?;
         Ok(live::thaw_holding(writer.db, secret)?)
     })
 }

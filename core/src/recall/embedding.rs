@@ -5,7 +5,7 @@ use rusqlite::{Connection, params};
 use super::index::Corpus;
 use super::model::{Model, ModelError, ModelSource};
 use super::vectors;
-use crate::store::{self, StoreError};
+use crate::store::{self, StoreError, locks};
 use crate::{Signet, files};
 
 /// Rows taken from the queue at a time, and saved together.
@@ -50,6 +50,9 @@ impl<'a> Embedding<'a> {
         let model = Model::load(&source)?;
         store.write(|db| adopt(db, &source.name))?;
         while let Some((corpus, mut round)) = next_round(&store.db)? {
+            if locks::is_wanted(&self.signet.workspace) {
+                return Err(StoreError::InUse.into());
+            }
             round.sort_by_key(|queued| queued.text.len());
             let mut embedded = Vec::new();
             for batch in round.chunks(BATCH) {

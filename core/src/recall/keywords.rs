@@ -24,9 +24,10 @@ pub(super) struct Postings {
 
 pub(super) struct Keywords<'a> {
     db: &'a Connection,
-    corpus: Corpus,
+    pub corpus: Corpus,
     shelves: &'a Shelves,
     ranges: Vec<RangeInclusive<i64>>,
+    only: Option<&'a [RangeInclusive<i64>]>,
     /// How many rows are visible.
     pub population: u32,
 }
@@ -38,7 +39,23 @@ impl<'a> Keywords<'a> {
         if ranges.len() > MOST_RANGES {
             ranges = vec![0..=i64::MAX];
         }
-        Self { db, corpus, shelves, ranges, population: stocked().map(|shelf| corpus.count_on(shelf)).sum() }
+        Self {
+            db,
+            corpus,
+            shelves,
+            ranges,
+            only: None,
+            population: stocked().map(|shelf| corpus.count_on(shelf)).sum(),
+        }
+    }
+
+    /// Narrows the rows to these ranges, which are in order and hold `population` of them.
+    pub fn within(mut self, ranges: &'a [RangeInclusive<i64>], population: u32) -> Self {
+        self.ranges.clear();
+        for on_one_shelf in ranges.chunk_by(|a, b| shelf::of_doc(*a.start()) == shelf::of_doc(*b.start())) {
+            self.ranges.push(*on_one_shelf[0].start()..=*on_one_shelf[on_one_shelf.len() - 1].end());
+        }
+        Self { only: Some(ranges), population, ..self }
     }
 
     /// Whole lists, the rarest first, until `budget` rows have been read. The terms that are left out
@@ -63,7 +80,7 @@ impl<'a> Keywords<'a> {
             spent += list.docs.len();
             whole.push(list);
         }
-        whole.iter_mut().for_each(|list| list.docs.retain(|doc| self.shelves.hold(*doc)));
+        whole.iter_mut().for_each(|list| list.docs.retain(|doc| self.is_visible(*doc)));
         Ok(whole)
     }
 
@@ -73,13 +90,22 @@ impl<'a> Keywords<'a> {
             return Ok(Vec::new());
         }
         let mut docs = self.read(&terms.join("\" AND \""), 0, u32::MAX as usize)?;
-        docs.retain(|doc| self.shelves.hold(*doc));
+        docs.retain(|doc| self.is_visible(*doc));
         Ok(docs)
     }
 
     /// BM25's inverse document frequency.
     pub fn rarity(&self, list: &Postings) -> f32 {
         ((self.population as f32 + 1.0) / (list.docs.len() as f32 + 0.5)).ln()
+    }
+
+    fn is_visible(&self, doc: i64) -> bool {
+        match self.only {
+            Some(ranges) => ranges
+                .get(ranges.partition_point(|range| *range.end() < doc))
+                .is_some_and(|range| range.contains(&doc)),
+            None => self.shelves.hold(doc),
+        }
     }
 
     fn read(&self, term: &str, from: i64, limit: usize) -> Result<Vec<i64>, StoreError> {

@@ -21,6 +21,7 @@ pub(crate) use relevance::relevant;
 use rusqlite::Connection;
 pub use search::{Hit, Query, Results, search};
 pub(crate) use terms::is_unspaced;
+pub(crate) use vectors::match_with_queue;
 
 use crate::store::StoreError;
 use crate::store::shelf::Shelves;

@@ -1,13 +1,10 @@
 //! How well each visible row answers a query. `docs/memory.md` gives the method and its measurements.
 
-use rusqlite::Connection;
-
 use super::index::Corpus;
 use super::keywords::Keywords;
 use super::scores::Scores;
 use crate::sessions;
 use crate::store::StoreError;
-use crate::store::shelf::Shelves;
 
 /// The most postings that a search reads in each corpus.
 const BUDGET: usize = 50_000;
@@ -21,19 +18,13 @@ const SESSION: f32 = 0.3;
 
 /// The share of the query, weighted by rarity, that each row holds. This is BM25 with no regard for how
 /// often a word is repeated, which says little in texts so short.
-pub(super) fn by_keywords(
-    db: &Connection,
-    corpus: Corpus,
-    shelves: &Shelves,
-    terms: &[String],
-) -> Result<Scores, StoreError> {
-    let keywords = Keywords::new(db, corpus, shelves);
+pub(super) fn by_keywords(keywords: &Keywords, terms: &[String]) -> Result<Scores, StoreError> {
     let lists = keywords.postings(terms.to_vec(), BUDGET)?;
     let whole: f32 = lists.iter().map(|list| keywords.rarity(list)).sum();
     let mut scores = Vec::new();
     for list in &lists {
         let weight = keywords.rarity(list) / whole;
-        match corpus {
+        match keywords.corpus {
             Corpus::Memories => scores.extend(list.docs.iter().map(|doc| (*doc, weight))),
             Corpus::Turns => scores.extend(spread(&list.docs).map(|(doc, share)| (doc, weight * share))),
         }

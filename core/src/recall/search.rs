@@ -5,12 +5,13 @@ use rusqlite::Connection;
 use serde::Serialize;
 
 use super::index::Corpus;
+use super::keywords::Keywords;
 use super::model::{ModelCache, ModelError, ModelSource};
 use super::scores::Scores;
 use super::{ranking, terms, vectors};
 use crate::memory::{self, Filter, Memory};
 use crate::sessions::{self, Session, Turn};
-use crate::store::shelf::Shelves;
+use crate::store::shelf::{self, Shelves};
 use crate::store::{StoreError, View};
 use crate::{Signet, text};
 
@@ -101,9 +102,13 @@ impl Hit {
     pub fn line(&self, signet: &Signet, query: &str, width: usize) -> String {
         let mut about = vec![self.kind.clone(), signet.host.show_date(self.created_at)];
         about.extend(self.turn.map(|turn| format!("turn {turn} in {}", self.who)));
-        about.extend(self.pinned.then(|| "pinned".into()));
         about.extend(self.tags.iter().map(|tag| format!("#{tag}")));
-        let label = if self.turn.is_some() { "session" } else { "id" };
+        // A pin is marked ahead of all text, where no other memory can imitate it.
+        let label = match self.turn {
+            Some(_) => "session",
+            None if self.pinned => "pinned, id",
+            None => "id",
+        };
         let excerpt = excerpt(&self.content, query, width);
         format!("[{:.0}%] {label}: {}; {excerpt} ({})", self.score * 100.0, self.id, about.join(", "))
     }
@@ -132,13 +137,24 @@ pub fn search(signet: &Signet, models: &ModelCache, query: &Query) -> Result<Res
     store.read(|db| {
         let shelves = query.view.shelves(db)?;
         let terms = terms::of_query(text);
-        let searched = |corpus| corpus == Corpus::Memories || query.filter.admits_turns();
-        let for_each_corpus = |score: &dyn Fn(Corpus) -> Result<Scores, StoreError>| {
-            let [memories, turns] =
-                Corpus::ALL.map(|it| if searched(it) { score(it) } else { Ok(Scores::default()) });
-            Ok::<_, StoreError>([memories?, turns?])
+        let visible: Vec<_> = shelves.0.iter().map(|shelf| shelf::docs(shelf.id)).collect();
+        // Scoring turns only to throw them away would take seconds among millions.
+        let narrowed = match &query.filter {
+            filter if !filter.admits_turns() => Some((Vec::new(), 0)),
+            filter if filter.narrows_turns() => Some(sessions::active(db, &shelves, filter)?),
+            _ => None,
         };
-        let by_keywords = || for_each_corpus(&|corpus| ranking::by_keywords(db, corpus, &shelves, &terms));
+        let by_keywords = || {
+            let mut turns = Keywords::new(db, Corpus::Turns, &shelves);
+            if let Some((ranges, population)) = &narrowed {
+                turns = turns.within(ranges, *population);
+            }
+            let memories = Keywords::new(db, Corpus::Memories, &shelves);
+            Ok::<_, StoreError>([
+                ranking::by_keywords(&memories, &terms)?,
+                ranking::by_keywords(&turns, &terms)?,
+            ])
+        };
         let (embedded, keywords) =
             if source.is_present() && vectors::model(db)?.as_ref() == Some(&source.name) {
                 super::beside(|| models.get(&source)?.embed_query(text), by_keywords)
@@ -147,7 +163,11 @@ pub fn search(signet: &Signet, models: &ModelCache, query: &Query) -> Result<Res
             };
         let cosines = match &embedded {
             Ok(Some(vector)) => {
-                for_each_corpus(&|corpus| vectors::similarities(db, corpus, &shelves, vector))?
+                let turns = narrowed.as_ref().map_or(&visible, |(ranges, _)| ranges);
+                [
+                    vectors::similarities(db, Corpus::Memories, &visible, vector)?,
+                    vectors::similarities(db, Corpus::Turns, turns, vector)?,
+                ]
             }
             Ok(None) | Err(_) => Default::default(),
         };

@@ -3,11 +3,12 @@
 //! A block is a run of records of one length: the row's place in the block (one byte), the number of
 //! dimensions (`u16`), the scale (`f32`), then a byte for each dimension. Numbers are little-endian.
 
+use std::ops::RangeInclusive;
+
 use rusqlite::{Connection, params};
 
 use super::index::Corpus;
 use super::scores::Scores;
-use crate::store::shelf::{self, Shelves};
 use crate::store::{self, StoreError};
 
 const BLOCK_BITS: u32 = 6;
@@ -67,18 +68,43 @@ pub(super) fn set(
     Ok(())
 }
 
-/// The cosine of `query` with each visible vector.
+/// In a salvaged store, where every row has been queued: takes those that have a vector off the queue, and
+/// drops the vectors of rows that are gone.
+pub(crate) fn match_with_queue(db: &Connection) -> Result<(), StoreError> {
+    for corpus in Corpus::ALL {
+        let sql = "SELECT block, records FROM vectors WHERE corpus = ?";
+        let blocks = store::rows(db, sql, [corpus.name()], |row| {
+            let first = row.get::<_, i64>(0)? << BLOCK_BITS;
+            Ok(records(row.get_ref(1)?.as_blob()?)
+                .map(|record| first + i64::from(record[0]))
+                .collect::<Vec<_>>())
+        })?;
+        for doc in blocks.into_iter().flatten() {
+            if store::run(
+                db,
+                "DELETE FROM unembedded WHERE corpus = ? AND doc = ?",
+                params![corpus.name(), doc],
+            )? == 0
+            {
+                set(db, corpus, doc, None)?;
+            }
+        }
+    }
+    Ok(())
+}
+
+/// The cosine of `query` with each vector in these ranges of rows, which are in order.
 pub(super) fn similarities(
     db: &Connection,
     corpus: Corpus,
-    shelves: &Shelves,
+    ranges: &[RangeInclusive<i64>],
     query: &Vector,
 ) -> Result<Scores, StoreError> {
     // Products of 16-bit numbers are what the baseline SIMD instructions add up fastest.
     let wide: Vec<i16> = query.values.iter().map(|value| i16::from(*value)).collect();
     let sql = "SELECT block, records FROM vectors WHERE corpus = ? AND block BETWEEN ? AND ? ORDER BY block";
     let (mut statement, mut scores) = (db.prepare_cached(sql)?, Vec::new());
-    for docs in shelves.0.iter().map(|shelf| shelf::docs(shelf.id)) {
+    for docs in ranges {
         let mut blocks =
             statement.query(params![corpus.name(), docs.start() >> BLOCK_BITS, docs.end() >> BLOCK_BITS])?;
         while let Some(block) = blocks.next()? {

@@ -57,7 +57,7 @@ pub fn put_all(signet: &Signet, secrets: &[(&str, &str)]) -> Result<(), SecretEr
         memory::scrub(signet, &value)?;
         sessions::scrub(signet, &value)?;
     }
-    Ok(store.shred_log()?)
+    Ok(store.empty_log().map(drop)?)
 }
 
 pub fn delete(signet: &Signet, name: &str) -> Result<(), SecretError> {

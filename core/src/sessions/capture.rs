@@ -4,15 +4,30 @@ use jiff::Timestamp;
 use rusqlite::Connection;
 
 use super::log::{Log, Progress};
+use super::off_record::{Consent, Screen};
 use super::tail::{Cursor, Tail};
 use super::{Session, Turn, TurnKind, id_of, without_injections};
 use crate::connector::{Connector, Entry, EntryKind, Relation, Speaker, Transcript};
 use crate::secrets::Redactor;
-use crate::store::{self, StoreError, fingerprint, shelf};
+use crate::store::{self, Store, StoreError, fingerprint, shelf};
 use crate::{Caller, Signet, text};
 
 /// In characters. Of a longer turn the start is kept.
 const LONGEST_TURN: usize = 100_000;
+
+/// Makes sure that what is new in the transcript is never captured. It works whatever state the store is in.
+pub(crate) fn skip(
+    signet: &Signet,
+    connector: &dyn Connector,
+    key: &str,
+    transcript: &Transcript,
+) -> Result<(), StoreError> {
+    let store = signet.existing_store().ok().flatten();
+    let progress = store.and_then(|store| Progress::of(&store.db, &id_of(connector.id(), key)).ok());
+    let parse = |line: &str| connector.transcript_line(line);
+    let mut screen = Screen::open(&signet.workspace, connector.id(), key)?;
+    Ok(screen.sort(transcript, &parse, &progress.unwrap_or_default().read, Consent::Refused)?)
+}
 
 pub(crate) fn capture(
     signet: &Signet,
@@ -38,13 +53,16 @@ pub(crate) fn capture(
     if store.was_erased(&session.id)? {
         return Ok(());
     }
-    let intake = Intake { signet, session, redactor: Redactor::for_storage(signet) };
+    let captured = Progress::of(&store.db, &session.id)?.read;
+    let mut screen = Screen::open(&signet.workspace, harness, key)?;
+    screen.sort(&transcript, &|line| connector.transcript_line(line), &captured, Consent::Given)?;
+    let mut intake = Intake { signet, session, screen, redactor: Redactor::for_storage(signet) };
     let (path, extra) = match transcript {
         Transcript::Entries(entries) => return intake.take(entries, Vec::new(), None),
         Transcript::File { path, extra } => (path, extra),
     };
     let mut pending = (Vec::new(), None);
-    if let Some(mut tail) = Tail::open(&path, &Progress::of(&store.db, &intake.session.id)?.read)? {
+    if let Some(mut tail) = Tail::open(&path, &captured)? {
         let mut entries = Vec::new();
         while let Some(cursor) = tail.batch(|line| entries.extend(connector.transcript_line(line)))? {
             // The last batch waits for `extra`, so that an ordinary turn is one transaction.
@@ -59,16 +77,38 @@ pub(crate) fn capture(
 struct Intake<'a> {
     signet: &'a Signet,
     session: Session,
+    screen: Screen<'a>,
     redactor: Redactor,
 }
 
 impl Intake<'_> {
-    fn take(&self, entries: Vec<Entry>, extra: Vec<Entry>, cursor: Option<Cursor>) -> Result<(), StoreError> {
+    fn take(
+        &mut self,
+        mut entries: Vec<Entry>,
+        mut extra: Vec<Entry>,
+        cursor: Option<Cursor>,
+    ) -> Result<(), StoreError> {
+        self.screen.filter(&mut entries)?;
+        if self.screen.ends_off() {
+            extra.retain(|entry| matches!(entry.kind, EntryKind::Parent { .. }));
+        }
         if entries.is_empty() && extra.is_empty() && cursor.is_none() {
             return Ok(());
         }
-        self.signet.store()?.write(|db| {
+        let store = self.signet.store()?;
+        store.write(|db| {
+            if self.serves_erased_session(store, entries.iter().chain(&extra))? {
+                store::run(db, "INSERT OR IGNORE INTO erased (id) VALUES (?)", [&self.session.id])?;
+            }
+            // It may have been erased since the last batch.
+            if store.was_erased(&self.session.id)? {
+                return Ok(());
+            }
             let mut log = Log::open(db, &self.session)?;
+            let latest = self.signet.host.latest_plausible_time();
+            if log.session.ended > latest {
+                log.session.ended = self.session.ended;
+            }
             let (new, extra) = (self.new_turns(&log, entries)?, self.new_turns(&log, extra)?);
             if let Some(first) = new.first().filter(|_| log.session.digest(2).is_empty()) {
                 (log.session.started, log.session.ended) = (first.at, first.at);
@@ -90,6 +130,20 @@ impl Intake<'_> {
             log.progress.read = cursor.unwrap_or(log.progress.read);
             log.close(self.signet)
         })
+    }
+
+    /// A subagent repeats its task, so it shares its parent's fate.
+    fn serves_erased_session<'e>(
+        &self,
+        store: &Store,
+        entries: impl Iterator<Item = &'e Entry>,
+    ) -> Result<bool, StoreError> {
+        for entry in entries {
+            if let EntryKind::Parent { session, relation: Relation::Subagent } = &entry.kind {
+                return store.was_erased(&id_of(&self.session.harness, session));
+            }
+        }
+        Ok(false)
     }
 
     /// The entries not captured before, as turns yet to be numbered. Parents are noted on the way.
@@ -115,7 +169,9 @@ impl Intake<'_> {
             if seen.is_some() && store::run(db, "INSERT OR IGNORE INTO captured VALUES (?)", [seen])? == 0 {
                 continue;
             }
-            let (at, text) = (at.unwrap_or(self.session.ended), cleaned(&self.redactor, &said));
+            let at =
+                at.filter(|at| *at <= self.signet.host.latest_plausible_time()).unwrap_or(self.session.ended);
+            let text = cleaned(&self.redactor, &said);
             turns.extend((kind == TurnKind::Compaction || !text.is_empty()).then_some(Turn {
                 number: 0,
                 kind,

@@ -1,56 +1,75 @@
-//! Forgetting a session, letting old transcripts go, and taking a secret out of what is kept.
+//! Erasing a session, and taking a secret out of what is kept.
 
-use jiff::SignedDuration;
+use rusqlite::Connection;
 
 use super::log::{DIGEST_WIDTH, Log};
-use super::{SessionError, markdown, read};
+use super::{Session, SessionError, markdown, read};
 use crate::Signet;
 use crate::hook::live;
 use crate::secrets::Redactor;
-use crate::store::{self, StoreError, Time, View};
+use crate::store::removals::{self, Removal};
+use crate::store::{self, StoreError, View};
 
-/// For each capture, so that no hook pays for a long absence.
-const EXPIRED_AT_A_TIME: u32 = 3;
-
-/// Erases a session from the store, the index and the files. If it is still running, it is not captured
-/// again. The memories that it stored stay.
-pub fn forget(signet: &Signet, view: &View, id: &str) -> Result<(), SessionError> {
-    let (session, store) = (read::get(signet, view, id)?, signet.store()?);
-    store.write(|db| {
+/// Erases a session and its subagents from the store, the index and the files, and gives their ids. If it
+/// is still running, it is not captured again. The memories that it stored stay.
+pub(crate) fn forget(signet: &Signet, view: &View, id: &str) -> Result<Vec<String>, SessionError> {
+    let session = match read::get(signet, view, id) {
+        Err(SessionError::NotFound(_)) if remove_files_of_lost(signet, id)? => return Ok(vec![id.into()]),
+        session => session?,
+    };
+    let erased = signet.store()?.write_durably(|db| {
         let relatives = read::family(db, &session.id)?;
-        Log::open(db, &session)?.remove(&read::turns_from(db, &session, 0, u32::MAX)?)?;
+        let erased = erase_rows(db, &session.id)?;
+        remove_files(signet, &erased)?;
+        for relative in relatives.iter().filter(|relative| erased.iter().all(|gone| gone.id != relative.id)) {
+            signet.derived(markdown::write_summary(signet, db, relative))?;
+        }
+        Ok::<_, StoreError>(erased)
+    })?;
+    let ids: Vec<_> = erased.into_iter().map(|session| session.id).collect();
+    let removals: Vec<_> = ids.iter().map(|id| Removal::Erased { id: id.clone() }).collect();
+    signet.derived(removals::note(&signet.workspace, &removals))?;
+    Ok(ids)
+}
+
+/// After a restore or a repair, a session may be left in its files alone. Returns whether this one was.
+fn remove_files_of_lost(signet: &Signet, id: &str) -> Result<bool, StoreError> {
+    let Some(store) = signet.existing_store()? else { return Ok(false) };
+    if read::by_id(&store.db, id)?.is_some() || !markdown::remove_anywhere(signet, id)? {
+        return Ok(false);
+    }
+    store.write_durably(|db| erase_rows(db, id))?;
+    signet.derived(removals::note(&signet.workspace, &[Removal::Erased { id: id.into() }]))?;
+    Ok(true)
+}
+
+/// Erases the session with this id, if there is one, and its subagents, which repeat their tasks.
+pub(crate) fn erase_rows(db: &Connection, id: &str) -> Result<Vec<Session>, StoreError> {
+    let (mut waiting, mut erased) = (vec![id.to_owned()], Vec::new());
+    while let Some(id) = waiting.pop() {
+        let sql = "SELECT child FROM lineage WHERE parent = ? AND relation = 'subagent'";
+        waiting.extend(store::rows(db, sql, [&id], |row| row.get::<_, String>(0))?);
+        if let Some(session) = read::by_id(db, &id)? {
+            Log::open(db, &session)?.remove(&read::turns_from(db, &session, 0, u32::MAX)?)?;
+            live::thaw_holding(db, &id)?;
+            erased.push(session);
+        }
         for sql in [
             "DELETE FROM sessions WHERE id = ?",
             "DELETE FROM lineage WHERE child = ?1 OR parent = ?1",
-            "INSERT OR IGNORE INTO erased VALUES (?)",
+            "INSERT OR IGNORE INTO erased (id) VALUES (?)",
         ] {
-            store::run(db, sql, [&session.id])?;
+            store::run(db, sql, [&id])?;
         }
-        live::thaw_holding(db, &session.id)?;
-        markdown::remove(signet, &session)?;
-        relatives.iter().try_for_each(|relative| markdown::write_summary(signet, db, relative))
-    })?;
-    Ok(store.shred_log()?)
+    }
+    Ok(erased)
 }
 
-/// Drops the transcripts of sessions that ended over `capture.keepDays` ago. Their summaries stay.
-pub(crate) fn expire(signet: &Signet) -> Result<(), StoreError> {
-    let Some(keep_days) = signet.config().capture.keep_days else { return Ok(()) };
-    let kept = SignedDuration::from_hours(24 * i64::from(keep_days));
-    let (Some(store), Ok(cutoff)) = (signet.existing_store()?, signet.host.now.timestamp().checked_sub(kept))
-    else {
-        return Ok(());
-    };
-    let condition = format!("sessions.turns > 0 AND ended < ? LIMIT {EXPIRED_AT_A_TIME}");
-    read::such_that(&store.db, &condition, [Time(cutoff)])?.iter().try_for_each(|session| {
-        store.write(|db| {
-            let mut log = Log::open(db, session)?;
-            let mut turns = read::turns_from(db, session, 0, u32::MAX)?;
-            turns.retain(|turn| turn.kind.is_speech());
-            log.remove(&turns)?;
-            log.close(signet)
-        })
-    })
+pub(crate) fn remove_files(signet: &Signet, sessions: &[Session]) -> Result<(), StoreError> {
+    for session in sessions {
+        signet.derived(markdown::remove(signet, session).map_err(Into::into))?;
+    }
+    Ok(())
 }
 
 /// Redacts anew the sessions that hold `secret`, which has just been put in the vault.

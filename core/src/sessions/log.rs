@@ -21,6 +21,10 @@ pub(super) struct Progress {
     pub written: Written,
     /// The last turn came ahead of the harness's file, which will repeat it.
     pub last_is_provisional: bool,
+    /// Some of its turns have expired, and the rest are about to.
+    pub is_expiring: bool,
+    /// Its age counts from here, because the clock was behind when it was captured.
+    pub kept_since: Option<Timestamp>,
     /// The first request since the last compaction.
     stretch_asked: String,
     /// The last reply since then.
@@ -28,6 +32,11 @@ pub(super) struct Progress {
 }
 
 impl Progress {
+    /// The number of the last turn that is known to have been stored and written to the file.
+    pub fn last_stored(&self) -> u32 {
+        self.written.through_turn + u32::from(self.last_is_provisional)
+    }
+
     pub fn of(db: &Connection, id: &str) -> Result<Self, StoreError> {
         let stored = store::row(db, "SELECT progress FROM sessions WHERE id = ?", [id], |row| {
             row.get::<_, Json<Self>>(0)
@@ -88,7 +97,7 @@ impl<'a> Log<'a> {
         store::run(self.db, "INSERT INTO turns VALUES (?, ?, ?, ?)", params![doc, kind, Time(at), text])?;
         session.turns += u32::from(kind.is_speech());
         session.ended = session.ended.max(at);
-        progress.last_is_provisional = false;
+        (progress.last_is_provisional, progress.is_expiring) = (false, false);
         self.unindexed.push((doc, searchable_text(at, &text)));
         Ok(())
     }
@@ -138,33 +147,33 @@ impl<'a> Log<'a> {
             return Ok(());
         }
         index::add(db, Corpus::Turns, unindexed)?;
-        progress.written = markdown::write(signet, db, &session, &progress)?;
+        progress.written =
+            signet.derived(markdown::write(signet, db, &session, &progress))?.unwrap_or_default();
         let is_new = read::at(db, session.doc)?.is_none();
-        let Session { doc, id, harness, key, agent, started, ended, turns, asked, outcome, .. } = &session;
-        store::run(
-            db,
-            "INSERT OR REPLACE INTO sessions VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
-            params![
-                doc,
-                id,
-                shelf::of_doc(*doc),
-                harness,
-                key,
-                agent,
-                Time(*started),
-                Time(*ended),
-                turns,
-                asked,
-                outcome,
-                Json(progress)
-            ],
-        )?;
-        let relatives = if is_new { read::family(db, id)? } else { Vec::new() };
-        relatives.iter().try_for_each(|relative| markdown::write_summary(signet, db, relative))
+        save(db, &session, &progress)?;
+        if is_new {
+            for relative in read::family(db, &session.id)? {
+                signet.derived(markdown::write_summary(signet, db, &relative))?;
+            }
+        }
+        Ok(())
     }
 }
 
+pub(super) fn save(db: &Connection, session: &Session, progress: &Progress) -> Result<(), StoreError> {
+    let Session { doc, id, harness, key, agent, started, ended, turns, asked, outcome, .. } = session;
+    let (shelf, started, ended) = (shelf::of_doc(*doc), Time(*started), Time(*ended));
+    store::run(
+        db,
+        "INSERT OR REPLACE INTO sessions
+         (doc, id, shelf, harness, key, agent, started, ended, turns, asked, outcome, progress)
+         VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)",
+        params![doc, id, shelf, harness, key, agent, started, ended, turns, asked, outcome, Json(progress)],
+    )?;
+    Ok(())
+}
+
 /// With its date in words, so that "in May" finds it.
-fn searchable_text(at: Timestamp, text: &str) -> String {
+pub(super) fn searchable_text(at: Timestamp, text: &str) -> String {
     format!("{text} {}", at.strftime("%-d %B %Y"))
 }

@@ -8,7 +8,7 @@ use rusqlite::Connection;
 use serde::{Deserialize, Serialize};
 
 use super::log::Progress;
-use super::{Session, TurnKind, read};
+use super::{Session, Turn, TurnKind, read};
 use crate::store::StoreError;
 use crate::workspace::Project;
 use crate::{Signet, files, text};
@@ -17,12 +17,13 @@ const SUMMARY: &str = ".summary.md";
 const TRANSCRIPT: &str = ".transcript.md";
 /// Of the summary file, which is rewritten after every turn.
 const MOST_STRETCHES: u32 = 10;
+const LONGEST_KEY: usize = 200;
 const TURNS_AT_A_TIME: u32 = 200;
 
 /// How much of the transcript file is final. Whatever a killed capture left after that is overwritten.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
 pub(super) struct Written {
-    through_turn: u32,
+    pub through_turn: u32,
     bytes: u64,
 }
 
@@ -52,9 +53,9 @@ fn path(signet: &Signet, session: &Session, ending: &str) -> PathBuf {
     folder(signet, session.project.as_deref()).join(name(session, ending))
 }
 
-/// Said text is quoted, so that none of it reads as a heading of ours.
+/// Said text is quoted, so that none of it reads as a heading of ours, or drives the terminal that shows it.
 fn quoted(text: &str) -> String {
-    text::quote(text)
+    text::inert(&text::quote(text))
         .lines()
         .map(|line| if line.is_empty() { ">\n".into() } else { format!("> {line}\n") })
         .collect()
@@ -69,7 +70,7 @@ pub(super) fn write(
     files::create_ignored_dir(&signet.workspace.sessions_dir())?;
     files::create_private_dir(&folder(signet, session.project.as_deref()))?;
     write_summary(signet, db, session)?;
-    if session.turns == 0 {
+    if session.turns == 0 || progress.is_expiring {
         files::optional(fs_err::remove_file(path(signet, session, TRANSCRIPT)))?;
         return Ok(Written::default());
     }
@@ -77,10 +78,11 @@ pub(super) fn write(
 }
 
 pub(super) fn write_summary(signet: &Signet, db: &Connection, session: &Session) -> Result<(), StoreError> {
-    let Session { id, harness, started, ended, turns, .. } = session;
+    let Session { id, harness, key, started, ended, turns, .. } = session;
+    let key = text::quote(&text::one_line(key, LONGEST_KEY));
     let (started, ended) = (signet.host.show_time(*started), signet.host.show_time(*ended));
     let mut file = format!(
-        "# Session {id}\n\n{}\n- In {harness}, {started} to {ended}\n",
+        "# Session {id}\n\n{}\n- In {harness}, {started} to {ended}, as {key}\n",
         quoted(&read::summary(db, session)?)
     );
     if *turns > 0 {
@@ -139,10 +141,75 @@ fn append_transcript(
     Ok(if progress.last_is_provisional { before_last } else { written })
 }
 
+/// Deletes a session's files, and any that a killed capture left half written beside them.
 pub(super) fn remove(signet: &Signet, session: &Session) -> io::Result<()> {
-    [SUMMARY, TRANSCRIPT]
-        .iter()
-        .try_for_each(|ending| files::optional(fs_err::remove_file(path(signet, session, ending))).map(drop))
+    remove_in(&folder(signet, session.project.as_deref()), &session.id).map(drop)
+}
+
+/// The same for a session that the store has lost, in whichever project. Returns whether it had files.
+pub(super) fn remove_anywhere(signet: &Signet, id: &str) -> io::Result<bool> {
+    let mut had_files = false;
+    for folder in files::optional(fs_err::read_dir(signet.workspace.sessions_dir()))?.into_iter().flatten() {
+        had_files |= remove_in(&folder?.path(), id)?;
+    }
+    Ok(had_files)
+}
+
+fn remove_in(folder: &Path, id: &str) -> io::Result<bool> {
+    let paths = [files_in(folder, id, SUMMARY)?, files_in(folder, id, TRANSCRIPT)?].concat();
+    paths.iter().try_for_each(fs_err::remove_file)?;
+    files::remove_drafts(folder)?;
+    Ok(!paths.is_empty())
+}
+
+fn files_of(signet: &Signet, session: &Session, ending: &str) -> io::Result<Vec<PathBuf>> {
+    files_in(&folder(signet, session.project.as_deref()), &session.id, ending)
+}
+
+/// Found by the id alone: a capture that was rolled back may have named them after another time.
+fn files_in(folder: &Path, id: &str, ending: &str) -> io::Result<Vec<PathBuf>> {
+    let entries = files::optional(fs_err::read_dir(folder))?;
+    let name = format!("-{id}{ending}");
+    let time_width = "2027-01-02-0930".len();
+    let entries = entries.into_iter().flatten().flatten();
+    let is_ours =
+        |entry: &fs_err::DirEntry| entry.file_name().to_string_lossy().get(time_width..) == Some(&name);
+    Ok(entries.filter(is_ours).map(|entry| entry.path()).collect())
+}
+
+/// The harness, and its id for the session, as the summary file has them.
+pub(super) fn read_origin(signet: &Signet, session: &Session) -> io::Result<Option<(String, String)>> {
+    let Some(path) = files_of(signet, session, SUMMARY)?.pop() else { return Ok(None) };
+    let file = files::read_text(&path)?.unwrap_or_default();
+    let line = file.lines().find_map(|line| line.strip_prefix("- In ")?.split_once(", "));
+    Ok(line.map(|(harness, rest)| {
+        let key = rest.split_once(", as ").map_or(session.id.as_str(), |(_, key)| key);
+        (harness.into(), key.into())
+    }))
+}
+
+/// The turns in the transcript file, with their times to the minute.
+pub(super) fn read_turns(signet: &Signet, session: &Session) -> io::Result<Vec<Turn>> {
+    let Some(path) = files_of(signet, session, TRANSCRIPT)?.pop() else { return Ok(Vec::new()) };
+    let file = String::from_utf8_lossy(&fs_err::read(path)?).into_owned();
+    let turn = |section: &str| {
+        let (heading, body) = section.split_once("\n\n")?;
+        let (number, rest) = heading.split_once(". ")?;
+        let (kind, time) = rest.split_once(", ")?;
+        let lines = body.lines().filter_map(|line| line.strip_prefix('>'));
+        let lines: Vec<_> = lines.map(|line| line.strip_prefix(' ').unwrap_or(line)).collect();
+        Some(Turn {
+            number: number.parse().ok()?,
+            kind: TurnKind::named(kind)?,
+            at: signet.host.now.time_zone().to_timestamp(time.parse().ok()?).ok()?,
+            text: lines.join("\n"),
+        })
+    };
+    Ok(file.split("\n## ").skip(1).filter_map(turn).collect())
+}
+
+pub(super) fn has_files(signet: &Signet, session: &Session) -> bool {
+    path(signet, session, SUMMARY).exists()
 }
 
 /// The project's summary files, newest first, for when the store cannot be read.

@@ -4,22 +4,26 @@ mod capture;
 mod clean;
 mod erase;
 mod expand;
+mod expiry;
 mod log;
 pub(crate) mod markdown;
+mod off_record;
 mod read;
+pub(crate) mod rebuild;
 mod tail;
 
 use jiff::Timestamp;
 use rusqlite::types::{Assign, FromSql, FromSqlError, FromSqlResult, ToSql, ValueRef};
 use serde::Serialize;
 
-pub(crate) use capture::capture;
 pub use capture::{Past, import};
+pub(crate) use capture::{capture, skip};
 pub use clean::without_injections;
-pub use erase::forget;
-pub(crate) use erase::{expire, scrub};
+pub(crate) use erase::{erase_rows, forget, remove_files, scrub};
 pub use expand::{Excerpt, Expansion, Node, Position, expand};
-pub(crate) use read::{at, latest, turn_at};
+pub use expiry::Expiry;
+pub use off_record::{Consent, Notes};
+pub(crate) use read::{active, at, latest, turn_at};
 pub use read::{get, list, recent_turns, turns};
 
 use crate::store::StoreError;
@@ -114,6 +118,12 @@ impl TurnKind {
         }
     }
 
+    fn named(name: &str) -> Option<Self> {
+        [Self::User, Self::Assistant, Self::Compaction, Self::Summary]
+            .into_iter()
+            .find(|kind| kind.name() == name)
+    }
+
     fn is_speech(self) -> bool {
         matches!(self, Self::User | Self::Assistant)
     }
@@ -127,8 +137,7 @@ impl ToSql for TurnKind {
 
 impl FromSql for TurnKind {
     fn column_result(value: ValueRef<'_>) -> FromSqlResult<Self> {
-        let (name, kinds) = (value.as_str()?, [Self::User, Self::Assistant, Self::Compaction, Self::Summary]);
-        kinds.into_iter().find(|kind| kind.name() == name).ok_or(FromSqlError::InvalidType)
+        Self::named(value.as_str()?).ok_or(FromSqlError::InvalidType)
     }
 }
 

@@ -1,12 +1,16 @@
 //! Reading sessions and their turns.
 
 use std::cmp::Reverse;
+use std::ops::RangeInclusive;
 
+use jiff::Timestamp;
 use rusqlite::{Connection, Row, params};
 
 use super::log::DIGEST_WIDTH;
 use super::{SPAN, Session, SessionError, Turn, TurnKind, of_turn};
 use crate::Signet;
+use crate::memory::Filter;
+use crate::store::shelf::Shelves;
 use crate::store::{self, Page, StoreError, Time, View};
 use crate::workspace::Project;
 
@@ -75,12 +79,50 @@ pub fn list(signet: &Signet, view: &View, page: Page) -> Result<Vec<Session>, St
     such_that(&store.db, &condition, [page.limit, page.offset])
 }
 
-/// The project's most recently active sessions, without those of subagents.
-pub(crate) fn latest(db: &Connection, project: &Project, limit: u32) -> Result<Vec<Session>, StoreError> {
-    let condition = "project = ? AND owner = ''
+/// The project's most recently active sessions, without those of subagents. Those dated after `plausible`
+/// come last, or a wrong clock would have them lead for years.
+pub(crate) fn latest(
+    db: &Connection,
+    project: &Project,
+    limit: u32,
+    plausible: Timestamp,
+) -> Result<Vec<Session>, StoreError> {
+    let condition = "project = ? AND owner = '' AND ended BETWEEN ? AND ?
         AND NOT EXISTS (SELECT 1 FROM lineage WHERE child = sessions.id AND relation = 'subagent')
         ORDER BY ended DESC, doc DESC LIMIT ?";
-    such_that(db, condition, params![project.key(), limit])
+    let (key, last) = (project.key(), plausible.as_millisecond());
+    let mut sessions = such_that(db, condition, params![key, i64::MIN, last, limit])?;
+    if let room @ 1.. = limit - sessions.len() as u32 {
+        sessions.extend(such_that(db, condition, params![key, last + 1, i64::MAX, room])?);
+    }
+    Ok(sessions)
+}
+
+/// The numbers of the turns of each session that `filter` could admit a turn of, in order, and how many
+/// turns those sessions hold.
+pub(crate) fn active(
+    db: &Connection,
+    shelves: &Shelves,
+    filter: &Filter,
+) -> Result<(Vec<RangeInclusive<i64>>, u32), StoreError> {
+    let sql = format!(
+        "SELECT doc, turns FROM sessions WHERE shelf IN ({}) AND ended >= ? AND started <= ?
+         AND (?3 IS NULL OR harness = ?3 COLLATE NOCASE) ORDER BY doc",
+        shelves.sql()
+    );
+    let (since, until) = (filter.since.unwrap_or(Timestamp::MIN), filter.until.unwrap_or(Timestamp::MAX));
+    let values = params![Time(since), Time(until), filter.who];
+    let found = store::rows(db, &sql, values, |row| <(i64, u32)>::try_from(row))?;
+    let turns = found.iter().map(|(_, turns)| (*turns).max(1)).sum();
+    Ok((found.into_iter().map(|(doc, _)| doc..=doc + SPAN - 1).collect(), turns))
+}
+
+/// The first `limit` of what the user and the assistant said.
+pub(super) fn first_speech(db: &Connection, session: &Session, limit: u32) -> Result<Vec<Turn>, StoreError> {
+    let sql = format!(
+        "{SELECT_TURNS} WHERE doc BETWEEN ? AND ? AND kind IN ('user', 'assistant') ORDER BY doc LIMIT ?"
+    );
+    store::rows(db, &sql, params![session.doc, session.last_doc(), limit], turn)
 }
 
 /// A stretch of a session's turns in order. `page.offset` is the number of the turn before the first.
@@ -97,10 +139,11 @@ pub fn recent_turns(
 ) -> Result<Vec<Turn>, StoreError> {
     let Some(store) = signet.existing_store()? else { return Ok(Vec::new()) };
     let mut recent = Vec::new();
-    for session in latest(&store.db, project, sessions)? {
+    let plausible = signet.host.latest_plausible_time();
+    for session in latest(&store.db, project, sessions, plausible)? {
         recent.extend(last_turns(&store.db, &session, turns)?);
     }
-    recent.sort_by_key(|turn| Reverse(turn.at));
+    recent.sort_by_key(|turn| Reverse((turn.at <= plausible, turn.at)));
     recent.truncate(turns as usize);
     Ok(recent)
 }

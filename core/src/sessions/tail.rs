@@ -21,6 +21,16 @@ pub(super) struct Cursor {
     witness: String,
 }
 
+impl Cursor {
+    pub fn is_at_start(&self) -> bool {
+        self.offset == 0
+    }
+
+    pub fn or_later<'a>(&'a self, other: &'a Self) -> &'a Self {
+        if other.offset > self.offset { other } else { self }
+    }
+}
+
 pub(super) struct Tail {
     file: BufReader<fs_err::File>,
     offset: u64,

@@ -7,11 +7,11 @@ use std::ops::RangeInclusive;
 
 use rusqlite::{Connection, OptionalExtension};
 
-use super::StoreError;
+use super::error::StoreError;
 use crate::Caller;
 use crate::caller::DEFAULT_AGENT;
 
-const SHELF_SHIFT: u32 = 44;
+pub(crate) const SHELF_SHIFT: u32 = 44;
 
 /// The part of the store that a reader sees.
 #[derive(Debug, Clone)]

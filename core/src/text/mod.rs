@@ -87,6 +87,27 @@ pub fn quote(text: &str) -> String {
     quoted + &text[copied..]
 }
 
+/// `text` with each of a harness's `markers`, in any letter case, made plain text. Each starts with `<`.
+pub fn escape_markers(text: String, markers: &[&str]) -> String {
+    let starts_marker = |at: &usize| {
+        let rest = &text.as_bytes()[*at..];
+        markers.iter().any(|marker| {
+            rest.get(..marker.len()).is_some_and(|it| it.eq_ignore_ascii_case(marker.as_bytes()))
+        })
+    };
+    let (mut escaped, mut copied) = (String::new(), 0);
+    for at in memchr::memchr_iter(b'<', text.as_bytes()).filter(starts_marker) {
+        escaped.extend([&text[copied..at], "&lt;"]);
+        copied = at + 1;
+    }
+    if copied == 0 { text } else { escaped + &text[copied..] }
+}
+
+/// Stored text without the control characters that a terminal would obey.
+pub fn inert(text: &str) -> String {
+    text.replace(|c: char| c.is_control() && !"\n\t".contains(c), "\u{fffd}")
+}
+
 /// `body`, quoted, between `<signet-NAME>` tags. All that Signet puts beside a prompt is such a block,
 /// which is how capture knows it again.
 pub fn block(name: &str, body: &str) -> String {

@@ -9,7 +9,7 @@ use super::arguments::Kind::{Flag, Integer, Number, Structure, Text};
 use super::arguments::{ALL_PROJECTS, Arguments, Parameter, optional, required, unlisted};
 use super::{Access, Answer, Call, Tool, ToolError, json};
 use crate::graph::{self, Assertion, Claim};
-use crate::memory::{self, Author, Change, Filter, Memory, Tags};
+use crate::memory::{self, Author, Change, Filter, Memory, Reach, Tags};
 use crate::recall::{self, Query};
 use crate::store::{Page, View};
 use crate::{Caller, text};
@@ -187,7 +187,7 @@ struct Fields {
     tags: Option<Tags>,
     importance: Option<f64>,
     pinned: Option<bool>,
-    global: bool,
+    global: Option<bool>,
     supersedes: Option<String>,
     entities: Vec<Entity>,
     #[serde(rename = "createdAt")]
@@ -196,12 +196,9 @@ struct Fields {
 }
 
 fn store(Call { signet, caller, .. }: &Call, arguments: Arguments) -> Answer {
-    let (fields, view): (Fields, _) = (arguments.read()?, View::of(caller, false));
-    let old = fields.supersedes.map(|id| memory::get(signet, &view, &id)).transpose()?;
-    if let Some(old) = old.as_ref().filter(|old| old.pinned) {
-        return Err(memory::MemoryError::Pinned(old.id.clone()).into());
-    }
-    let usual = Memory::by(caller, fields.content.unwrap_or_default(), fields.global);
+    let fields: Fields = arguments.read()?;
+    let content = fields.content.unwrap_or_default();
+    let usual = Memory::by(caller, content.clone(), fields.global.unwrap_or_default());
     let created_at = fields.created_at.map(|time| memory::moment(&signet.host, &time, false)).transpose()?;
     let new = Memory {
         kind: fields.r#type.unwrap_or_default(),
@@ -211,10 +208,13 @@ fn store(Call { signet, caller, .. }: &Call, arguments: Arguments) -> Answer {
         assertions: fields.entities.into_iter().flat_map(Entity::assertions).collect(),
         ..usual
     };
-    let (kept, stored) = memory::remember(signet, Author::Agent, new)?;
-    if let Some(old) = old.filter(|old| old.id != kept.id) {
-        memory::forget(signet, &view, Author::Agent, &old.id, &format!("superseded by {}", kept.id))?;
-    }
+    let (kept, stored) = match fields.supersedes {
+        Some(old) => {
+            let reach = if fields.global.is_some() { Reach::Chosen } else { Reach::Inherited };
+            memory::supersede(signet, &View::of(caller, false), Author::Agent, &old, new, reach)?
+        }
+        None => memory::remember(signet, Author::Agent, new)?,
+    };
     let mut answer = json!({
         "id": kept.id,
         "status": if stored.is_new { "stored" } else { "already stored" },
@@ -225,6 +225,9 @@ fn store(Call { signet, caller, .. }: &Call, arguments: Arguments) -> Answer {
         "pinned": kept.pinned,
         "content": text::one_line(&kept.content, LONGEST_EXCERPT),
     });
+    if kept.was_redacted_from(&content) {
+        answer["redacted"] = "What looked like a secret was not stored".into();
+    }
     if fields.pinned == Some(true) && !kept.pinned {
         answer["note"] = format!("Only the user can pin: `signet memory edit {} --pin`", kept.id).into();
     }

@@ -115,8 +115,13 @@ pub fn runs_unasked(name: &str) -> bool {
     access(name).is_some_and(|access| access != Access::Execute)
 }
 
-/// Runs a tool, if this session is offered it.
-pub fn call(call: &Call, name: &str, arguments: Map<String, Value>) -> Result<String, ToolError> {
+/// Runs a tool, if this session is offered it. Both the answer and a failure are text for the model.
+pub fn call(call: &Call, name: &str, arguments: Map<String, Value>) -> Result<String, String> {
+    let plain = |text: String| briefing::without_control_markers(call.signet, text::quote(&text));
+    run(call, name, arguments).map(plain).map_err(|error| plain(error.to_string()))
+}
+
+fn run(call: &Call, name: &str, arguments: Map<String, Value>) -> Answer {
     let offered = briefing::tools(call.signet, call.caller);
     let Some(tool) = find(name).filter(|tool| offered.iter().any(|offered| offered.name == tool.name)) else {
         let suggestion = did_you_mean(name, offered.iter().map(|tool| tool.name.as_str()));
@@ -125,7 +130,7 @@ pub fn call(call: &Call, name: &str, arguments: Map<String, Value>) -> Result<St
             text::one_line(name, 80)
         )));
     };
-    Ok(text::quote(&(tool.handler)(call, Arguments::checked(tool.parameters, arguments)?)?))
+    (tool.handler)(call, Arguments::checked(tool.parameters, arguments)?)
 }
 
 fn find(name: &str) -> Option<&'static Tool> {

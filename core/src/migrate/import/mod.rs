@@ -125,7 +125,7 @@ fn unimported_state(signet: &Signet, layout: &Layout) -> Result<Option<String>, 
         return Ok(None);
     }
     let stamp = |path: &Path| path.metadata().ok().map(|file| (file.len(), file.modified().ok()));
-    let state = format!("{:?}", [stamp(&layout.database), stamp(&old_store::log_of(&layout.database))]);
+    let state = format!("{:?}", [stamp(&layout.database), stamp(&crate::store::log_of(&layout.database))]);
     Ok((Ledger::new(signet, true).get(ledger::STATE)?.as_ref() != Some(&state)).then_some(state))
 }
 

@@ -1,7 +1,7 @@
 //! The old database, read without changing a byte of it. Its tables differ between releases, so every
 //! column is probed for.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use jiff::Timestamp;
 use jiff::civil::DateTime;
@@ -24,7 +24,7 @@ impl OldStore {
         let flags = OpenFlags::SQLITE_OPEN_READ_ONLY | OpenFlags::SQLITE_OPEN_URI;
         let escaped = path.to_string_lossy().replace('%', "%25").replace('?', "%3f").replace('#', "%23");
         // Where there is no log, SQLite would create one.
-        let immutable = !log_of(path).exists();
+        let immutable = !crate::store::log_of(path).exists();
         let uri = format!("file:{escaped}?vfs={UNLOCKED_FILES}&immutable={}", u8::from(immutable));
         let db = Connection::open_with_flags(uri, flags)?;
         db.set_db_config(DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, true)?;
@@ -90,12 +90,6 @@ impl Row<'_> {
     pub fn time(&self, column: &str) -> Option<Timestamp> {
         time(&self.text(column)?)
     }
-}
-
-pub(super) fn log_of(database: &Path) -> PathBuf {
-    let mut log = database.as_os_str().to_owned();
-    log.push("-wal");
-    log.into()
 }
 
 /// SQLite's own defaults are in UTC, and do not say so.

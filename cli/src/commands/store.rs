@@ -1,0 +1,156 @@
+//! `signet store`.
+
+use std::path::PathBuf;
+
+use signet_core::Signet;
+use signet_core::recovery::{self, Contents, Repaired, Replaced, Restore};
+use signet_core::text::counted;
+
+use super::recall::trusted_caller;
+use crate::failure::{Failure, Outcome};
+use crate::output;
+
+/// Back up, restore or repair the store
+#[derive(clap::Args)]
+#[command(after_help = "Examples:
+  signet store backup ~/signet-backup.db
+  signet store restore ~/signet-backup.db
+  signet store repair")]
+pub struct Args {
+    #[command(subcommand)]
+    command: Command,
+    /// Print JSON
+    #[arg(long, global = true)]
+    json: bool,
+}
+
+#[derive(clap::Subcommand)]
+enum Command {
+    /// Write all memories, sessions and agents to one file; this is safe while harnesses run
+    Backup { file: PathBuf },
+    /// Make a backup the store, and keep the store that it replaces
+    Restore {
+        file: PathBuf,
+        /// Do not ask first
+        #[arg(long, short)]
+        yes: bool,
+    },
+    /// Rebuild a damaged or deleted store from all that can be read, and keep the damaged file
+    Repair {
+        /// Do not ask first
+        #[arg(long, short)]
+        yes: bool,
+    },
+}
+
+impl Args {
+    pub fn run(self, signet: &Signet) -> Outcome {
+        trusted_caller(signet)?;
+        let resolve = |file| signet.host.resolve(file, &signet.host.cwd);
+        match self.command {
+            Command::Backup { file } => {
+                let path = resolve(file);
+                let contents = recovery::back_up(signet, &path)?;
+                if self.json {
+                    return output::json(&contents);
+                }
+                output::line(format_args!("Saved {} to `{}`.", described(contents), signet.host.show(&path)))
+            }
+            Command::Restore { file, yes } => {
+                let restore = Restore::prepare(signet, &resolve(file))?;
+                if !yes {
+                    confirm(&format!(
+                        "Replace the store with this backup of {}?",
+                        described(restore.contents)
+                    ))?;
+                }
+                let replaced = restore.finish(signet)?;
+                if self.json {
+                    return output::json(&replaced);
+                }
+                output::line(format_args!("Restored {}.", described(replaced.contents)))?;
+                report_replacement(signet, &replaced)
+            }
+            Command::Repair { yes } => {
+                let Some(damage) = recovery::diagnose(signet)? else {
+                    output::say("The store is sound, so nothing was changed.");
+                    return if self.json { output::json(&()) } else { Ok(()) };
+                };
+                output::warn(damage);
+                if !yes {
+                    confirm("Replace it with a new one, made of all that can be read?")?;
+                }
+                let repaired = recovery::repair(signet)?;
+                if self.json { output::json(&repaired) } else { report_repair(signet, &repaired) }
+            }
+        }
+    }
+}
+
+fn confirm(question: &str) -> Outcome {
+    if output::confirm(question)? {
+        Ok(())
+    } else {
+        Err(Failure::new(
+            "nothing was changed, since that needs your consent",
+            "answer at a terminal, or add `--yes`",
+        ))
+    }
+}
+
+fn described(Contents { memories, sessions, turns }: Contents) -> String {
+    format!(
+        "{} and {} with {}",
+        self::memories(memories),
+        counted(sessions as usize, "session", "sessions"),
+        self::turns(turns)
+    )
+}
+
+fn memories(count: u32) -> String {
+    counted(count as usize, "memory", "memories")
+}
+
+fn turns(count: u32) -> String {
+    counted(count as usize, "turn", "turns")
+}
+
+fn report_repair(signet: &Signet, repaired: &Repaired) -> Outcome {
+    let mut lines = vec![format!("Recovered {}.", described(repaired.replaced.contents))];
+    if repaired.memories_from_copies > 0 {
+        let count = memories(repaired.memories_from_copies);
+        lines.push(format!("The daily snapshot and `MEMORY.md` gave {count}, without any later changes."));
+    }
+    if repaired.turns_from_transcripts > 0 {
+        lines
+            .push(format!("The transcripts in `sessions/` gave {}.", turns(repaired.turns_from_transcripts)));
+    }
+    match &repaired.lost {
+        Some(lost) => {
+            lines.push(format!("Lost: {} and {}.", memories(lost.memories), turns(lost.turns)));
+            if !repaired.damaged_tables.is_empty() {
+                lines.push(format!(
+                    "Tables that could not be read whole: {}.",
+                    repaired.damaged_tables.join(", ")
+                ));
+            }
+        }
+        None => lines
+            .push("Lost: all else that the store held. The files in `sessions/` stay as they are.".into()),
+    }
+    output::line(lines.join("\n"))?;
+    report_replacement(signet, &repaired.replaced)
+}
+
+fn report_replacement(signet: &Signet, replaced: &Replaced) -> Outcome {
+    if replaced.removed_again > 0 {
+        output::line(format_args!(
+            "Left out {} that you have since forgotten or erased.",
+            replaced.removed_again
+        ))?;
+    }
+    match &replaced.kept {
+        Some(kept) => output::line(format_args!("The store as it was is in `{}`.", signet.host.show(kept))),
+        None => Ok(()),
+    }
+}

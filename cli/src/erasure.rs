@@ -1,0 +1,44 @@
+//! Telling the user how far an erasure reached.
+
+use serde_json::json;
+use signet_core::Signet;
+use signet_core::erasure::Remains;
+
+use crate::failure::{Failure, Outcome};
+use crate::output;
+
+/// "Erased" is said only when no copy is left. Fails if one that should have gone is.
+pub fn report(signet: &Signet, id: &str, remains: &Remains) -> Outcome {
+    if remains.is_empty() {
+        return output::line(format_args!("Erased {id}."));
+    }
+    output::line(format_args!("Removed {id} from the store, but copies of its text remain."))?;
+    for session in &remains.sessions {
+        output::line(format_args!(
+            "A captured turn of session {session} holds it: `signet session forget {session} --all-projects`"
+        ))?;
+    }
+    for copy in &remains.copies {
+        output::line(format_args!(
+            "`{}` holds it: delete that file when you no longer need it",
+            signet.host.show(copy)
+        ))?;
+    }
+    check(remains)
+}
+
+pub fn report_as_json(id: &str, remains: &Remains) -> Outcome {
+    output::json(&if remains.is_empty() {
+        json!({"id": id})
+    } else {
+        json!({"id": id, "remains": remains})
+    })?;
+    check(remains)
+}
+
+fn check(remains: &Remains) -> Outcome {
+    if remains.failures.is_empty() {
+        return Ok(());
+    }
+    Err(Failure::new(remains.failures.join("\n"), "once that is mended, erase it again by Signet's id"))
+}

@@ -1,0 +1,151 @@
+//! Erasing a memory or a session from every copy that Signet keeps, and saying where it could not.
+
+use std::collections::BTreeSet;
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+
+use memchr::memmem;
+use rusqlite::Connection;
+use serde::Serialize;
+
+use crate::memory::{self, MemoryError, snapshot};
+use crate::recall::{self, index::Corpus};
+use crate::sessions::{self, SessionError};
+use crate::store::{StoreError, View};
+use crate::workspace::Workspace;
+use crate::{Signet, files, text};
+
+/// A shorter text would be found in files by chance.
+const SHORTEST_TELLING_TEXT: usize = 12;
+/// So much of a memory is looked for in sessions and in files.
+const SAMPLE_WIDTH: usize = 200;
+const MOST_CANDIDATES: usize = 10_000;
+
+/// Where erased text still is.
+#[derive(Debug, Default, Serialize)]
+pub struct Remains {
+    /// What went wrong, a sentence each. Erasing again tries again.
+    pub failures: Vec<String>,
+    /// Files that are kept as they are, for the user to delete.
+    pub copies: Vec<PathBuf>,
+    /// The ids of the captured sessions in which the same words were said.
+    pub sessions: Vec<String>,
+}
+
+impl Remains {
+    pub fn is_empty(&self) -> bool {
+        self.failures.is_empty() && self.copies.is_empty() && self.sessions.is_empty()
+    }
+}
+
+/// Erases a memory with its history.
+pub fn purge_memory(signet: &Signet, view: &View, id: &str) -> Result<Remains, MemoryError> {
+    let id = id.trim();
+    let contents = match memory::purge(signet, view, id) {
+        Err(MemoryError::NotFound(_)) if was_erased(signet, id)? => {
+            memory::digest::regenerate(signet)?;
+            Vec::new()
+        }
+        contents => contents?,
+    };
+    let samples: Vec<_> = contents.iter().map(|content| text::cut(content, SAMPLE_WIDTH)).collect();
+    let mut traces: Vec<_> = samples.iter().filter_map(|sample| sample.lines().next()).collect();
+    traces.retain(|line| line.len() >= SHORTEST_TELLING_TEXT);
+    traces.push(id);
+    let mut remains = from_other_files(signet, &traces)?;
+    remains.sessions = signet.store()?.read(|db| sessions_holding(db, &samples))?;
+    Ok(remains)
+}
+
+/// Erases a session with its subagents.
+pub fn forget_session(signet: &Signet, view: &View, id: &str) -> Result<Remains, SessionError> {
+    let ids = match sessions::forget(signet, view, id) {
+        Err(SessionError::NotFound(_)) if was_erased(signet, id)? => vec![id.to_owned()],
+        ids => ids?,
+    };
+    Ok(from_other_files(signet, &ids.iter().map(String::as_str).collect::<Vec<_>>())?)
+}
+
+/// Finishes an erasure that the store's rows have had. `traces` are texts by which a copy is known.
+pub(crate) fn from_other_files(signet: &Signet, traces: &[&str]) -> Result<Remains, StoreError> {
+    let workspace = &signet.workspace;
+    let mut failures = signet.take_warnings();
+    if let Err(error) = snapshot::retake(signet) {
+        failures.push(format!(
+            "`{}` could not be replaced: {error}",
+            signet.host.show(&workspace.snapshot_file())
+        ));
+    }
+    for folder in [workspace.root().into(), workspace.state_dir(), workspace.edited_dir()] {
+        failures.extend(files::remove_drafts(&folder).err().map(|error| error.to_string()));
+    }
+    if !signet.store()?.empty_log()? {
+        failures.push(format!(
+            "another program is reading `{}`, so the text stays in that file or its log until it has finished",
+            signet.host.show(&workspace.store_file())
+        ));
+    }
+    let mut copies = Vec::new();
+    for path in kept_files(workspace) {
+        if holds_any(&path, traces)? {
+            copies.push(path);
+        }
+    }
+    Ok(Remains { failures, copies, sessions: Vec::new() })
+}
+
+fn was_erased(signet: &Signet, id: &str) -> Result<bool, StoreError> {
+    signet.existing_store()?.map_or(Ok(false), |store| store.was_erased(id))
+}
+
+fn sessions_holding(db: &Connection, samples: &[&str]) -> Result<Vec<String>, StoreError> {
+    let fold = |text: &str| text::one_line(text, usize::MAX).to_lowercase();
+    let (shelves, mut ids) = (View::everything().shelves(db)?, BTreeSet::new());
+    for sample in samples {
+        let wanted = fold(sample.trim_end_matches(['.', '!']));
+        let may_be_cut = text::chars(sample) >= SAMPLE_WIDTH;
+        let whole_words = match sample.rsplit_once(' ') {
+            Some((start, _)) if may_be_cut => start,
+            _ => sample,
+        };
+        for doc in
+            recall::holding(db, Corpus::Turns, &shelves, whole_words)?.into_iter().rev().take(MOST_CANDIDATES)
+        {
+            if let Some((session, turn)) = sessions::turn_at(db, doc)?
+                && fold(&turn.text).contains(&wanted)
+            {
+                ids.insert(session.id);
+            }
+        }
+    }
+    Ok(ids.into_iter().collect())
+}
+
+/// The files that hold stored text and are never rewritten.
+fn kept_files(workspace: &Workspace) -> Vec<PathBuf> {
+    let mut folders = vec![workspace.replaced_dir(), workspace.backups_dir(), workspace.edited_dir()];
+    let mut found = Vec::new();
+    while let Some(folder) = folders.pop() {
+        for entry in fs_err::read_dir(folder).into_iter().flatten().flatten() {
+            match entry.file_type() {
+                Ok(kind) if kind.is_dir() => folders.push(entry.path()),
+                Ok(kind) if kind.is_file() => found.push(entry.path()),
+                _ => {}
+            }
+        }
+    }
+    found.sort();
+    found
+}
+
+fn holds_any(path: &Path, traces: &[&str]) -> io::Result<bool> {
+    let overlap = traces.iter().map(|trace| trace.len()).max().unwrap_or_default();
+    let (mut file, mut window) = (fs_err::File::open(path)?, Vec::new());
+    while file.by_ref().take(1 << 20).read_to_end(&mut window)? > 0 {
+        if traces.iter().any(|trace| memmem::find(&window, trace.as_bytes()).is_some()) {
+            return Ok(true);
+        }
+        window.drain(..window.len().saturating_sub(overlap));
+    }
+    Ok(false)
+}
