@@ -62,7 +62,8 @@ pub struct Capture {
     /// A setting may have been lost to a mistake, and it could be an exclusion.
     pub in_doubt: bool,
     pub exclude: Vec<PathBuf>,
-    pub keep_days: u32,
+    /// With none, transcripts are kept for ever.
+    pub keep_days: Option<u32>,
 }
 
 impl Capture {
@@ -111,7 +112,7 @@ impl Config {
             exclude: exclude
                 .map(|folder| files::canonical(&host.resolve(folder, workspace.root())))
                 .collect(),
-            keep_days: captures().find_map(|keys| keys.keep_days).map_or(u32::MAX, u32::from),
+            keep_days: captures().find_map(|keys| keys.keep_days).map(u32::from),
         };
         let recall = Recall {
             model: recalls().find_map(|keys| keys.model.clone()).unwrap_or_default(),

@@ -45,11 +45,7 @@ impl Layer {
                 budgets: Some(Map(budgets.map(|(name, budget)| (name.into(), budget)).into())),
                 ..Prompt::default()
             }),
-            capture: Some(CaptureKeys {
-                enabled: Some(true),
-                exclude: Some(Vec::new()),
-                keep_days: NonZeroU32::new(365),
-            }),
+            capture: Some(CaptureKeys { enabled: Some(true), exclude: Some(Vec::new()), keep_days: None }),
             recall: Some(RecallKeys { model: Some("intfloat/e5-small-v2".into()), on_prompt: Some(true) }),
         }
     }

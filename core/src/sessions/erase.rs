@@ -35,7 +35,8 @@ pub fn forget(signet: &Signet, view: &View, id: &str) -> Result<(), SessionError
 
 /// Drops the transcripts of sessions that ended over `capture.keepDays` ago. Their summaries stay.
 pub(crate) fn expire(signet: &Signet) -> Result<(), StoreError> {
-    let kept = SignedDuration::from_hours(24 * i64::from(signet.config().capture.keep_days));
+    let Some(keep_days) = signet.config().capture.keep_days else { return Ok(()) };
+    let kept = SignedDuration::from_hours(24 * i64::from(keep_days));
     let (Some(store), Ok(cutoff)) = (signet.existing_store()?, signet.host.now.timestamp().checked_sub(kept))
     else {
         return Ok(());
