@@ -32,6 +32,7 @@ impl Layer {
             ("soul", 4_000),
             ("identity", 2_000),
             ("user", 6_000),
+            ("pins", 8_000),
             ("memory", 2_800),
             ("recent-sessions", 10_000),
             ("memory-file", 10_000),
