@@ -98,7 +98,7 @@ impl Editable {
             return Err(EditError::Breaks(Broken(new_faults)));
         }
 
-        let mut plan = Plan::resuming(signet)?;
+        let mut plan = Plan::for_edit(signet)?;
         let old = plan.read(&path)?.unwrap_or_default();
         match self.file_with(signet, text)? {
             Some(text) => plan.write(&path, saved_like(&old, &text))?,

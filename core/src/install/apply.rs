@@ -6,12 +6,11 @@ use std::path::{Component, Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
-use super::plan::Step;
-use super::{InstallError, Node, Plan};
+use super::backups::{Backups, Series};
+use super::error::InstallError;
+use super::node::Node;
+use super::plan::{Plan, Step};
 use crate::{Signet, files};
-
-const BACKUPS_KEPT: usize = 20;
-const MIGRATION_SUFFIX: &str = "-migration";
 
 /// A step as it is written down, so that a run that was killed can be finished.
 #[derive(Serialize, Deserialize)]
@@ -27,12 +26,20 @@ impl<'a> Plan<'a> {
         let mut plan = Self::new(signet);
         let Some(json) = files::optional(fs_err::read(plan.pending_file()))? else { return Ok(plan) };
         for Pending { path, before, after } in serde_json::from_slice::<Vec<Pending>>(&json)? {
-            let drafts = path.parent().map_or(Ok(Vec::new()), |folder| plan.children(folder))?;
-            drafts.iter().filter(|draft| files::is_draft(draft)).try_for_each(|draft| plan.remove(draft))?;
+            if let Some(folder) = path.parent() {
+                plan.remove_drafts(folder)?;
+            }
             if plan.node(&path)?.fingerprint() == before {
                 plan.put(&path, after)?;
             }
         }
+        Ok(plan)
+    }
+
+    /// A plan for saving a file from an editor. One that also finishes an install counts as that install.
+    pub(crate) fn for_edit(signet: &'a Signet) -> io::Result<Self> {
+        let mut plan = Self::resuming(signet)?;
+        plan.is_edit = plan.is_empty();
         Ok(plan)
     }
 
@@ -43,7 +50,8 @@ impl<'a> Plan<'a> {
             return Ok(None);
         }
         let state = self.signet.workspace.state_dir();
-        let first_new = state.ancestors().take_while(|folder| folder.symlink_metadata().is_err()).last();
+        let outermost_new_folder =
+            state.ancestors().take_while(|folder| folder.symlink_metadata().is_err()).last();
         let backups = self.backup_folder();
         let mut done = Vec::new();
         if let Err(error) = self.carry_out(&backups, &mut done) {
@@ -51,12 +59,15 @@ impl<'a> Plan<'a> {
                 return Err(InstallError::HalfDone { error, second, backups });
             }
             let _ = fs_err::remove_file(self.pending_file());
-            let _ = fs_err::remove_dir_all(first_new.unwrap_or(&backups));
+            let _ = fs_err::remove_dir_all(outermost_new_folder.unwrap_or(&backups));
             return Err(error.into());
         }
         fs_err::remove_file(self.pending_file())?;
-        prune(&state.join("backups"))?;
-        Ok(Some(backups).filter(|backups| backups.exists()))
+        if !backups.exists() {
+            return Ok(None);
+        }
+        self.backups().prune(&backups);
+        Ok(Some(backups))
     }
 
     /// Where this plan will put its copy of `path`.
@@ -64,15 +75,18 @@ impl<'a> Plan<'a> {
         self.backup_folder().join(self.name_in_backup(&self.follow(path)))
     }
 
-    fn carry_out<'p>(&'p self, backups: &Path, done: &mut Vec<Done<'p>>) -> io::Result<()> {
-        files::create_ignored_dir(&self.signet.workspace.state_dir())?;
-        for (path, step) in self.visible_steps().filter(|(path, _)| !files::is_draft(path)) {
-            if let Node::File(_) | Node::Link(_) = step.before {
-                let copy = backups.join(self.name_in_backup(path));
-                copy.parent().map_or(Ok(()), files::create_private_dir)?;
-                step.before.put(&copy)?;
+    fn remove_drafts(&mut self, folder: &Path) -> io::Result<()> {
+        for path in self.children(folder)? {
+            if files::is_draft(&path) {
+                self.remove(&path)?;
             }
         }
+        Ok(())
+    }
+
+    fn carry_out<'p>(&'p self, backups: &Path, done: &mut Vec<Done<'p>>) -> io::Result<()> {
+        files::create_ignored_dir(&self.signet.workspace.state_dir())?;
+        self.back_up(backups)?;
         let pending = self.steps().map(|(path, Step { before, after })| Pending {
             path: path.into(),
             before: before.fingerprint(),
@@ -81,20 +95,31 @@ impl<'a> Plan<'a> {
         files::write_atomic(&self.pending_file(), &serde_json::to_vec(&pending.collect::<Vec<_>>())?)?;
 
         for (path, step) in self.steps() {
-            match Node::read(path)? {
-                now if now == step.after => continue,
-                now if now == step.before => {}
-                _ => {
-                    return Err(io::Error::other(format!(
-                        "another program has just changed `{}`",
-                        path.display()
-                    )));
-                }
+            let current = Node::read(path)?;
+            if current == step.after {
+                continue;
             }
-            let mode =
-                path.symlink_metadata().ok().filter(|old| !old.is_symlink()).map(|old| old.permissions());
-            done.push(Done { path, before: &step.before, mode });
+            if current != step.before {
+                let path = path.display();
+                return Err(io::Error::other(format!("another program has just changed `{path}`")));
+            }
+            done.push(Done { path, before: &step.before, mode: mode_of(path) });
             step.after.put(path)?;
+        }
+        Ok(())
+    }
+
+    /// The folders are owner-only, so a copy can keep its mode without showing more than it did.
+    fn back_up(&self, backups: &Path) -> io::Result<()> {
+        for (path, step) in self.visible_steps() {
+            if files::is_draft(path) || matches!(step.before, Node::Absent | Node::Folder) {
+                continue;
+            }
+            let copy = backups.join(self.name_in_backup(path));
+            if let Some(folder) = copy.parent() {
+                files::create_private_dir(folder)?;
+            }
+            restore(&copy, &step.before, mode_of(path))?;
         }
         Ok(())
     }
@@ -103,12 +128,19 @@ impl<'a> Plan<'a> {
         self.signet.workspace.state_dir().join("install.pending")
     }
 
+    fn backups(&self) -> Backups {
+        let series = if self.migrates {
+            Series::Migration
+        } else if self.is_edit {
+            Series::Edit
+        } else {
+            Series::Install
+        };
+        Backups { root: self.signet.workspace.state_dir().join("backups"), series }
+    }
+
     fn backup_folder(&self) -> PathBuf {
-        let backups = self.signet.workspace.state_dir().join("backups");
-        let time = self.signet.host.now.timestamp().strftime("%Y%m%dT%H%M%SZ").to_string();
-        let suffix = if self.migrates { MIGRATION_SUFFIX } else { "" };
-        let named = |number: usize| backups.join(format!("{time}-{number:02}{suffix}"));
-        (1..).map(named).find(|folder| !folder.exists()).unwrap_or_default()
+        self.backups().next_folder(self.signet.host.now.timestamp())
     }
 
     fn name_in_backup(&self, real: &Path) -> PathBuf {
@@ -117,6 +149,7 @@ impl<'a> Plan<'a> {
     }
 }
 
+/// A step that was begun, with what it takes to undo it.
 struct Done<'p> {
     path: &'p Path,
     before: &'p Node,
@@ -124,23 +157,29 @@ struct Done<'p> {
 }
 
 fn roll_back(done: Vec<Done>) -> io::Result<()> {
-    done.into_iter().rev().try_for_each(|Done { path, before, mode }| {
+    for Done { path, before, mode } in done.into_iter().rev() {
         // The workspace is not empty: it holds the backups.
         let is_new_and_full =
             *before == Node::Absent && path.read_dir().is_ok_and(|mut it| it.next().is_some());
-        if is_new_and_full || Node::read(path)? == *before {
-            return Ok(());
+        if !is_new_and_full && Node::read(path)? != *before {
+            restore(path, before, mode)?;
         }
-        before.put(path)?;
-        mode.map_or(Ok(()), |mode| fs_err::set_permissions(path, mode))
-    })
+    }
+    Ok(())
 }
 
-fn prune(backups: &Path) -> io::Result<()> {
-    let folders =
-        files::optional(fs_err::read_dir(backups))?.into_iter().flatten().flatten().map(|it| it.path());
-    let mut ordinary: Vec<_> =
-        folders.filter(|it| it.is_dir() && !it.to_string_lossy().ends_with(MIGRATION_SUFFIX)).collect();
-    ordinary.sort();
-    ordinary.iter().rev().skip(BACKUPS_KEPT).try_for_each(fs_err::remove_dir_all)
+/// A link has none of its own.
+fn mode_of(path: &Path) -> Option<Permissions> {
+    match path.symlink_metadata() {
+        Ok(metadata) if !metadata.is_symlink() => Some(metadata.permissions()),
+        _ => None,
+    }
+}
+
+fn restore(path: &Path, node: &Node, mode: Option<Permissions>) -> io::Result<()> {
+    node.put(path)?;
+    match (node, mode) {
+        (Node::File(_) | Node::Folder, Some(mode)) => fs_err::set_permissions(path, mode),
+        _ => Ok(()),
+    }
 }

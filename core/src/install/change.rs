@@ -33,7 +33,7 @@ impl<'a> Setup<'a> {
     /// A JSON, JSONC, JSON5 or TOML file as data, as it will be once earlier changes are made; `Null`
     /// if there is none.
     pub fn config(&self, path: &Path) -> Result<Value, InstallError> {
-        Ok(self.plan.document(path)?.data())
+        self.plan.inspect(path, |document| document.data())
     }
 }
 

@@ -4,8 +4,8 @@ use std::path::Path;
 
 use similar::TextDiff;
 
-use super::plan::Step;
-use super::{Node, Plan};
+use super::node::Node;
+use super::plan::{Plan, Step};
 use crate::files;
 
 impl Plan<'_> {
@@ -30,16 +30,17 @@ impl Plan<'_> {
             Node::File(bytes) => String::from_utf8_lossy(bytes).into_owned(),
             _ => String::new(),
         };
-        let change = |(path, step): (&Path, &Step)| {
-            let (before, after, name) = (text(&step.before), text(&step.after), self.shown(path));
-            let diff = TextDiff::from_lines(&before, &after).unified_diff().header(&name, &name).to_string();
-            format!(
-                "{}\n{}",
-                self.line(path, step),
-                if matches!(step.after, Node::File(_)) { &diff } else { "" }
-            )
-        };
-        self.visible_steps().map(change).collect()
+        let mut diff = String::new();
+        for (path, step) in self.visible_steps() {
+            diff += &self.line(path, step);
+            diff.push('\n');
+            if let Node::File(_) = step.after {
+                let (before, after, name) = (text(&step.before), text(&step.after), self.shown(path));
+                diff +=
+                    &TextDiff::from_lines(&before, &after).unified_diff().header(&name, &name).to_string();
+            }
+        }
+        diff
     }
 
     /// Without folders, and without Signet's own bookkeeping.
@@ -64,10 +65,9 @@ impl Plan<'_> {
     /// Steps hold real paths, and the home itself may be behind a link.
     fn shown(&self, real: &Path) -> String {
         let host = &self.signet.host;
-        host.show(
-            &real
-                .strip_prefix(files::canonical(&host.home))
-                .map_or_else(|_| real.into(), |it| host.home.join(it)),
-        )
+        match real.strip_prefix(files::canonical(&host.home)) {
+            Ok(inside) => host.show(&host.home.join(inside)),
+            Err(_) => host.show(real),
+        }
     }
 }

@@ -3,7 +3,11 @@
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::{Change, Document, Edit, InstallError, Node, Plan};
+use super::change::{Change, Edit};
+use super::document::Document;
+use super::error::InstallError;
+use super::node::Node;
+use super::plan::Plan;
 
 /// A change, with what it takes to undo it.
 #[derive(Debug, Serialize, Deserialize)]
@@ -21,7 +25,7 @@ impl Plan<'_> {
             Change::File { path, text } => self.node(path)? == Node::File(text.clone().into()),
             Change::Link { path, target } => self.node(path)? == Node::Link(target.clone()),
             Change::Entry { path, key, edit } => {
-                let found = self.document(path)?.get(key);
+                let found = self.inspect(path, |document| document.get(key))?;
                 match edit {
                     Edit::Set(value) => found.as_ref() == Some(value),
                     Edit::Include(member) => position(found.as_ref(), member).is_some(),
@@ -34,9 +38,11 @@ impl Plan<'_> {
     pub(crate) fn unmet(&self, changes: &[Change]) -> Result<Vec<String>, InstallError> {
         let mut places = Vec::new();
         for change in changes {
+            if self.holds(change)? {
+                continue;
+            }
             let path = self.signet.host.show(change.path());
             match change {
-                _ if self.holds(change)? => {}
                 Change::Entry { key, .. } => places.push(format!("`{}` in `{path}`", key.join("."))),
                 Change::File { .. } | Change::Link { .. } => places.push(format!("`{path}`")),
             }
@@ -66,7 +72,7 @@ impl Made {
             Change::Link { path, target } => plan.put(&path, Node::Link(target))?,
             Change::Entry { path, key, edit } => plan.edit(&path, |document| {
                 made.depth_found =
-                    (1..=key.len()).take_while(|depth| document.get(&key[..*depth]).is_some()).count();
+                    (1..=key.len()).take_while(|depth| document.contains(&key[..*depth])).count();
                 match edit {
                     Edit::Set(value) => {
                         made.previous = document.get(&key);

@@ -1,12 +1,15 @@
 //! The disk as it will be: changes laid over what is there, with nothing written yet.
 
-use std::collections::BTreeSet;
+use std::cell::RefCell;
+use std::collections::{BTreeSet, HashMap};
 use std::io;
 use std::path::{Component, Path, PathBuf};
 
 use indexmap::IndexMap;
 
-use super::{Document, InstallError, Node};
+use super::document::Document;
+use super::error::InstallError;
+use super::node::Node;
 use crate::{Signet, files};
 
 const LONGEST_LINK_CHAIN: usize = 40;
@@ -19,8 +22,12 @@ pub struct Plan<'a> {
     pub warnings: Vec<String>,
     /// It removes something of an old Signet, so its backup is kept for good.
     pub(crate) migrates: bool,
+    /// It only saves what the user typed into an editor, so its backup must not displace an install's.
+    pub(crate) is_edit: bool,
     /// The folders planned since this was last emptied.
     pub(super) new_folders: Vec<PathBuf>,
+    /// Each configuration file as it was last parsed, since an install consults one dozens of times.
+    documents: RefCell<HashMap<PathBuf, Document>>,
 }
 
 #[derive(Debug, Clone)]
@@ -36,7 +43,9 @@ impl<'a> Plan<'a> {
             steps: IndexMap::new(),
             warnings: Vec::new(),
             migrates: false,
+            is_edit: false,
             new_folders: Vec::new(),
+            documents: RefCell::default(),
         }
     }
 
@@ -56,7 +65,10 @@ impl<'a> Plan<'a> {
     /// What is at `path` itself: a link there is not followed.
     pub(crate) fn node(&self, path: &Path) -> io::Result<Node> {
         let path = self.locate(path);
-        self.steps.get(&path).map_or_else(|| self.on_disk(&path), |step| Ok(step.after.clone()))
+        match self.steps.get(&path) {
+            Some(step) => Ok(step.after.clone()),
+            None => self.on_disk(&path),
+        }
     }
 
     /// Whether anything is at `path`, be it only a broken link.
@@ -80,8 +92,16 @@ impl<'a> Plan<'a> {
         self.put(&self.follow(path), Node::File(bytes))
     }
 
-    pub(crate) fn document(&self, path: &Path) -> Result<Document, InstallError> {
-        Document::parse(path, self.read(path)?.unwrap_or_default())
+    /// What `read` finds in the configuration file at `path`.
+    pub(super) fn inspect<T>(
+        &self,
+        path: &Path,
+        read: impl FnOnce(&Document) -> T,
+    ) -> Result<T, InstallError> {
+        let document = self.take_document(path)?;
+        let found = read(&document);
+        self.documents.borrow_mut().insert(path.into(), document);
+        Ok(found)
     }
 
     pub(crate) fn edit(
@@ -89,25 +109,40 @@ impl<'a> Plan<'a> {
         path: &Path,
         edit: impl FnOnce(&mut Document) -> Result<(), InstallError>,
     ) -> Result<(), InstallError> {
-        let mut document = self.document(path)?;
-        let before = document.data();
+        let mut document = self.take_document(path)?;
         edit(&mut document)?;
-        if document.data() != before {
-            self.write(path, document.into_bytes())?;
+        if document.is_edited() {
+            document = document.saved()?;
+            self.write(path, document.source().into())?;
         }
+        self.documents.get_mut().insert(path.into(), document);
         Ok(())
+    }
+
+    fn take_document(&self, path: &Path) -> Result<Document, InstallError> {
+        let bytes = self.read(path)?.unwrap_or_default();
+        match self.documents.borrow_mut().remove(path) {
+            Some(document) if document.source() == bytes => Ok(document),
+            _ => Document::parse(path, bytes),
+        }
     }
 
     /// Puts `node` at `path` itself, with the folders that it needs.
     pub(crate) fn put(&mut self, path: &Path, node: Node) -> io::Result<()> {
         let path = self.locate(path);
-        if let Some(parent) = path.parent().filter(|parent| node != Node::Absent && !self.occupied(parent)) {
+        if node != Node::Absent
+            && let Some(parent) = path.parent()
+            && !self.occupied(parent)
+        {
             self.put(parent, Node::Folder)?;
             self.new_folders.push(parent.to_owned());
         }
         match self.steps.get_mut(&path) {
             Some(step) => step.after = node,
-            None => drop(self.steps.insert(path.clone(), Step { before: self.on_disk(&path)?, after: node })),
+            None => {
+                let before = self.on_disk(&path)?;
+                self.steps.insert(path, Step { before, after: node });
+            }
         }
         Ok(())
     }
@@ -153,9 +188,12 @@ impl<'a> Plan<'a> {
             let target = match self.steps.get(&real).map(|step| &step.after) {
                 Some(Node::Link(target)) => Some(target.clone()),
                 Some(_) => None,
-                None => real.read_link().ok().filter(|_| !self.is_behind_old_link(&real)),
+                None if self.is_behind_old_link(&real) => None,
+                None => real.read_link().ok(),
             };
-            if let Some(target) = target.filter(|_| links > 0) {
+            if links > 0
+                && let Some(target) = target
+            {
                 real.pop();
                 real = self.follow_at_most(&real.join(target), links - 1);
             }
@@ -163,10 +201,12 @@ impl<'a> Plan<'a> {
         real
     }
 
+    /// The real path of `path` itself: links are followed on the way, but not at the end.
     fn locate(&self, path: &Path) -> PathBuf {
-        path.parent()
-            .zip(path.file_name())
-            .map_or_else(|| path.into(), |(parent, name)| self.follow(parent).join(name))
+        match (path.parent(), path.file_name()) {
+            (Some(parent), Some(name)) => self.follow(parent).join(name),
+            _ => path.into(),
+        }
     }
 
     fn on_disk(&self, real: &Path) -> io::Result<Node> {

@@ -1,12 +1,15 @@
 //! What each install did, which is what uninstall undoes.
 
 use std::collections::{BTreeMap, BTreeSet};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
+use super::change::{Change, Setup};
+use super::error::InstallError;
 use super::made::Made;
-use super::{Change, InstallError, Node, Plan, Setup};
+use super::node::Node;
+use super::plan::Plan;
 use crate::connector::Connector;
 use crate::workspace::IdentityFile;
 use crate::{Signet, files};
@@ -22,7 +25,9 @@ pub(super) struct Installed {
     pub harness: String,
     config_dir: PathBuf,
     pub executable: PathBuf,
+    /// In the order in which they were made.
     made: Vec<Made>,
+    /// Those that the install created.
     folders: BTreeSet<PathBuf>,
     originals: BTreeMap<PathBuf, Original>,
 }
@@ -30,6 +35,7 @@ pub(super) struct Installed {
 /// A configuration file before our first entry, to be put back if nobody has edited it since our last.
 #[derive(Debug, Serialize, Deserialize)]
 struct Original {
+    /// `None` if there was no such file.
     text: Option<String>,
     digest_as_left: String,
 }
@@ -82,61 +88,41 @@ impl Installed {
         let mut changes = installation.changes;
         let is_our_file =
             |change: &Change| matches!(change, Change::File { .. }) && plan.holds(change).unwrap_or(false);
-        changes.iter().any(is_our_file).then_some(())?;
+        if !changes.iter().any(is_our_file) {
+            return None;
+        }
         changes.extend(installation.grant.into_iter().flat_map(|grant| grant.changes));
         let target = plan.signet.workspace.identity_file(IdentityFile::Agents);
-        changes
-            .extend(connector.instructions(&plan.signet.host).link.map(|path| Change::Link { path, target }));
+        if let Some(path) = connector.instructions(&plan.signet.host).link {
+            changes.push(Change::Link { path, target });
+        }
 
         let mut installed = Self::new(plan.signet, connector);
         let parents = changes.iter().flat_map(|change| change.path().ancestors().skip(1));
-        let is_ours = |folder: &&std::path::Path| {
-            folder.starts_with(&installed.config_dir) && *folder != installed.config_dir
-        };
+        let is_ours =
+            |folder: &&Path| folder.starts_with(&installed.config_dir) && *folder != installed.config_dir;
         installed.folders = parents.filter(is_ours).map(PathBuf::from).collect();
         installed.made = changes.into_iter().map(Made::presumed).collect();
         Some(installed)
     }
 
-    pub fn made(&self, change: &Change) -> bool {
+    pub fn has_made(&self, change: &Change) -> bool {
         self.made.iter().any(|made| made.change == *change)
     }
 
-    /// Makes `wanted` hold, and undoes what an earlier version wanted and this one does not. What
-    /// concerns the places of `untouched` stays as it is.
-    pub fn bring_about(
+    /// Makes `wanted` hold, and undoes what an earlier version wanted and this one does not. The places
+    /// of `unconsented`, which the user has not allowed us to change, stay as they are.
+    pub fn reconcile(
         &mut self,
         plan: &mut Plan,
         wanted: Vec<Change>,
-        untouched: &[Change],
+        unconsented: &[Change],
     ) -> Result<(), InstallError> {
         plan.new_folders.clear();
         self.forget_outdated_originals(plan)?;
-        let settled = wanted.iter().filter(|change| plan.holds(change).unwrap_or(false)).chain(untouched);
-        let settled: Vec<_> = settled.collect();
-        let is_kept = |made: &Made| {
-            wanted.iter().chain(untouched).any(|change| change.same_place(&made.change))
-                || settled.iter().any(|change| change.overlaps(&made.change))
-        };
-        let outdated: Vec<_> = self.made.extract_if(.., |made| !is_kept(made)).collect();
-        outdated.iter().rev().try_for_each(|made| made.undo(plan))?;
-
+        self.undo_obsolete(plan, &wanted, unconsented)?;
         for change in wanted {
-            let earlier = self.made.iter().position(|made| made.change.same_place(&change));
-            if let Change::Entry { path, .. } = &change {
-                if plan.holds(&change)? && earlier.is_none() {
-                    continue;
-                }
-                if !self.made.iter().any(|made| made.change.path() == path) {
-                    let text = plan.read(path)?.map(|bytes| String::from_utf8_lossy(&bytes).into());
-                    self.originals.insert(path.clone(), Original { text, digest_as_left: String::new() });
-                }
-            }
-            let made = Made::make(plan, change)?;
-            match earlier {
-                Some(at) => self.made[at].change = made.change,
-                None => self.made.push(made),
-            }
+            self.make(plan, change)?;
         }
         for (path, original) in &mut self.originals {
             original.digest_as_left = files::digest(&plan.read(path)?.unwrap_or_default());
@@ -147,17 +133,71 @@ impl Installed {
 
     pub fn undo(mut self, plan: &mut Plan) -> Result<(), InstallError> {
         self.forget_outdated_originals(plan)?;
-        let is_restored = |made: &&Made| self.originals.contains_key(made.change.path());
-        self.made.iter().rev().filter(|made| !is_restored(made)).try_for_each(|made| made.undo(plan))?;
-        for (path, original) in self.originals {
-            plan.put(
-                &plan.follow(&path),
-                original.text.map_or(Node::Absent, |text| Node::File(text.into())),
-            )?;
+        for made in self.made.iter().rev() {
+            let is_restored_whole = self.originals.contains_key(made.change.path());
+            if !is_restored_whole {
+                made.undo(plan)?;
+            }
         }
-        Ok(self.folders.iter().rev().try_for_each(|folder| plan.remove_if_empty(folder))?)
+        for (path, original) in self.originals {
+            let node = match original.text {
+                Some(text) => Node::File(text.into()),
+                None => Node::Absent,
+            };
+            plan.put(&plan.follow(&path), node)?;
+        }
+        // In reverse, a folder comes before its parent.
+        for folder in self.folders.iter().rev() {
+            plan.remove_if_empty(folder)?;
+        }
+        Ok(())
     }
 
+    fn undo_obsolete(
+        &mut self,
+        plan: &mut Plan,
+        wanted: &[Change],
+        unconsented: &[Change],
+    ) -> Result<(), InstallError> {
+        let in_place = wanted.iter().filter(|change| plan.holds(change).unwrap_or(false));
+        let to_leave_alone: Vec<_> = in_place.chain(unconsented).collect();
+        let is_obsolete = |made: &mut Made| {
+            let is_still_wanted = wanted.iter().chain(unconsented).any(|it| it.same_place(&made.change));
+            // Undoing a table would take the entries inside it along, and the other way round.
+            let is_entangled = to_leave_alone.iter().any(|it| it.overlaps(&made.change));
+            !is_still_wanted && !is_entangled
+        };
+        let obsolete: Vec<_> = self.made.extract_if(.., is_obsolete).collect();
+        for made in obsolete.iter().rev() {
+            made.undo(plan)?;
+        }
+        Ok(())
+    }
+
+    /// Makes one change, and records how to undo it.
+    fn make(&mut self, plan: &mut Plan, change: Change) -> Result<(), InstallError> {
+        let earlier = self.made.iter().position(|made| made.change.same_place(&change));
+        if let Change::Entry { path, .. } = &change {
+            let is_users_own = plan.holds(&change)? && earlier.is_none();
+            if is_users_own {
+                return Ok(());
+            }
+            let is_first_edit = !self.made.iter().any(|made| made.change.path() == path);
+            if is_first_edit {
+                let text = plan.read(path)?.map(|bytes| String::from_utf8_lossy(&bytes).into());
+                self.originals.insert(path.clone(), Original { text, digest_as_left: String::new() });
+            }
+        }
+        let made = Made::make(plan, change)?;
+        match earlier {
+            // Uninstall goes back to what was there before our first change, not before this one.
+            Some(index) => self.made[index].change = made.change,
+            None => self.made.push(made),
+        }
+        Ok(())
+    }
+
+    /// Putting back the original of a file that someone has edited since would lose their edit.
     fn forget_outdated_originals(&mut self, plan: &Plan) -> Result<(), InstallError> {
         for (path, original) in std::mem::take(&mut self.originals) {
             if plan.read(&path)?.is_some_and(|bytes| files::digest(&bytes) == original.digest_as_left) {

@@ -6,108 +6,152 @@ use jsonc_parser::ParseOptions;
 use jsonc_parser::cst::{CstInputValue, CstNode, CstObject, CstRootNode};
 use serde_json::{Value, json};
 
-use super::{Mistake, WrongShape};
+use super::error::{SyntaxError, WrongShape};
 
-pub(super) struct Json(CstRootNode);
+const BLANKS: [char; 2] = [' ', '\t'];
+
+/// Where the library's editor would disturb the user's layout, the text is edited and parsed again.
+pub(super) struct Json {
+    root: CstRootNode,
+}
 
 impl Json {
-    pub fn parse(text: &str) -> Result<Self, Mistake> {
+    pub fn parse(text: &str) -> Result<Self, SyntaxError> {
         // No harness takes a missing comma, so such a file is broken for its owner too.
         let options = ParseOptions { allow_missing_commas: false, ..ParseOptions::default() };
-        CstRootNode::parse(text, &options)
-            .map(Self)
-            .map_err(|error| (error.line_display(), error.kind().to_string()))
-    }
-
-    pub fn data(&self) -> Value {
-        self.0.to_serde_value().unwrap_or_default()
+        match CstRootNode::parse(text, &options) {
+            Ok(root) => Ok(Self { root }),
+            Err(error) => Err(SyntaxError { line: error.line_display(), message: error.kind().to_string() }),
+        }
     }
 
     pub fn text(&self) -> String {
-        self.0.to_string()
+        self.root.to_string()
+    }
+
+    /// Read from the data, where the last of two equal names counts, as it does for the harness.
+    pub fn get(&self, key: &[String]) -> Option<Value> {
+        let mut value = self.root.to_serde_value()?;
+        for part in key {
+            value = match value {
+                Value::Object(mut table) => table.remove(part)?,
+                Value::Array(array) => array.into_iter().nth(part.parse().ok()?)?,
+                _ => return None,
+            };
+        }
+        Some(value)
     }
 
     pub fn set(&mut self, key: &[String], value: &Value) -> Result<(), WrongShape> {
-        let mut table = self.0.object_value_or_create().ok_or(WrongShape)?;
+        let mut table = self.root.object_value_or_create().ok_or(WrongShape)?;
         for (depth, name) in key.iter().enumerate() {
-            let below = &key[depth + 1..];
-            match table.get(name) {
-                Some(entry) if below.is_empty() => entry.set_value(input(value)),
-                Some(entry) => table = entry.object_value().ok_or(WrongShape)?,
-                None => {
-                    let nested = below.iter().rfold(value.clone(), |inner, name| json!({name: inner}));
-                    append(&table, name, &nested);
-                    break;
-                }
+            let rest_of_key = &key[depth + 1..];
+            let Some(entry) = table.get(name) else {
+                let nested = rest_of_key.iter().rfold(value.clone(), |inner, name| json!({name: inner}));
+                return self.add_entry(&table, name, &nested);
+            };
+            if rest_of_key.is_empty() {
+                entry.set_value(input(value));
+            } else {
+                table = entry.object_value().ok_or(WrongShape)?;
             }
         }
-        *self = Self::parse(&self.text()).map_err(|_| WrongShape)?;
+        self.replace_text(&self.text())
+    }
+
+    pub fn push(&mut self, key: &[String], member: &Value) -> Result<(), WrongShape> {
+        let array = self.node(key).and_then(|node| node.as_array()).ok_or(WrongShape)?;
+        array.append(input(member));
+        self.replace_text(&self.text())
+    }
+
+    /// Takes out the entry and one comma, and returns whether it did. The editor's own removal would take
+    /// the comments beside it too.
+    pub fn remove(&mut self, key: &[String]) -> bool {
+        let Some(entry) = self.entry(key) else { return false };
+        let text = self.text();
+        let entry_span = span(&entry);
+        let mut before = text[..entry_span.start].to_owned();
+        let mut after = text[entry_span.end..].to_owned();
+        if let Some(comma) = leading_comma(entry.next_siblings()) {
+            after.remove(span(&comma).start - entry_span.end);
+        } else if let Some(comma) = leading_comma(entry.previous_siblings()) {
+            before.remove(span(&comma).start);
+        }
+        self.replace_text(&close_gap(&before, &after)).is_ok()
+    }
+
+    fn add_entry(&mut self, table: &CstObject, name: &str, value: &Value) -> Result<(), WrongShape> {
+        let is_on_one_line = !table.to_string().contains('\n');
+        let last_value = table.properties().last().and_then(|entry| entry.value());
+        match last_value {
+            // The editor would spread such a table over many lines.
+            Some(last_value) if is_on_one_line => {
+                let mut text = self.text();
+                text.insert_str(span(&last_value).end, &format!(", {}: {value}", json!(name)));
+                self.replace_text(&text)
+            }
+            _ => {
+                table.append(name, input(value));
+                self.replace_text(&self.text())
+            }
+        }
+    }
+
+    fn replace_text(&mut self, text: &str) -> Result<(), WrongShape> {
+        *self = Self::parse(text).map_err(|_| WrongShape)?;
         Ok(())
     }
 
-    pub fn push(&self, key: &[String], member: &Value) -> Option<()> {
-        self.node(key)?.as_array()?.append(input(member));
-        Some(())
-    }
-
-    /// Takes out the entry and one comma. The editor's own removal would take the comments beside it too.
-    pub fn remove(&mut self, key: &[String]) -> Option<()> {
-        let (last, way) = key.split_last()?;
-        let entry: CstNode = match self.node(way)?.as_object() {
-            Some(table) => table.get(last)?.into(),
-            None => self.node(key)?,
-        };
-        let mut text = self.text();
-        let mut own = span(&entry);
-        let comma_after = entry.next_siblings().find(|node| !node.is_trivia()).filter(CstNode::is_comma);
-        let comma_before = entry.previous_siblings().find(|node| !node.is_trivia()).filter(CstNode::is_comma);
-        match (comma_after, comma_before) {
-            (Some(comma), _) => text.replace_range(span(&comma), ""),
-            (None, Some(comma)) => {
-                text.replace_range(span(&comma), "");
-                own = own.start - 1..own.end - 1;
-            }
-            (None, None) => {}
-        }
-        let (before, after) = (&text[..own.start], &text[own.end..]);
-        let (bare_before, bare_after) =
-            (before.trim_end_matches([' ', '\t']), after.trim_start_matches([' ', '\t']));
-        let rest = match (bare_before.ends_with(['\n', '{', '[']), bare_after.strip_prefix('\n')) {
-            (true, Some(next_line)) if bare_before.ends_with('\n') => [bare_before, next_line],
-            (true, _) => [before, bare_after],
-            (false, _) => [bare_before, after],
-        };
-        *self = Self::parse(&rest.concat()).ok()?;
-        Some(())
-    }
-
+    /// The value at `key`.
     fn node(&self, key: &[String]) -> Option<CstNode> {
-        key.iter().try_fold(self.0.value()?, |node, part| match node.as_array() {
-            Some(array) => array.elements().into_iter().nth(part.parse().ok()?),
-            None => node.as_object()?.get(part)?.value(),
-        })
-    }
-}
-
-/// The editor would spread a one-line table over many lines to add to it. It takes a number's text as
-/// it is, though, so there the new entry rides on the last value.
-fn append(table: &CstObject, name: &str, value: &Value) {
-    let last = table.properties().pop().filter(|_| !table.to_string().contains('\n'));
-    match last.and_then(|last| Some((last.value()?.to_string(), last))) {
-        Some((old, last)) => {
-            last.set_value(CstInputValue::Number(format!("{old}, {}: {value}", json!(name))))
+        let mut node = self.root.value()?;
+        for part in key {
+            node = match node.as_array() {
+                Some(array) => array.elements().into_iter().nth(part.parse().ok()?)?,
+                None => node.as_object()?.get(part)?.value()?,
+            };
         }
-        None => drop(table.append(name, input(value))),
+        Some(node)
+    }
+
+    /// The value at `key`, together with its name if it is in a table.
+    fn entry(&self, key: &[String]) -> Option<CstNode> {
+        let (name, parent) = key.split_last()?;
+        match self.node(parent)?.as_object() {
+            Some(table) => Some(table.get(name)?.into()),
+            None => self.node(key),
+        }
     }
 }
 
-/// Where a node is in the whole text.
+/// The comma that `siblings` start with, not counting space and comments.
+fn leading_comma(mut siblings: impl Iterator<Item = CstNode>) -> Option<CstNode> {
+    siblings.find(|node| !node.is_trivia()).filter(CstNode::is_comma)
+}
+
+/// Joins the text on either side of a removed entry, without the space that belonged to the entry.
+fn close_gap(before: &str, after: &str) -> String {
+    let trimmed_before = before.trim_end_matches(BLANKS);
+    let trimmed_after = after.trim_start_matches(BLANKS);
+    let had_its_own_line = trimmed_before.ends_with('\n') && trimmed_after.starts_with('\n');
+    let came_first = trimmed_before.ends_with(['\n', '{', '[']);
+    if had_its_own_line {
+        format!("{trimmed_before}{}", &trimmed_after[1..])
+    } else if came_first {
+        // What follows takes over its indent.
+        format!("{before}{trimmed_after}")
+    } else {
+        format!("{trimmed_before}{after}")
+    }
+}
+
+/// Where a node is in the whole text. Nodes do not know, so all that comes before is measured.
 fn span(node: &CstNode) -> Range<usize> {
-    let lineage = std::iter::once(node.clone()).chain(node.ancestors().map(CstNode::from));
-    let start = lineage
-        .flat_map(|node| node.previous_siblings().collect::<Vec<_>>())
-        .map(|it| it.to_string().len())
-        .sum();
+    let mut start = 0;
+    for level in std::iter::once(node.clone()).chain(node.ancestors().map(CstNode::from)) {
+        start += level.previous_siblings().map(|sibling| sibling.to_string().len()).sum::<usize>();
+    }
     start..start + node.to_string().len()
 }
 

@@ -50,12 +50,12 @@ fn check(name: &str, text: &str) -> Result<(), TestCaseError> {
     let original = expected.clone();
     document.set(&key, &json!(true)).unwrap();
     expected["plugins"]["signet@local"]["enabled"] = json!(true);
-    let edited = document.into_bytes();
+    let edited = document.saved().unwrap().source().to_vec();
     let mut document = parse(edited.clone());
     prop_assert_eq!(document.data(), expected);
 
     document.remove(&key[..if had_plugins { 2 } else { 1 }]);
-    let undone = document.into_bytes();
+    let undone = document.saved().unwrap().source().to_vec();
     prop_assert_eq!(parse(undone.clone()).data(), original);
     if had_plugins {
         prop_assert_eq!(String::from_utf8_lossy(&undone), text);
@@ -72,12 +72,44 @@ fn check(name: &str, text: &str) -> Result<(), TestCaseError> {
     Ok(())
 }
 
+/// A document that is kept from one edit to the next must act as one that is read afresh for each.
+fn check_reuse(text: &str, edits: &[(bool, &str)]) -> Result<(), TestCaseError> {
+    let parse = |bytes: &[u8]| Document::parse(Path::new("config.toml"), bytes.into()).unwrap();
+    let mut kept = parse(text.as_bytes());
+    for (step, (is_removal, key)) in edits.iter().enumerate() {
+        let key: Vec<_> = key.split('.').map(String::from).collect();
+        let edit = |mut document: Document| {
+            if *is_removal {
+                document.remove(&key);
+            } else {
+                document.set(&key, &json!({"step": step})).unwrap();
+            }
+            document.saved().unwrap()
+        };
+        let fresh = edit(parse(kept.source()));
+        kept = edit(kept);
+        prop_assert_eq!(String::from_utf8_lossy(kept.source()), String::from_utf8_lossy(fresh.source()));
+        prop_assert_eq!(kept.data(), parse(kept.source()).data());
+    }
+    Ok(())
+}
+
+fn edits() -> impl Strategy<Value = Vec<(bool, &'static str)>> {
+    const KEYS: &[&str] = &["plugins.a", "plugins.other", "hooks.state.a", "hooks.state.b", "hooks", "top"];
+    prop::collection::vec((prop::bool::weighted(0.25), prop::sample::select(KEYS)), 1..8)
+}
+
 proptest! {
     #![proptest_config(ProptestConfig { rng_seed: proptest::test_runner::RngSeed::Fixed(2), ..Default::default() })]
 
     #[test]
     fn toml_keeps_its_data_comments_and_line_ends(text in saved("", TOML, "")) {
         check("config.toml", &text)?;
+    }
+
+    #[test]
+    fn toml_need_not_be_parsed_again(text in saved("", TOML, ""), edits in edits()) {
+        check_reuse(&text, &edits)?;
     }
 
     #[test]
