@@ -3,7 +3,9 @@
 use std::fmt;
 use std::rc::Rc;
 
-use super::{About, Fault, ToolSchema};
+use super::error::Fault;
+use super::section::About;
+use super::tools::ToolSchema;
 
 pub(super) const SEPARATOR: &str = "\n\n";
 

@@ -1,28 +1,35 @@
 //! Keeping sections within their budgets, and saying what that cost.
 
-use super::assembly::SEPARATOR;
-use super::{About, Assembly, Cut, LeftOut, Part, Reason};
+use super::assembly::{Assembly, Cut, LeftOut, Part, Reason, SEPARATOR};
+use super::section::About;
 use crate::text;
 
-/// A shorter stump is of no use, so the section is left out instead.
-const SHORTEST_STUMP: usize = 200;
+/// Less than this is of no use, so the section is left out instead.
+const SHORTEST_KEPT: usize = 200;
 const NOTICE: &str = "left-out";
 const NOTICE_ORDER: f64 = 890.0;
 const NOTICE_WIDTH: usize = 400;
+
+/// What happens to a section when there is room for only a part of it.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Overflow {
+    Cut,
+    Drop,
+}
 
 impl Assembly {
     /// Cuts or drops sections, in the order in which they give way, until the text has at most `total`
     /// characters or none is left that may give way.
     pub fn fit(&mut self, total: usize) {
-        self.make_room(total, text::chars, true);
+        self.make_room(total, text::chars, Overflow::Cut);
     }
 
     /// The same for a route that counts UTF-16 units, dropping whole sections only.
     pub fn fit_whole(&mut self, units: usize) {
-        self.make_room(units, text::utf16_units, false);
+        self.make_room(units, text::utf16_units, Overflow::Drop);
     }
 
-    fn make_room(&mut self, total: usize, measure: fn(&str) -> usize, may_cut: bool) {
+    fn make_room(&mut self, total: usize, measure: fn(&str) -> usize, overflow: Overflow) {
         let cost = |text: &str| if text.is_empty() { 0 } else { measure(text) + SEPARATOR.len() };
         let room = total.saturating_add(SEPARATOR.len());
         if self.sections.iter().map(|part| cost(&part.text)).sum::<usize>() <= room {
@@ -42,7 +49,8 @@ impl Assembly {
                 break;
             }
             used -= cost(&part.text);
-            if !(may_cut && shorten(part, excess)) {
+            let is_shortened = overflow == Overflow::Cut && shorten(part, excess);
+            if !is_shortened {
                 part.text.clear();
                 dropped.push(LeftOut { about: part.about.clone(), reason: Reason::NoRoom });
             }
@@ -67,15 +75,19 @@ pub(super) fn keep_to_own(part: &mut Part) {
 
 /// Takes `excess` characters off a section, unless too little would be left.
 fn shorten(part: &mut Part, excess: usize) -> bool {
-    let closing_tag = part.text.rfind('\n').filter(|_| part.about.framed).map_or("", |at| &part.text[at..]);
+    let closing_tag = match part.text.rfind('\n') {
+        Some(last_line) if part.about.framed => &part.text[last_line..],
+        _ => "",
+    };
     let ending = cut_mark(&part.about) + closing_tag;
     let length = text::chars(&part.text);
     let keep = length.saturating_sub(excess + text::chars(&ending));
-    if keep >= SHORTEST_STUMP {
-        part.text = format!("{}{ending}", text::cut(&part.text, keep));
-        part.cut = Some(Cut { from: part.cut.map_or(length, |cut| cut.from), for_total: true });
+    if keep < SHORTEST_KEPT {
+        return false;
     }
-    keep >= SHORTEST_STUMP
+    part.text = format!("{}{ending}", text::cut(&part.text, keep));
+    part.cut = Some(Cut { from: part.cut.map_or(length, |cut| cut.from), for_total: true });
+    true
 }
 
 fn cut_mark(about: &About) -> String {

@@ -2,10 +2,8 @@
 
 use std::fmt;
 
-use super::{About, Scope};
-
-/// Why a provider or a listener has no result.
-pub type ProviderError = Box<dyn std::error::Error>;
+use super::scope::Scope;
+use super::section::About;
 
 /// The kinds of contribution that have names. Each has its own namespace.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

@@ -52,13 +52,14 @@ mod snapshot;
 mod template;
 #[cfg(test)]
 mod tests;
+mod tool_list;
 mod tools;
 
 pub use assembly::{Assembly, Cut, LeftOut, Part, Reason};
-pub use error::{Fault, Kind, Problem, ProviderError, RegisterError};
+pub use error::{Fault, Kind, Problem, RegisterError};
 pub use registry::{Next, Registration, Registry};
 pub use scope::{Scope, Target};
-pub use section::{About, Section, Source};
+pub use section::{About, ProviderError, Section, Source};
 pub use snapshot::Seen;
-pub use template::Template;
+pub use template::{Template, TooLong};
 pub use tools::{ToolOrder, ToolSchema, Tools};

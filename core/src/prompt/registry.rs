@@ -4,13 +4,12 @@ use std::rc::Rc;
 
 use indexmap::IndexMap;
 
-use super::section::Provider;
-use super::template::is_variable_name;
-use super::tools::UNLISTED;
-use super::{
-    About, Assembly, Kind, ProviderError, RegisterError, Scope, Section, Source, Target, Template, ToolOrder,
-    Tools,
-};
+use super::assembly::Assembly;
+use super::error::{Kind, RegisterError};
+use super::scope::{Scope, Target};
+use super::section::{About, Provider, ProviderError, Section, Source};
+use super::template::{Template, is_variable_name};
+use super::tools::{ToolOrder, Tools, UNLISTED};
 
 /// Runs the listeners after this one.
 pub type Next<'n> = &'n mut dyn FnMut(&mut Assembly);
@@ -139,7 +138,9 @@ impl<'a> Registry<'a> {
     /// Removes a contribution, uncovering what it shadowed. A second time, it does nothing.
     pub fn withdraw(&mut self, registration: Registration) {
         fn remove<T>(entries: &mut Vec<Entry<T>>, id: Registration) -> bool {
-            entries.iter().position(|entry| entry.id == id).map(|at| entries.remove(at)).is_some()
+            let before = entries.len();
+            entries.retain(|entry| entry.id != id);
+            entries.len() < before
         }
         let mut sections = self.sections.values_mut().chain(self.contexts.values_mut());
         if sections.any(|entries| remove(entries, registration))

@@ -1,6 +1,9 @@
 //! Sections and contexts, as they are registered.
 
-use super::{ProviderError, Target};
+use super::scope::Target;
+
+/// Why a provider or a listener has no result.
+pub type ProviderError = Box<dyn std::error::Error>;
 
 pub(super) type Provider<'a, T> = Box<dyn Fn(&Target) -> Result<T, ProviderError> + 'a>;
 

@@ -15,7 +15,15 @@ struct Reference {
     name: Range<usize>,
 }
 
+/// A long value, referred to many times, would fill the memory.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, thiserror::Error)]
+#[error("the values of its variables come to over the limit of {} MB", Template::VALUE_LIMIT >> 20)]
+pub struct TooLong;
+
 impl Template {
+    /// The most bytes of values that go into one prompt.
+    pub const VALUE_LIMIT: usize = 16 << 20;
+
     pub fn parse(text: String) -> Self {
         Self::parse_with(text, is_variable_name)
     }
@@ -32,6 +40,19 @@ impl Template {
     /// Text in which nothing is a reference.
     pub fn raw(text: String) -> Self {
         Self { text, references: Vec::new() }
+    }
+
+    /// The bytes of values that [`render`](Self::render) would put in, found without copying any. Where
+    /// the text or the values are a user's, hold this against [`VALUE_LIMIT`](Self::VALUE_LIMIT) first.
+    pub fn size_of_values<'v, E>(
+        &self,
+        mut value_of: impl FnMut(&str) -> Result<&'v str, E>,
+    ) -> Result<usize, E> {
+        let mut size = 0_usize;
+        for reference in &self.references {
+            size = size.saturating_add(value_of(&self.text[reference.name.clone()])?.len());
+        }
+        Ok(size)
     }
 
     /// Values go in as they are, and are not scanned again.
@@ -59,5 +80,8 @@ fn reference_at(text: &str, start: usize, is_name: fn(&str) -> bool) -> Option<R
     let after = after_name.trim_start_matches(' ').strip_prefix("}}")?;
     let offset = |rest: &str| text.len() - rest.len();
     let name = offset(from_name)..offset(after_name);
-    is_name(&text[name.clone()]).then(|| Reference { whole: start..offset(after), name })
+    if !is_name(&text[name.clone()]) {
+        return None;
+    }
+    Some(Reference { whole: start..offset(after), name })
 }

@@ -1,12 +1,10 @@
 //! Tools as the model is told of them.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::HashSet;
 
 use serde::Serialize;
 
-use super::registry::{nearest, within};
-use super::{Fault, Kind, Problem, RegisterError, Registry, Target};
-use crate::hint::did_you_mean;
+use super::error::RegisterError;
 
 pub(super) const UNLISTED: &str = "<unlisted-tools>";
 
@@ -51,39 +49,13 @@ impl ToolOrder {
         Self(names.into_iter().chain([UNLISTED.into()]).collect())
     }
 
-    fn place(&self, name: &str) -> Option<usize> {
+    /// The tools that it names.
+    pub(super) fn listed(&self) -> impl Iterator<Item = &String> {
+        self.0.iter().filter(|name| *name != UNLISTED)
+    }
+
+    pub(super) fn place(&self, name: &str) -> Option<usize> {
         let place_of = |wanted: &str| self.0.iter().position(|listed| listed == wanted);
         place_of(name).or_else(|| place_of(UNLISTED))
-    }
-}
-
-impl Registry<'_> {
-    pub(super) fn arranged_tools(&self, target: &Target, faults: &mut Vec<Fault>) -> Vec<ToolSchema> {
-        let order = nearest(&self.tool_orders, target).map(|entry| &entry.value);
-        let hidden = nearest(&self.hidden_tools, target).map_or(&[][..], |entry| &entry.value);
-        let ordered = order.iter().flat_map(|order| &order.0).filter(|name| *name != UNLISTED);
-        faults.extend(ordered.filter_map(|name| self.misspelt("toolOrder", name)));
-        faults.extend(hidden.iter().filter_map(|name| self.misspelt("hiddenTools", name)));
-
-        let mut contributors: Vec<_> = within(&self.tools, target).collect();
-        contributors.sort_by_key(|entry| &entry.scope);
-        let schemas = contributors.iter().flat_map(|entry| &entry.value.schemas);
-        let by_name: BTreeMap<_, _> = schemas.map(|tool| (&tool.name, tool)).collect();
-        let mut tools: Vec<_> =
-            by_name.into_values().filter(|tool| !hidden.contains(&tool.name)).cloned().collect();
-        tools.sort_by_key(|tool| order.map(|order| order.place(&tool.name)));
-        tools
-    }
-
-    /// Tools of every scope count as known, so that naming one does not break the others.
-    fn misspelt(&self, setting: &'static str, name: &str) -> Option<Fault> {
-        let known = || {
-            let all = self.tools.iter().map(|entry| &entry.value);
-            all.flat_map(|tools| tools.schemas.iter().map(|tool| &tool.name).chain(&tools.known_names))
-        };
-        known().all(|known| known != name).then(|| {
-            let suggestion = did_you_mean(name, known().map(String::as_str));
-            Fault::new(Kind::Tool, name, Problem::UnknownTool { setting, suggestion })
-        })
     }
 }
