@@ -3,7 +3,7 @@
 use insta::assert_snapshot;
 use serde_json::{Value, json};
 
-use crate::support::Sandbox;
+use crate::support::{Sandbox, tree};
 
 fn configured(yaml: &str) -> Sandbox {
     let sandbox = Sandbox::new();
@@ -234,12 +234,12 @@ fn a_capture_setting_that_would_not_do_what_it_says_is_named_and_stops_capture()
         let sandbox = configured(yaml);
         let output = sandbox.run(&["prompt"]);
         assert!(output.status == Some(1) && output.stderr.contains(named), "{output}");
-        let row = json!({"type": "user", "message": {"content": "hello"}});
+        let row = json!({"type": "user", "message": {"content": "xylograph"}});
         let payload =
             json!({"session_id": "s", "transcript_path": sandbox.write("s.jsonl", format!("{row}\n"))});
         let captures = || {
             sandbox.run_with(&["hook", "session-end", "-H", "claude-code"], payload.to_string()).success();
-            sandbox.run(&["session", "show", "s"]).status == Some(0)
+            tree(&sandbox.path(".agents"), &[]).values().any(|content| content.contains("xylograph"))
         };
         assert!(!captures(), "{yaml}");
         sandbox.write(".agents/agent.yaml", "");

@@ -14,5 +14,6 @@ mod hooks;
 mod import;
 mod install;
 mod memory;
+mod settings_in_doubt;
 mod snapshots;
 mod support;

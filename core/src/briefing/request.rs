@@ -8,14 +8,18 @@ use std::process::Command;
 use std::rc::Rc;
 use std::time::{Duration, Instant};
 
+use indexmap::IndexSet;
+
 use super::Options;
-use crate::agents::{self, Agent};
+use crate::agents::{self, Agent, AgentError};
 use crate::config::Scoped;
+use crate::hint::closest;
 use crate::process::{self, Ending, Limits};
 use crate::prompt::{
     About, Fault, LeftOut, ProviderError, Reason, Registry, Scope, ToolOrder, ToolSchema, Tools,
 };
 use crate::store::Store;
+use crate::tools::Access;
 use crate::{Caller, Signet, files, text, tools};
 
 const TIME_FOR_ONE_COMMAND: Duration = Duration::from_secs(2);
@@ -32,7 +36,9 @@ pub(super) struct Request<'a> {
     pub left_out: RefCell<Vec<LeftOut>>,
     /// The id and the text of each memory that a section shows, so that it is not recalled again.
     pub memories: RefCell<Vec<(String, String)>>,
-    faults: RefCell<Vec<String>>,
+    faults: RefCell<IndexSet<String>>,
+    /// The store could not say, so the settings for the agent's type may be missing.
+    is_agent_type_unknown: bool,
     store: OnceCell<Result<Option<&'a Store>, StoreUnreadable>>,
     agents: OnceCell<Vec<Agent>>,
     tools: OnceCell<Vec<ToolSchema>>,
@@ -45,15 +51,21 @@ pub(super) struct StoreUnreadable;
 
 impl<'a> Request<'a> {
     pub fn new(signet: &'a Signet, caller: &'a Caller, options: &'a Options) -> Self {
-        let agent = caller.agent.as_deref().and_then(|name| agents::find(signet, name).ok());
+        let (agent_type, is_agent_type_unknown) =
+            match caller.agent.as_deref().map(|name| agents::find(signet, name)) {
+                Some(Ok(agent)) => (agent.kind, false),
+                None | Some(Err(AgentError::Unknown { .. })) => (None, false),
+                Some(Err(_)) => (None, true),
+            };
         Self {
             signet,
             caller,
             options,
-            settings: Scoped::new(signet, caller, agent.as_ref().and_then(|agent| agent.kind.as_deref())),
+            settings: Scoped::new(signet, caller, agent_type.as_deref()),
             left_out: RefCell::default(),
             memories: RefCell::default(),
             faults: RefCell::default(),
+            is_agent_type_unknown,
             store: OnceCell::new(),
             agents: OnceCell::new(),
             tools: OnceCell::new(),
@@ -63,10 +75,7 @@ impl<'a> Request<'a> {
 
     /// Notes a fault that a section works around.
     pub fn report(&self, fault: impl Display) {
-        let (fault, mut faults) = (fault.to_string(), self.faults.borrow_mut());
-        if !faults.contains(&fault) {
-            faults.push(fault);
-        }
+        self.faults.borrow_mut().insert(fault.to_string());
     }
 
     /// The value, with a failure noted as a fault.
@@ -113,21 +122,48 @@ impl<'a> Request<'a> {
 
     pub fn tools(&self) -> &[ToolSchema] {
         self.tools.get_or_init(|| {
-            let schemas = tools::schemas(self.signet, self.caller);
+            let hidden =
+                self.settings.get(|prompt| prompt.hidden_tools.as_ref()).cloned().unwrap_or_default();
+            let mut schemas = tools::schemas(self.signet, self.caller);
+            if let Some(names) = self.perhaps_hidden(&hidden) {
+                let runs_commands = |name: &str| tools::access(name) == Some(Access::Execute);
+                schemas.retain(|tool| !runs_commands(&tool.name) && !names.contains(&tool.name.as_str()));
+            }
             let as_in_the_table = schemas.iter().map(|tool| tool.name.clone()).collect::<Vec<_>>();
             let configured = self.settings.get(|prompt| prompt.tool_order.as_ref());
             let order = configured.and_then(|names| self.or_report(ToolOrder::new(names.clone())));
-            let hidden = self.settings.get(|prompt| prompt.hidden_tools.as_ref());
 
             let mut registry = Registry::default();
             let known_names = tools::names().into_iter().map(Into::into).collect();
             self.or_report(registry.tools(Scope::Global, Tools { schemas, known_names }));
             registry.order_tools(Scope::Global, order.unwrap_or_else(|| ToolOrder::first(as_in_the_table)));
-            registry.hide_tools(Scope::Global, hidden.cloned().unwrap_or_default());
+            registry.hide_tools(Scope::Global, hidden);
             let assembly = registry.assemble(&self.settings.target);
             assembly.faults.iter().for_each(|fault| self.report(fault));
             assembly.tools
         })
+    }
+
+    /// If `hidden` may not be all that the user meant to hide, the other tools that they seem to have meant.
+    fn perhaps_hidden(&self, hidden: &[String]) -> Option<Vec<&'static str>> {
+        let config = self.signet.config();
+        let known = tools::names();
+        let mut written: Vec<_> =
+            hidden.iter().filter(|name| !known.contains(&name.as_str())).cloned().collect();
+        if self.is_agent_type_unknown {
+            written.extend(config.tools_hidden_from_any_agent());
+        }
+        match config.lost_hidden_tools() {
+            Some(names) => written.extend_from_slice(names),
+            None if written.is_empty() => return None,
+            None => {}
+        }
+        let meant = |name: &String| {
+            // Harnesses show a tool's name after a prefix, such as `mcp__signet__`.
+            let with_prefix = known.iter().copied().find(|tool| name.ends_with(tool));
+            with_prefix.or_else(|| closest(name, known.iter().copied()))
+        };
+        Some(written.iter().filter_map(meant).collect())
     }
 
     /// The output of a command from the configuration, run in the session's folder.

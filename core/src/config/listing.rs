@@ -4,7 +4,7 @@ use indexmap::IndexMap;
 use serde::Serialize;
 use serde_json::Value;
 
-use super::Config;
+use super::layers::Config;
 
 #[derive(Debug, Clone, Serialize)]
 pub struct Setting {

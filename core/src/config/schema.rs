@@ -57,9 +57,9 @@ impl Layer {
 #[serde(deny_unknown_fields, rename_all = "camelCase", expecting = "a map of settings")]
 pub struct CaptureKeys {
     pub enabled: Option<bool>,
-    /// Folders in and under which nothing is captured.
+    /// Folders in and under which nothing is captured. Each is absolute, or starts with `~`.
     pub exclude: Option<Vec<PathBuf>>,
-    /// Older transcripts are erased; their summaries stay.
+    /// Older transcripts are erased; their summaries stay. Without it, they are kept for ever.
     pub keep_days: Option<NonZeroU32>,
 }
 

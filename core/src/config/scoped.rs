@@ -1,6 +1,6 @@
 //! The `prompt` settings that apply to one session.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use super::schema::{self, Entry, Prompt};
 use crate::prompt::{Scope, Target};
@@ -72,8 +72,14 @@ impl<'a> Scoped<'a> {
         self.get(|prompt| prompt.budgets.as_ref()?.0.get(name)).copied()
     }
 
+    /// The first of the budgets' names that no configured section has. Each is then compared with every
+    /// section for a misspelling, so their number is bounded.
     pub fn budget_names(&self) -> impl Iterator<Item = &'a str> {
-        self.prompts.iter().flat_map(|placed| schema::entries(&placed.value.budgets)).map(|(name, _)| name)
+        const MOST_CHECKED: usize = 100;
+        let sections = self.prompts.iter().flat_map(|placed| placed.value.sections.iter().flatten());
+        let configured: HashSet<_> = sections.map(|entry| entry.name.as_str()).collect();
+        let budgets = self.prompts.iter().flat_map(|placed| schema::entries(&placed.value.budgets));
+        budgets.map(|(name, _)| name).filter(move |name| !configured.contains(name)).take(MOST_CHECKED)
     }
 
     pub fn variables(&self) -> Vec<(&'a str, Placed<'a, String>)> {
