@@ -13,6 +13,7 @@ mod faults;
 mod hooks;
 mod import;
 mod install;
+mod large_inputs;
 mod memory;
 mod settings_in_doubt;
 mod snapshots;

@@ -1,11 +1,11 @@
 //! `signet mcp`: the tool table over stdio.
 
+mod stdio;
+
 use std::io;
-use std::pin::Pin;
 use std::process::Child;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
-use std::task::{Context, Poll, ready};
 use std::time::Duration;
 
 use rmcp::model::{
@@ -18,7 +18,6 @@ use signet_core::prompt::ToolSchema;
 use signet_core::recall::ModelCache;
 use signet_core::tools::{self, Access, Call};
 use signet_core::{Caller, Signet, briefing};
-use tokio::io::{AsyncRead, ReadBuf};
 use tokio::sync::Notify;
 
 use crate::embedding;
@@ -28,8 +27,6 @@ use crate::surroundings::Globals;
 /// How often the server looks for rows to embed, besides after each change of its own.
 const ROUNDS: Duration = Duration::from_secs(20);
 const MODEL_IDLE: Duration = Duration::from_secs(120);
-/// In bytes.
-const LONGEST_MESSAGE: usize = 8 << 20;
 
 /// Serve the tools over MCP on stdin and stdout; harnesses start this
 #[derive(clap::Args)]
@@ -94,8 +91,10 @@ struct State {
 
 impl Server {
     async fn serve_stdio(self) {
-        let stdin = Input { stdin: tokio::io::stdin(), line: 0, server: self.clone() };
-        if let Ok(service) = self.serve((stdin, tokio::io::stdout())).await {
+        let state = Arc::clone(&self.0);
+        // At the end of stdin, running commands are stopped.
+        let transport = stdio::Stdio::start(move || state.closing.store(true, Ordering::Relaxed));
+        if let Ok(service) = self.serve(transport).await {
             let _ = service.waiting().await;
         }
     }
@@ -198,32 +197,4 @@ fn listed(ToolSchema { name, description, parameters, .. }: ToolSchema) -> Tool 
         Some(Access::Execute) | None => ToolAnnotations::new().destructive(true).open_world(true),
     };
     Tool::new(name, description, rmcp::model::object(parameters)).with_annotations(annotations)
-}
-
-/// Stdin, with a limit on a message's length. At its end, running commands are stopped, while other calls
-/// still get their answers.
-struct Input {
-    stdin: tokio::io::Stdin,
-    line: usize,
-    server: Server,
-}
-
-impl AsyncRead for Input {
-    fn poll_read(
-        mut self: Pin<&mut Self>,
-        context: &mut Context,
-        buffer: &mut ReadBuf,
-    ) -> Poll<io::Result<()>> {
-        let start = buffer.filled().len();
-        ready!(Pin::new(&mut self.stdin).poll_read(context, buffer))?;
-        let read = &buffer.filled()[start..];
-        self.server.0.closing.fetch_or(read.is_empty(), Ordering::Relaxed);
-        self.line = read.iter().rev().position(|byte| *byte == b'\n').unwrap_or(self.line + read.len());
-        if self.line > LONGEST_MESSAGE {
-            crate::output::error(format_args!("a message is over the limit of {} MB", LONGEST_MESSAGE >> 20));
-            buffer.set_filled(start);
-            return Poll::Ready(Err(io::ErrorKind::InvalidData.into()));
-        }
-        Poll::Ready(Ok(()))
-    }
 }
