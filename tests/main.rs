@@ -2,6 +2,7 @@
 #![allow(clippy::unwrap_used, clippy::expect_used)]
 
 mod agents;
+mod backups;
 mod briefing;
 mod command_line;
 mod configuration;
@@ -13,6 +14,8 @@ mod format_1;
 mod hooks;
 mod import;
 mod install;
+mod large_inputs;
 mod memory;
+mod settings_in_doubt;
 mod snapshots;
 mod support;

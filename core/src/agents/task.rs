@@ -1,7 +1,7 @@
 //! The prompt of a dispatched task.
 
 use super::Agent;
-use crate::prompt::Template;
+use crate::prompt::{Template, TooLong};
 use crate::workspace::skills::{self, SkillError};
 use crate::{Hint, Signet};
 
@@ -21,6 +21,8 @@ pub enum Task {
 pub enum TaskError {
     #[error("the skill `{skill}` needs a value for `{name}`")]
     MissingValue { skill: String, name: String },
+    #[error("the skill `{0}` cannot be filled in: {TooLong}")]
+    TooLong(String),
     #[error("the task is empty")]
     Empty,
     #[error(transparent)]
@@ -31,6 +33,7 @@ impl Hint for TaskError {
     fn hint(&self) -> Option<String> {
         match self {
             Self::MissingValue { name, .. } => Some(format!("add `--var {name}=VALUE`")),
+            Self::TooLong(_) => Some("put a long value in a file, and pass its path".into()),
             Self::Empty => Some("say what the agent should do".into()),
             Self::Skill(error) => error.hint(),
         }
@@ -48,14 +51,18 @@ impl Task {
     pub fn prompt(&self, signet: &Signet, agent: &Agent) -> Result<String, TaskError> {
         let task = match self {
             Self::Text(text) => text.clone(),
-            Self::Skill { name: skill, values } => Template::parse_with(
-                skills::body(&signet.workspace, skill)?,
-                Self::is_variable,
-            )
-            .render(|name| {
-                let given = values.iter().rfind(|(given, _)| given == name).map(|(_, value)| value.as_str());
-                given.ok_or_else(|| TaskError::MissingValue { skill: skill.clone(), name: name.into() })
-            })?,
+            Self::Skill { name: skill, values } => {
+                let template =
+                    Template::parse_with(skills::body(&signet.workspace, skill)?, Self::is_variable);
+                let value_of = |name: &str| match values.iter().rfind(|(given, _)| given == name) {
+                    Some((_, value)) => Ok(value.as_str()),
+                    None => Err(TaskError::MissingValue { skill: skill.clone(), name: name.into() }),
+                };
+                if template.size_of_values(value_of)? > Template::VALUE_LIMIT {
+                    return Err(TaskError::TooLong(skill.clone()));
+                }
+                template.render(value_of)?
+            }
         };
         match agent.appendix.trim() {
             _ if task.trim().is_empty() => Err(TaskError::Empty),

@@ -91,7 +91,7 @@ impl<'a> Capture<'a> {
 
 fn consent_in(signet: &Signet, folder: &Path, project: &Project) -> Consent {
     let capture = &signet.config().capture;
-    if capture.excludes(folder, project.root()) || (!capture.enabled && !capture.in_doubt) {
+    if capture.excludes(folder, project.root()) || capture.is_off {
         Consent::Refused
     } else if capture.in_doubt {
         Consent::Unknown(folder.into())
