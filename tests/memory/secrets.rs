@@ -1,6 +1,8 @@
 //! The vault, and keeping its values out of everything else.
 #![cfg(unix)]
 
+mod word_like;
+
 use std::os::unix::fs::PermissionsExt;
 use std::process::Command;
 

@@ -5,7 +5,7 @@ use std::io::{self, IsTerminal, Read, Write};
 use std::process::{self, Stdio};
 use std::thread;
 
-use signet_core::secrets::{self, Redactor, Stream};
+use signet_core::secrets::{self, Copies, Reach, Redactor, Stream};
 use signet_core::{Signet, text};
 
 use super::recall::trusted_caller;
@@ -61,13 +61,9 @@ impl Args {
                 "a value is not taken as an argument, where other users and your shell's history see it",
                 "run `signet secret put NAME`, and type the value or pipe it in",
             )),
-            Command::Put { name, .. } => {
-                secrets::put(signet, &name, &read_value()?)?;
-                output::say(format_args!("Stored `{name}`."));
-                Ok(())
-            }
+            Command::Put { name, .. } => put(signet, &name),
             Command::List { json: true } => output::json(&secrets::names(signet)?),
-            Command::List { json: false } => secrets::names(signet)?.iter().try_for_each(output::line),
+            Command::List { json: false } => list(signet),
             Command::Has { name } => {
                 let exists = secrets::names(signet)?.contains(&name);
                 output::line(exists)?;
@@ -81,6 +77,58 @@ impl Args {
             Command::Exec { secrets, command } => exec(signet, &secrets, &command),
         }
     }
+}
+
+fn put(signet: &Signet, name: &str) -> Outcome {
+    let value = read_value()?;
+    let reach = secrets::put(signet, name, &value)?;
+    output::say(format_args!("Stored `{name}`."));
+    if reach == Reach::Everywhere {
+        return Ok(());
+    }
+
+    let copies = match signet.existing_store()? {
+        Some(store) => Copies::count(store, &value)?,
+        None => Copies::default(),
+    };
+    output::say(format_args!(
+        "The value looks like an ordinary word, name or number. It is in {} and {}.",
+        text::counted(copies.memories, "memory", "memories"),
+        text::counted(copies.turns, "turn", "turns"),
+    ));
+    // An answer counts only from someone who has seen the count.
+    let can_ask = io::stdin().is_terminal() && io::stderr().is_terminal();
+    if can_ask
+        && confirms("Redact it for good from those and from all later text, even within longer words?")?
+    {
+        secrets::put_confirmed(signet, name, &value)?;
+        output::say("It is redacted from all that is stored, and from commands' output.");
+        return Ok(());
+    }
+    output::say("It is redacted from commands' output alone; memories and turns keep it.");
+    if !can_ask {
+        output::hint(format_args!(
+            "to redact it from those too, run `signet secret put {name}` at a terminal"
+        ));
+    }
+    Ok(())
+}
+
+fn confirms(question: &str) -> Outcome<bool> {
+    output::ask(&format!("{question} [y/N] "));
+    let mut answer = String::new();
+    io::stdin().read_line(&mut answer)?;
+    Ok(["y", "yes"].contains(&answer.trim().to_lowercase().as_str()))
+}
+
+fn list(signet: &Signet) -> Outcome {
+    secrets::names(signet)?.iter().try_for_each(output::line)?;
+    for name in secrets::names_not_redacted_from_storage(signet)? {
+        output::say(format_args!(
+            "`{name}` looks like an ordinary word, and is redacted from commands' output alone."
+        ));
+    }
+    Ok(())
 }
 
 fn read_value() -> Outcome<String> {

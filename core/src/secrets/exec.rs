@@ -21,9 +21,10 @@ pub fn prepare<'a>(
     let secrets = vault::read(signet)?;
     for (variable, name) in variables {
         vault::check_name(variable)?;
-        command.env(variable, secrets.get(name).ok_or_else(|| vault::unknown(&secrets, name))?);
+        let secret = secrets.get(name).ok_or_else(|| vault::unknown(&secrets, name))?;
+        command.env(variable, secret.value());
     }
-    Ok(Redactor::of(secrets.values().map(String::as_str)))
+    Ok(Redactor::of(secrets.values().map(vault::Secret::value)))
 }
 
 #[derive(Debug, Serialize)]

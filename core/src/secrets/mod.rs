@@ -1,15 +1,22 @@
 //! Secrets: kept encrypted, given to commands, and redacted from everything else.
 
+mod copies;
 mod exec;
+mod mark;
+mod randomness;
 mod redact;
 mod shapes;
 mod vault;
 
 use std::path::PathBuf;
 
+pub use copies::Copies;
 pub use exec::{Executed, execute, prepare};
 pub use redact::{Redactor, Stream};
-pub use vault::{LONGEST_VALUE, delete, key_file, names, put, put_all, vault_file};
+pub use vault::{
+    LONGEST_VALUE, Reach, delete, key_file, names, names_not_redacted_from_storage, put, put_confirmed,
+    vault_file,
+};
 
 use crate::Hint;
 use crate::memory::MemoryError;

@@ -6,10 +6,10 @@ use base64::Engine;
 use base64::engine::general_purpose::{STANDARD_NO_PAD, URL_SAFE_NO_PAD};
 use memchr::memmem;
 
+use super::mark::blanked;
 use super::{shapes, vault};
 use crate::{Signet, text};
 
-const MARK: &[u8] = b"[REDACTED]";
 /// In bytes. Anything shorter would be found all over ordinary text.
 pub(super) const SHORTEST_SECRET: usize = 4;
 /// More than any form of the longest secret. Without it, endless white space would be held for ever.
@@ -64,7 +64,7 @@ pub struct Redactor {
 impl Redactor {
     /// For all that is stored. The values of a vault that cannot be opened are not known, but shapes are.
     pub fn for_storage(signet: &Signet) -> Self {
-        Self::of(vault::read(signet).unwrap_or_default().values().map(String::as_str))
+        Self::of(vault::redacted_from_storage(&vault::read(signet).unwrap_or_default()))
     }
 
     pub(super) fn of<'a>(values: impl IntoIterator<Item = &'a str>) -> Self {
@@ -96,8 +96,7 @@ impl Redactor {
         chunks.for_each(|chunk| redacted.extend(stream.push(chunk)));
         stream.held.extend(last);
         redacted.extend(stream.finish());
-        let redacted = String::from_utf8_lossy(&redacted);
-        String::from_utf8_lossy(&blanked(redacted.as_bytes(), shapes::find(&redacted))).into()
+        shapes::redact(&String::from_utf8_lossy(&redacted))
     }
 
     /// Where the secrets are, and if `more_follows`, from where on the end could be the start of one.
@@ -136,20 +135,6 @@ fn base64_cores(value: &[u8]) -> Vec<Vec<u8>> {
     (0..3).flat_map(core).collect()
 }
 
-fn blanked(bytes: &[u8], mut secrets: Vec<Range<usize>>) -> Vec<u8> {
-    secrets.sort_by_key(|secret| secret.start);
-    let (mut kept, mut from) = (Vec::with_capacity(bytes.len()), 0);
-    for secret in secrets {
-        if secret.start >= from {
-            kept.extend(&bytes[from..secret.start]);
-            kept.extend(MARK);
-        }
-        from = from.max(secret.end);
-    }
-    kept.extend(&bytes[from..]);
-    kept
-}
-
 /// Redacts output as it comes, holding back only what could be the start of a secret.
 pub struct Stream<'a> {
     redactor: &'a Redactor,
@@ -185,34 +170,6 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
-
-    #[test]
-    fn shapes_are_redacted_and_code_is_not() {
-        let token = format!("ghp_{}", "a1B2".repeat(9));
-        let key =
-            format!("-----BEGIN RSA PRIVATE KEY-----\n{}\n-----END RSA PRIVATE KEY-----", "QUJD".repeat(9));
-        for (text, redacted) in [
-            (format!("用 {token}."), "用 [REDACTED]."),
-            (format!("a\n{key}\nb"), "a\n[REDACTED]\nb"),
-            ("postgres://app:p@ss@db:5432/x".into(), "postgres://app:[REDACTED]@db:5432/x"),
-            (
-                format!("https://hooks.slack.com/services/T1/B2/{}.", "a1B2".repeat(6)),
-                "https://hooks.slack.com/services/[REDACTED].",
-            ),
-            ("DB_PASSWORD='hunter2hunter2' run".into(), "DB_PASSWORD='[REDACTED]' run"),
-            ("Authorization: Bearer abcdef0123456789xyz".into(), "Authorization: Bearer [REDACTED]"),
-        ] {
-            assert_eq!(Redactor::default().text(&text), redacted);
-        }
-        for text in [
-            "let token = sha256(input);",
-            "sk-learn-compatible-estimators",
-            "http://host:80/a@b",
-            "password: String",
-        ] {
-            assert_eq!(Redactor::default().text(text), text);
-        }
-    }
 
     #[test]
     fn blank_output_after_what_could_start_a_secret_is_not_held_without_end() {

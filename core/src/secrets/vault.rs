@@ -1,13 +1,15 @@
 //! The vault: one `age` file in the workspace, and its key outside.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::io::{self, Write};
 use std::path::PathBuf;
 
 use age::pq::Identity;
 use age::secrecy::ExposeSecret;
+use serde::{Deserialize, Serialize};
 
 use super::SecretError;
+use super::randomness::is_word_like;
 use super::redact::SHORTEST_SECRET;
 use crate::hint::did_you_mean;
 use crate::{Signet, files, memory, sessions, text};
@@ -15,7 +17,42 @@ use crate::{Signet, files, memory, sessions, text};
 /// In bytes.
 pub const LONGEST_VALUE: usize = 64 << 10;
 
-pub(super) type Secrets = BTreeMap<String, String>;
+pub(super) type Secrets = BTreeMap<String, Secret>;
+
+/// A vault of format 1 holds only the first kind, so it needs no migration.
+#[derive(Serialize, Deserialize)]
+#[serde(untagged)]
+pub(super) enum Secret {
+    Plain(String),
+    /// The user's answer is part of the entry, and so goes when the value is replaced or deleted.
+    Confirmed {
+        confirmed: String,
+    },
+}
+
+/// Where a value is redacted.
+#[derive(Debug, Clone, Copy, PartialEq)]
+pub enum Reach {
+    /// From commands' output alone. Taking a word out of memories and turns would damage them for good.
+    Output,
+    /// From all that is stored, too.
+    Everywhere,
+}
+
+impl Secret {
+    pub(super) fn value(&self) -> &str {
+        match self {
+            Self::Plain(value) | Self::Confirmed { confirmed: value } => value,
+        }
+    }
+
+    fn reach(&self) -> Reach {
+        match self {
+            Self::Plain(value) if is_word_like(value) => Reach::Output,
+            Self::Plain(_) | Self::Confirmed { .. } => Reach::Everywhere,
+        }
+    }
+}
 
 pub fn vault_file(signet: &Signet) -> PathBuf {
     signet.workspace.state_dir().join("vault.age")
@@ -31,33 +68,58 @@ pub fn names(signet: &Signet) -> Result<Vec<String>, SecretError> {
     Ok(read(signet)?.into_keys().collect())
 }
 
-pub fn put(signet: &Signet, name: &str, value: &str) -> Result<(), SecretError> {
-    put_all(signet, &[(name, value)])
+/// The names of the secrets that are redacted from commands' output alone.
+pub fn names_not_redacted_from_storage(signet: &Signet) -> Result<Vec<String>, SecretError> {
+    let mut secrets = read(signet)?;
+    let redacted: BTreeSet<String> = redacted_from_storage(&secrets).map(str::to_owned).collect();
+    secrets.retain(|_, secret| !redacted.contains(secret.value()));
+    Ok(secrets.into_keys().collect())
 }
 
-/// Stores or replaces all of these or none, and redacts them from what was stored earlier.
-pub fn put_all(signet: &Signet, secrets: &[(&str, &str)]) -> Result<(), SecretError> {
-    for (name, value) in secrets {
-        check_name(name)?;
-        match value.trim().len() {
-            0 => Err("is empty"),
-            1..SHORTEST_SECRET => Err("is under 4 characters, too short to redact"),
-            _ if value.len() > LONGEST_VALUE => Err("is over the limit of 64 KB"),
-            _ if value.contains('\0') => Err("has a zero byte, which no environment variable can hold"),
-            _ => Ok(()),
-        }
-        .map_err(SecretError::BadValue)?;
-    }
-    update(signet, |vault| {
-        vault.extend(secrets.iter().map(|(name, value)| ((*name).into(), (*value).into())));
-        Ok(())
+/// Stores or replaces a secret. Unless it is word-like, it is also redacted from what was stored earlier.
+pub fn put(signet: &Signet, name: &str, value: &str) -> Result<Reach, SecretError> {
+    store(signet, name, Secret::Plain(value.into()))
+}
+
+/// The same for a word-like value that the user has agreed to have redacted from all that is stored.
+pub fn put_confirmed(signet: &Signet, name: &str, value: &str) -> Result<(), SecretError> {
+    store(signet, name, Secret::Confirmed { confirmed: value.into() }).map(drop)
+}
+
+fn store(signet: &Signet, name: &str, secret: Secret) -> Result<Reach, SecretError> {
+    check_name(name)?;
+    check_value(secret.value())?;
+    let value = secret.value().to_owned();
+    let is_redacted = update(signet, |vault| {
+        vault.insert(name.into(), secret);
+        // The user may have confirmed the same value under another name.
+        Ok(redacted_from_storage(vault).any(|redacted| redacted == value))
     })?;
-    let Some(store) = signet.existing_store()? else { return Ok(()) };
-    for value in secrets.iter().map(|(_, value)| text::normalise(value)) {
+    if !is_redacted {
+        return Ok(Reach::Output);
+    }
+    if let Some(store) = signet.existing_store()? {
+        let value = text::normalise(&value);
         memory::scrub(signet, &value)?;
         sessions::scrub(signet, &value)?;
+        store.shred_log()?;
     }
-    Ok(store.shred_log()?)
+    Ok(Reach::Everywhere)
+}
+
+pub(super) fn redacted_from_storage(vault: &Secrets) -> impl Iterator<Item = &str> {
+    vault.values().filter(|secret| secret.reach() == Reach::Everywhere).map(Secret::value)
+}
+
+fn check_value(value: &str) -> Result<(), SecretError> {
+    let fault = match value.trim().len() {
+        0 => "is empty",
+        1..SHORTEST_SECRET => "is under 4 characters, too short to redact",
+        _ if value.len() > LONGEST_VALUE => "is over the limit of 64 KB",
+        _ if value.contains('\0') => "has a zero byte, which no environment variable can hold",
+        _ => return Ok(()),
+    };
+    Err(SecretError::BadValue(fault))
 }
 
 pub fn delete(signet: &Signet, name: &str) -> Result<(), SecretError> {
@@ -84,22 +146,23 @@ pub(super) fn read(signet: &Signet) -> Result<Secrets, SecretError> {
     serde_json::from_slice(&opened).map_err(|_| locked(signet))
 }
 
-fn update(
+fn update<T>(
     signet: &Signet,
-    change: impl FnOnce(&mut Secrets) -> Result<(), SecretError>,
-) -> Result<(), SecretError> {
+    change: impl FnOnce(&mut Secrets) -> Result<T, SecretError>,
+) -> Result<T, SecretError> {
     files::create_ignored_dir(&signet.workspace.state_dir())?;
     let turn = files::open_private(&vault_file(signet).with_extension("lock"))?;
     turn.file().lock()?;
     // This fails if a vault has lost its key, so a new key is made only where there is no vault.
     let mut secrets = read(signet)?;
-    change(&mut secrets)?;
+    let outcome = change(&mut secrets)?;
     if !key_file(signet).exists() {
         create_key(signet)?;
     }
     let plain = serde_json::to_vec(&secrets).map_err(io::Error::from)?;
     let sealed = age::encrypt(&key(signet)?.to_public(), &plain).map_err(io::Error::other)?;
-    Ok(files::write_atomic(&vault_file(signet), &sealed)?)
+    files::write_atomic(&vault_file(signet), &sealed)?;
+    Ok(outcome)
 }
 
 fn key(signet: &Signet) -> Result<Identity, SecretError> {

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use super::{Import, ImportError, Tally, old_vault};
-use crate::secrets;
+use crate::secrets::{self, Reach};
 
 /// A secret that the user has stored or deleted here is theirs, and is not taken again.
 pub(super) fn take(import: &Import, folder: &Path, warnings: &mut Vec<String>) -> Result<Tally, ImportError> {
@@ -18,7 +18,17 @@ pub(super) fn take(import: &Import, folder: &Path, warnings: &mut Vec<String>) -
             _ if secrets::names(signet).is_ok_and(|ours| ours.contains(&name)) => Ok(0),
             None => Err("it cannot be decrypted on this machine".into()),
             Some(_) if import.dry_run => Ok(1),
-            Some(value) => secrets::put(signet, &name, &value).map(|()| 1).map_err(|error| error.to_string()),
+            Some(value) => match secrets::put(signet, &name, &value) {
+                Ok(Reach::Everywhere) => Ok(1),
+                Ok(Reach::Output) => {
+                    warnings.push(format!(
+                        "the secret `{name}` looks like an ordinary word, so it is redacted from commands' output \
+                         alone; to redact it from memories and turns too, run `signet secret put {name}` at a terminal"
+                    ));
+                    Ok(1)
+                }
+                Err(error) => Err(error.to_string()),
+            },
         };
         match outcome {
             Ok(taken) => {
