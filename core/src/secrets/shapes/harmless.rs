@@ -43,7 +43,7 @@ pub fn is_expression(value: &str) -> bool {
         arguments.starts_with(['"', '\''])
             || (is_written_as_call && !has_random_run(arguments) && !is_scrambled(value))
     });
-    let is_path = rest.starts_with("::") && length >= 3 && !is_mixed(&value[..length]);
+    let is_path = rest.starts_with("::") && !rest.rsplit("::").next().is_some_and(has_random_run);
     goes_on && (is_call || is_path || !(has_random_run(value) || is_scrambled(value)))
 }
 
