@@ -133,7 +133,8 @@ proptest! {
 
     #[test]
     fn no_punctuation_in_a_password_cuts_it_short(
-        start in "[a-z0-9]{1,3}",
+        // After `user:`, digits and then `?=` would be a port and a query.
+        start in "[a-z][a-z0-9]{0,2}",
         punctuation in "[[:punct:]]{1,2}",
         place in prop::sample::select(vec![
             "DB_PASSWORD=«»", "password: «»", "password = «»", "redis://app:«»@cache/0", "mysql -p«» app",
