@@ -72,6 +72,10 @@ fn string(text: &str, start: usize) -> Option<Value> {
     let closing = closing_quote(inside, quote, escapes)?;
     let value = &inside[..closing - escapes];
 
+    // Two quotes that a word follows directly are part of a bare value.
+    if value.is_empty() && inside[closing + quote.len()..].starts_with(char::is_alphanumeric) {
+        return None;
+    }
     // A quote that is paired only on a later line is more often the end of some other string.
     if quote.len() == 1 && value.contains('\n') {
         let ends_line = matches!(inside.as_bytes().get(closing + 1), None | Some(b'\n' | b'\r'));
