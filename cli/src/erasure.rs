@@ -36,6 +36,14 @@ pub fn report_as_json(id: &str, remains: &Remains) -> Outcome {
     check(remains)
 }
 
+/// For a secret, which is stored whatever became of its earlier copies.
+pub fn warn_of(signet: &Signet, remains: &Remains) {
+    remains.failures.iter().for_each(output::warn);
+    for copy in &remains.copies {
+        output::warn(format_args!("`{}` still holds the value", signet.host.show(copy)));
+    }
+}
+
 fn check(remains: &Remains) -> Outcome {
     if remains.failures.is_empty() {
         return Ok(());

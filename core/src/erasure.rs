@@ -1,4 +1,4 @@
-//! Erasing a memory or a session from every copy that Signet keeps, and saying where it could not.
+//! Erasing a memory, a session or a secret's value from every copy that Signet keeps, and saying where it could not.
 
 use std::collections::BTreeSet;
 use std::io::{self, Read};
@@ -10,6 +10,7 @@ use serde::Serialize;
 
 use crate::memory::{self, MemoryError, snapshot};
 use crate::recall::{self, index::Corpus};
+use crate::secrets::{self, Reach, SecretError};
 use crate::sessions::{self, SessionError};
 use crate::store::{StoreError, View};
 use crate::workspace::Workspace;
@@ -66,8 +67,39 @@ pub fn forget_session(signet: &Signet, view: &View, id: &str) -> Result<Remains,
     Ok(from_other_files(signet, &ids.iter().map(String::as_str).collect::<Vec<_>>())?)
 }
 
+/// Puts a secret in the vault. Unless it is word-like and the user `chose` no more, it is then redacted from
+/// what was stored earlier.
+pub fn put_secret(
+    signet: &Signet,
+    name: &str,
+    value: &str,
+    chose: Option<Reach>,
+) -> Result<(Reach, Remains), SecretError> {
+    let reach = secrets::put(signet, name, value, chose)?;
+    let remains = match reach {
+        Reach::Everywhere => {
+            scrub(signet, &[value.into()]).map_err(|error| SecretError::NotScrubbed(error.to_string()))?
+        }
+        Reach::Output => Remains::default(),
+    };
+    Ok((reach, remains))
+}
+
+/// Redacts anew the memories and sessions that hold one of the vault's `values`.
+pub(crate) fn scrub(signet: &Signet, values: &[String]) -> Result<Remains, MemoryError> {
+    if values.is_empty() || signet.existing_store()?.is_none() {
+        return Ok(Remains::default());
+    }
+    let values: Vec<_> = values.iter().map(|value| text::normalise(value)).collect();
+    for value in &values {
+        memory::scrub(signet, value)?;
+        sessions::scrub(signet, value)?;
+    }
+    Ok(from_other_files(signet, &values.iter().map(String::as_str).collect::<Vec<_>>())?)
+}
+
 /// Finishes an erasure that the store's rows have had. `traces` are texts by which a copy is known.
-pub(crate) fn from_other_files(signet: &Signet, traces: &[&str]) -> Result<Remains, StoreError> {
+fn from_other_files(signet: &Signet, traces: &[&str]) -> Result<Remains, StoreError> {
     let workspace = &signet.workspace;
     let mut failures = signet.take_warnings();
     if let Err(error) = snapshot::retake(signet) {

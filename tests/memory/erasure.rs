@@ -21,6 +21,15 @@ fn a_purge_reaches_the_snapshot_and_what_a_kill_left_behind() {
 }
 
 #[test]
+fn a_new_secret_leaves_the_snapshot_too() {
+    let sandbox = Sandbox::new();
+    sandbox.remember(&["The door code is Zq7v93kXw1Lp"]);
+    sandbox.take_snapshot();
+    sandbox.run_with(&["secret", "put", "DOOR"], "Zq7v93kXw1Lp").success();
+    assert_eq!(sandbox.files_holding("Zq7v93kXw1Lp"), NOTHING);
+}
+
+#[test]
 fn an_old_export_does_not_bring_a_purged_memory_back() {
     let sandbox = Sandbox::new();
     let id = sandbox.remember(&["A xylograph is a woodcut"]);

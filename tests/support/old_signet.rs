@@ -6,10 +6,10 @@ use rusqlite::config::DbConfig;
 use super::Sandbox;
 
 /// The value of the secret `API_KEY`.
-pub const OLD_SECRET: &str = "hunter2";
+pub const OLD_SECRET: &str = "q7Zk2LmX";
 
 const VAULT: &str = r#"{"version": 1, "secrets": {
-    "API_KEY": {"ciphertext": "AAECAwQFBgcICQoLDA0ODxAREhMUFRYX3M5LUp7YOpGf83sPNQd+Pn6OpKElJnY="},
+    "API_KEY": {"ciphertext": "AAECAwQFBgcICQoLDA0ODxAREhMUFRYXP8yVeg9hFtNyL90t8XurSGfMkL5yGCmw"},
     "ELSEWHERE": {"ciphertext": "AAECAwQFBgcICQoLDA0ODxAREhMUFRYXAAAAAAAAAAAAAAAAAAAAAAAAAAAAAAA="}}}"#;
 
 impl Sandbox {

@@ -6,7 +6,7 @@ use super::error::RecoveryError;
 use super::replacement::{Contents, Replaced, Replacement};
 use crate::store::removals::Removals;
 use crate::store::{self, StoreError, locks, schema};
-use crate::{Signet, files};
+use crate::{Signet, erasure, files, secrets};
 
 /// A backup that has been checked. Nothing has changed yet.
 pub struct Restore {
@@ -52,6 +52,9 @@ impl Restore {
         let old = store::connect_without_writing(&signet.workspace.store_file());
         let _ = old.and_then(|old| removals.add_from(&old));
         self.replacement.reapply(signet, &removals)?;
-        self.replacement.install(signet, lock, "replaced")
+        let replaced = self.replacement.install(signet, lock, "replaced")?;
+        // A vault that cannot be opened is doctor's to report.
+        erasure::scrub(signet, &secrets::values_to_redact(signet).unwrap_or_default())?;
+        Ok(replaced)
     }
 }

@@ -1,19 +1,22 @@
 //! Secrets: kept encrypted, given to commands, and redacted from everything else.
 
+mod copies;
 mod exec;
+mod mark;
+mod randomness;
 mod redact;
 mod shapes;
 mod vault;
 
 use std::path::PathBuf;
 
+pub use copies::Copies;
 pub use exec::{Executed, execute, prepare};
 pub use redact::{Redactor, Stream};
-pub use vault::{LONGEST_VALUE, delete, key_file, names, put, put_all, vault_file};
+pub use vault::{LONGEST_VALUE, Reach, delete, key_file, names, names_not_redacted_from_storage, vault_file};
+pub(crate) use vault::{put, values_to_redact};
 
 use crate::Hint;
-use crate::memory::MemoryError;
-use crate::store::StoreError;
 
 #[derive(Debug, thiserror::Error)]
 pub enum SecretError {
@@ -27,15 +30,9 @@ pub enum SecretError {
     #[error("the key `{}` is missing or does not open the vault `{}`", key.display(), vault.display())]
     Locked { key: PathBuf, vault: PathBuf },
     #[error("the secret is stored, but earlier copies of it could not be redacted: {0}")]
-    NotScrubbed(#[from] MemoryError),
+    NotScrubbed(String),
     #[error(transparent)]
     Io(#[from] std::io::Error),
-}
-
-impl From<StoreError> for SecretError {
-    fn from(error: StoreError) -> Self {
-        Self::NotScrubbed(error.into())
-    }
 }
 
 impl Hint for SecretError {

@@ -55,10 +55,9 @@ pub fn writing(cases: &Cases, user: &User) -> Result<()> {
     cases.time("dispatch --print", |_| {
         user.run(&["dispatch", "--agent", "reviewer", "--skill", "skill-0", "--print"], "")
     })?;
-    user.run(&["secret", "put", "TOKEN"], "not-a-real-token")?;
-    cases.time("secret put", |run| {
-        user.run(&["secret", "put", "OTHER"], &format!("not-a-real-token-{run}"))
-    })?;
+    user.run(&["secret", "put", "TOKEN"], "Zq7v93kXw1LpT4nB")?;
+    cases
+        .time("secret put", |run| user.run(&["secret", "put", "OTHER"], &format!("Zq7v93kXw1LpT4nB{run}")))?;
     cases
         .time("secret exec", |_| user.run(&["secret", "exec", "--secret", "TOKEN", "--", "/usr/bin/env"], ""))
 }
