@@ -148,7 +148,7 @@ fn the_old_flags_keep_their_meaning() {
         answer["inject"].as_str().unwrap().lines().find(|line| line.starts_with("scout")).unwrap().to_owned()
     };
     assert_eq!(
-        [persona("../other"), persona("%CD%")],
+        [persona("../other"), persona("")],
         ["scout in [HOME]/code/other", "scout in [HOME]/code/app"]
     );
 }

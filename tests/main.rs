@@ -2,6 +2,7 @@
 #![allow(clippy::unwrap_used, clippy::expect_used)]
 
 mod agents;
+mod architecture;
 mod backups;
 mod briefing;
 mod command_line;

@@ -6,7 +6,7 @@ use std::process::Command;
 
 use insta::assert_snapshot;
 use serde_json::{Value, json};
-use signet_core::files::digest;
+use signet_harness::files::sha256;
 
 use crate::connectors::HARNESSES;
 use crate::support::{SIGNET, Sandbox, tree};
@@ -138,12 +138,12 @@ fn the_files_that_each_connector_installs() {
     }
 }
 
-/// JavaScript is reviewed in its source, so a digest and the lines filled in at install stand for it.
+/// JavaScript is reviewed in its source, so a checksum and the lines filled in at install stand for it.
 fn reviewable(path: &str, text: &str) -> String {
     if path.ends_with("js") {
         let filled =
             text.split_inclusive('\n').filter(|line| line.contains("[SIGNET]") || line.contains("[HOME]"));
-        return format!("sha256 {:.16}\n{}", digest(text.as_bytes()), filled.collect::<String>());
+        return format!("sha256 {:.16}\n{}", sha256(text.as_bytes()), filled.collect::<String>());
     }
     // An approval's hash covers the executable's path.
     let line = |line| if str::starts_with(line, "trusted_hash") { "trusted_hash = [HASH]\n" } else { line };

@@ -1,6 +1,6 @@
 //! The command line's top level.
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 
 use crate::failure::Outcome;
 use crate::surroundings::{self, Globals};
@@ -70,12 +70,12 @@ impl Cli {
             Command::Dispatch(args) => args.run(signet),
             Command::Run(args) => args.run(signet),
             Command::Heartbeat(args) => args.run(signet),
-            Command::Completions(args) => args.run(),
+            Command::Completions(args) => args.run(Self::command()),
             Command::Mcp(args) => args.run(signet, &self.globals),
             // `main` answers hooks before clap sees them; this variant is here for the help.
             Command::Hook(_) => Ok(()),
         };
-        signet.take_warnings().iter().for_each(output::warn);
+        signet.store.take_warnings().iter().for_each(output::warn);
         outcome
     }
 }

@@ -8,7 +8,11 @@ use std::time::Duration;
 pub fn exit_after(time: Duration) {
     let always = std::sync::Arc::new(true.into());
     if signal_hook::flag::register_conditional_shutdown(signal_hook::consts::SIGALRM, 0, always).is_ok() {
-        nix::unistd::alarm::set(time.as_secs() as u32);
+        // SAFETY: the call has no precondition.
+        #[allow(unsafe_code)]
+        unsafe {
+            libc::alarm(time.as_secs() as u32)
+        };
     }
 }
 
@@ -24,12 +28,12 @@ pub fn exit_after(time: Duration) {
 /// the standard library's buffer, which would otherwise hide bytes from the wait.
 pub struct Stdin {
     #[cfg_attr(not(unix), allow(dead_code))]
-    patience: Duration,
+    timeout: Duration,
 }
 
 impl Stdin {
-    pub fn until_silent_for(patience: Duration) -> Self {
-        Self { patience }
+    pub fn until_silent_for(timeout: Duration) -> Self {
+        Self { timeout }
     }
 }
 
@@ -38,9 +42,9 @@ impl Read for Stdin {
         let mut stdin = io::stdin();
         #[cfg(unix)]
         {
-            use nix::poll::{PollFd, PollFlags, poll};
-            let waiting = PollFd::new(std::os::fd::AsFd::as_fd(&stdin), PollFlags::POLLIN);
-            if poll(&mut [waiting], self.patience.as_millis() as u16)? == 0 {
+            use rustix::event::{PollFd, PollFlags, Timespec, poll};
+            let timeout = Timespec::try_from(self.timeout).map_err(io::Error::other)?;
+            if poll(&mut [PollFd::new(&stdin, PollFlags::IN)], Some(&timeout))? == 0 {
                 return Ok(0);
             }
         }

@@ -5,8 +5,9 @@ use std::time::Duration;
 use std::{io, thread};
 
 use signet_core::Signet;
-use signet_core::recall::{self, Coverage, Embedding, ModelError, ModelSource};
-use signet_core::store::StoreError;
+use signet_core::recall::{Recall, RecallError};
+use signet_store::StoreError;
+use signet_store::index::queue::Coverage;
 
 use crate::failure::Outcome;
 use crate::output;
@@ -14,7 +15,7 @@ use crate::output;
 /// Downloads the model if it is missing, with a progress bar.
 pub fn download(signet: &Signet) -> Outcome {
     let bar = output::progress("Downloading the embedding model");
-    let downloaded = recall::download(signet, &|received, expected| {
+    let downloaded = Recall::of(signet).download(&signet.host, &|received, expected| {
         bar.set_length(expected);
         bar.set_position(received);
     });
@@ -25,26 +26,28 @@ pub fn download(signet: &Signet) -> Outcome {
 /// Returns when every row has its vector, whichever process made it.
 pub fn reindex(signet: &Signet) -> Outcome<Coverage> {
     download(signet)?;
+    let recall = Recall::of(signet);
     let bar = output::progress("Embedding");
-    bar.set_length(recall::coverage(signet)?.unembedded.into());
-    let embedding = loop {
-        match Embedding::if_free(signet)? {
-            Some(embedding) => break embedding,
+    bar.set_length(recall.coverage()?.unembedded.into());
+    let embedder = loop {
+        match recall.embedder()? {
+            Some(embedder) => break embedder,
             None => thread::sleep(Duration::from_millis(200)),
         }
     };
-    let embedded = embedding.run(&|rows| bar.inc(rows));
+    let embedded = embedder.run(&|rows| bar.inc(rows));
     bar.finish_and_clear();
     embedded?;
-    Ok(recall::coverage(signet)?)
+    Ok(recall.coverage()?)
 }
 
 /// Starts [`in_background`] if there is work that nobody is doing. It is a process rather than a thread
 /// because the inference library sizes its thread pools once for each process, and so that the server
 /// stays small.
 pub fn start_if_needed(signet: &Signet) -> Outcome<Option<Child>> {
-    let is_needed = ModelSource::of(signet).is_present() && recall::coverage(signet)?.unembedded > 0;
-    if !is_needed || Embedding::if_free(signet)?.is_none() {
+    let recall = Recall::of(signet);
+    let is_needed = recall.model.is_present() && recall.coverage()?.unembedded > 0;
+    if !is_needed || recall.embedder()?.is_none() {
         return Ok(None);
     }
     let mut command = Command::new(&signet.host.exe);
@@ -63,9 +66,10 @@ pub fn in_background(signet: &Signet) -> Outcome {
     });
     #[cfg(unix)]
     let _ = rustix::process::setpriority_process(None, 19);
-    match Embedding::if_free(signet)?.map_or(Ok(()), |embedding| embedding.run(&|_| ())) {
+    let recall = Recall::of(signet);
+    match recall.embedder()?.map_or(Ok(()), |embedder| embedder.run(&|_| ())) {
         // The store is being replaced, and the server starts this again afterwards.
-        Err(ModelError::Store(StoreError::InUse)) => Ok(()),
+        Err(RecallError::Store(StoreError::InUse)) => Ok(()),
         embedded => Ok(embedded?),
     }
 }

@@ -1,14 +1,14 @@
 //! Telling the user how far an erasure reached.
 
 use serde_json::json;
-use signet_core::Signet;
-use signet_core::erasure::Remains;
+use signet_harness::host::Host;
+use signet_store::erasure::Remains;
 
 use crate::failure::{Failure, Outcome};
 use crate::output;
 
 /// "Erased" is said only when no copy is left. Fails if one that should have gone is.
-pub fn report(signet: &Signet, id: &str, remains: &Remains) -> Outcome {
+pub fn report(host: &Host, id: &str, remains: &Remains) -> Outcome {
     if remains.is_empty() {
         return output::line(format_args!("Erased {id}."));
     }
@@ -21,7 +21,7 @@ pub fn report(signet: &Signet, id: &str, remains: &Remains) -> Outcome {
     for copy in &remains.copies {
         output::line(format_args!(
             "`{}` holds it: delete that file when you no longer need it",
-            signet.host.show(copy)
+            host.show(copy)
         ))?;
     }
     check(remains)
@@ -37,10 +37,10 @@ pub fn report_as_json(id: &str, remains: &Remains) -> Outcome {
 }
 
 /// For a secret, which is stored whatever became of its earlier copies.
-pub fn warn_of(signet: &Signet, remains: &Remains) {
+pub fn warn_of(host: &Host, remains: &Remains) {
     remains.failures.iter().for_each(output::warn);
     for copy in &remains.copies {
-        output::warn(format_args!("`{}` still holds the value", signet.host.show(copy)));
+        output::warn(format_args!("`{}` still holds the value", host.show(copy)));
     }
 }
 

@@ -1,11 +1,8 @@
-//! The one place where errors become messages and exit statuses.
+//! The one type that every error becomes on its way to the user.
 
 use std::fmt;
-use std::process::ExitCode;
 
-use signet_core::Hint;
-
-use crate::output;
+use signet_harness::hint::Hint;
 
 pub type Outcome<T = ()> = Result<T, Failure>;
 
@@ -23,17 +20,6 @@ impl Failure {
     pub fn new(message: impl Into<String>, hint: impl Into<String>) -> Self {
         Self::Error { message: message.into(), hint: Some(hint.into()) }
     }
-
-    pub fn report(self) -> ExitCode {
-        match self {
-            Self::Exit(status) => ExitCode::from(status),
-            Self::Error { message, hint } => {
-                output::error(message);
-                output::hint(hint.as_deref().unwrap_or("`signet doctor` checks the whole set-up"));
-                ExitCode::FAILURE
-            }
-        }
-    }
 }
 
 impl fmt::Display for Failure {
@@ -48,6 +34,10 @@ impl fmt::Display for Failure {
 
 impl<E: Hint> From<E> for Failure {
     fn from(error: E) -> Self {
-        Self::Error { message: error.to_string(), hint: error.hint() }
+        let assurance = if error.changed_nothing() { "nothing was changed; " } else { "" };
+        Self::Error {
+            message: error.to_string(),
+            hint: error.hint().map(|hint| format!("{assurance}{hint}")),
+        }
     }
 }

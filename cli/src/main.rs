@@ -1,7 +1,10 @@
 //! The `signet` executable.
 
 mod args;
+mod audience;
 mod commands;
+mod compatibility;
+mod connectors;
 mod dashboard;
 mod deadline;
 mod embedding;
@@ -15,21 +18,11 @@ mod surroundings;
 use std::process::ExitCode;
 
 use clap::Parser;
-use signet_core::connector::Connector;
-
-/// Every harness that Signet knows.
-static CONNECTORS: &[&dyn Connector] = &[
-    &signet_claude_code::ClaudeCode,
-    &signet_codex::Codex,
-    &signet_opencode::OpenCode,
-    &signet_openclaw::OpenClaw,
-    &signet_oh_my_pi::OhMyPi,
-];
 
 fn main() -> ExitCode {
-    if let Some(call) = commands::hook::Call::recognise(std::env::args_os().skip(1)) {
+    if let Some(call) = commands::hook::Call::recognise(std::env::args_os().collect()) {
         call.run();
         return ExitCode::SUCCESS;
     }
-    args::Cli::parse().run().map_or_else(failure::Failure::report, |()| ExitCode::SUCCESS)
+    args::Cli::parse().run().map_or_else(output::report, |()| ExitCode::SUCCESS)
 }

@@ -2,6 +2,8 @@
 
 use std::fmt::Display;
 use std::io::{self, IsTerminal, Write};
+use std::process::ExitCode;
+use unicode_width::UnicodeWidthStr;
 
 use anstyle::AnsiColor;
 use indicatif::{ProgressBar, ProgressStyle};
@@ -32,9 +34,13 @@ pub fn table<const COLUMNS: usize>(heading: [&str; COLUMNS], rows: &[[String; CO
     let heading = heading.map(str::to_owned);
     let rows = || std::iter::once(&heading).chain(rows);
     let widths: [usize; COLUMNS] =
-        std::array::from_fn(|column| rows().map(|row| row[column].chars().count()).max().unwrap_or(0));
+        std::array::from_fn(|column| rows().map(|row| row[column].width()).max().unwrap_or(0));
     rows().try_for_each(|row| {
-        let cells: Vec<_> = row.iter().zip(widths).map(|(cell, width)| format!("{cell:width$}")).collect();
+        let cells: Vec<_> = row
+            .iter()
+            .zip(widths)
+            .map(|(cell, width)| cell.clone() + &" ".repeat(width - cell.width()))
+            .collect();
         line(cells.join("  ").trim_end())
     })
 }
@@ -53,6 +59,18 @@ pub fn confirm(question: &str) -> io::Result<bool> {
     let mut answer = String::new();
     io::stdin().read_line(&mut answer)?;
     Ok(["y", "yes"].contains(&answer.trim().to_lowercase().as_str()))
+}
+
+/// Says what went wrong, and gives the status to end with.
+pub fn report(failure: Failure) -> ExitCode {
+    match failure {
+        Failure::Exit(status) => ExitCode::from(status),
+        Failure::Error { message, hint: remedy } => {
+            error(message);
+            hint(remedy.as_deref().unwrap_or("`signet doctor` checks the whole set-up"));
+            ExitCode::FAILURE
+        }
+    }
 }
 
 pub fn warn(message: impl Display) {

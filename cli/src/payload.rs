@@ -1,9 +1,9 @@
 //! The JSON object on a hook's standard input, read in bounded time and memory.
 
+use serde::Deserialize;
 use std::io::{self, BufReader, Read};
 use std::time::Duration;
 
-use serde::Deserialize;
 use serde_json::Value;
 
 use crate::deadline;

@@ -9,10 +9,14 @@ use std::sync::LazyLock;
 use jiff::fmt::temporal::Pieces;
 use jiff::tz::TimeZone;
 use jiff::{Timestamp, ZonedDateTime};
+use signet_core::Signet;
 use signet_core::config::Layers;
 use signet_core::workspace::Workspace;
-use signet_core::{Host, Signet, files};
+use signet_harness::host::Host;
+use signet_harness::{Clock, files};
 
+use crate::compatibility;
+use crate::connectors::HARNESSES;
 use crate::failure::{Failure, Outcome};
 
 /// As the user set it, which is what their commands inherit.
@@ -66,7 +70,7 @@ impl Globals {
             profile: self.profile.clone().or_else(|| host.var("SIGNET_PROFILE").map(str::to_owned)),
             patches: self.patch.iter().map(|patch| host.resolve(patch, &host.cwd)).collect(),
         };
-        Ok(Signet::new(host, workspace, layers, crate::CONNECTORS))
+        Ok(Signet::new(host, workspace, layers, HARNESSES))
     }
 }
 
@@ -74,7 +78,16 @@ fn host(now: ZonedDateTime) -> Outcome<Host> {
     let home = env::home_dir().ok_or_else(|| Failure::new("the home folder is not known", "set `HOME`"))?;
     // A session can outlive the folder that it started in.
     let cwd = env::current_dir().unwrap_or_else(|_| home.clone());
-    Ok(Host { home, cwd, exe: executable()?, now, env: ENVIRONMENT.clone() })
+    let is_on = |name: &str| ENVIRONMENT.get(OsStr::new(name)).is_some_and(|value| value == "1");
+    let is_bypassed = compatibility::variable_names("SIGNET_BYPASS").any(is_on);
+    Ok(Host {
+        home,
+        cwd,
+        exe: executable()?,
+        clock: Clock { local: now },
+        is_bypassed,
+        env: ENVIRONMENT.clone(),
+    })
 }
 
 /// The executable as it was called. A package manager's link outlives the versioned file behind it.
@@ -97,6 +110,11 @@ fn now() -> Outcome<ZonedDateTime> {
 
 /// Asking for the system's zone lists the whole zone database first, which takes a sixth of a hook's time.
 fn time_zone() -> TimeZone {
-    let file = env::var_os("TZ").is_none().then(|| fs_err::read("/etc/localtime").ok()).flatten();
-    file.and_then(|rules| TimeZone::tzif("local", &rules).ok()).unwrap_or_else(TimeZone::system)
+    if env::var_os("TZ").is_none()
+        && let Ok(rules) = fs_err::read("/etc/localtime")
+        && let Ok(zone) = TimeZone::tzif("local", &rules)
+    {
+        return zone;
+    }
+    TimeZone::system()
 }

@@ -1,37 +1,26 @@
-//! All of Signet that is true of every harness. `docs/architecture.md` is the map.
+//! Signet above its store: the briefing, configuration, hooks, tools, agents and installation.
+//! `docs/architecture.md` is the map.
 //!
 //! This crate knows no harness by name, and reads neither the environment nor the clock: both
-//! arrive in a [`Host`].
+//! arrive in a [`Host`](signet_harness::Host).
 
 pub mod agents;
 pub mod briefing;
-pub mod caller;
+pub mod callers;
 pub mod config;
-pub mod connector;
 pub mod doctor;
-pub mod erasure;
-pub mod files;
-pub mod graph;
+mod harnesses;
 pub mod heartbeat;
-pub mod hint;
 pub mod hook;
-pub mod host;
 pub mod install;
-pub mod memory;
 pub mod migrate;
+pub mod onboarding;
 pub mod process;
 pub mod prompt;
 pub mod recall;
-pub mod recovery;
-pub mod secrets;
-pub mod sessions;
 mod signet;
-pub mod store;
-pub mod text;
 pub mod tools;
 pub mod workspace;
 
-pub use caller::{Caller, Role};
-pub use hint::Hint;
-pub use host::Host;
-pub use signet::{Signet, UnknownHarness};
+pub use harnesses::{Harnesses, UnknownHarness};
+pub use signet::Signet;

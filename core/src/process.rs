@@ -1,7 +1,9 @@
 //! Running someone's command within limits of time and size.
 
+pub use process_wrap::std::ChildWrapper;
+use process_wrap::std::CommandWrap;
 use std::io::{self, Read, Write};
-use std::process::{Child, Command, ExitStatus, Stdio};
+use std::process::{Command, ExitStatus, Stdio};
 use std::sync::mpsc;
 use std::thread;
 use std::time::{Duration, Instant};
@@ -33,7 +35,7 @@ pub struct Finished {
     pub stderr: Captured,
 }
 
-/// Runs `command` in a process group of its own, all of which is ended if time runs out.
+/// Runs `command`, and ends it with all that it started if time runs out.
 pub fn run(command: Command, input: Vec<u8>, limits: Limits) -> io::Result<Finished> {
     run_unless(command, input, limits, &|| false)
 }
@@ -45,33 +47,33 @@ pub fn run_unless(
     limits: Limits,
     unwanted: &dyn Fn() -> bool,
 ) -> io::Result<Finished> {
-    #[cfg(unix)]
-    std::os::unix::process::CommandExt::process_group(&mut command, 0);
     let deadline = Instant::now() + limits.time;
-    let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn()?;
-    if let Some(mut stdin) = child.stdin.take().filter(|_| !input.is_empty()) {
+    command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
+    let mut child = spawn_tree(command)?;
+    if let Some(mut stdin) = child.stdin().take()
+        && !input.is_empty()
+    {
         thread::spawn(move || stdin.write_all(&input));
     }
     let (sender, chunks) = mpsc::sync_channel(4);
-    forward(child.stdout.take(), 0, sender.clone());
-    forward(child.stderr.take(), 1, sender);
+    forward(child.stdout().take(), 0, sender.clone());
+    forward(child.stderr().take(), 1, sender);
 
     let mut streams = [Captured::default(), Captured::default()];
     let mut pause = Duration::from_micros(50);
     let ending = loop {
-        let Some(left) = deadline.checked_duration_since(Instant::now()).filter(|_| !unwanted()) else {
+        let left = deadline.saturating_duration_since(Instant::now());
+        if left.is_zero() || unwanted() {
             // The command itself may have ended, leaving a child that holds its pipes.
-            end_group(&mut child);
-            break child
-                .try_wait()?
-                .filter(|status| status.code().is_some())
-                .map_or(Ending::TimedOut, Ending::Exited);
-        };
+            let ended = child.inner_mut().try_wait()?;
+            let _ = child.start_kill();
+            break ended.map_or(Ending::TimedOut, Ending::Exited);
+        }
         match chunks.recv_timeout(left.min(Duration::from_millis(50))) {
             Ok((stream, chunk)) => streams[stream].keep(&chunk, limits.bytes),
             Err(mpsc::RecvTimeoutError::Timeout) => {}
             Err(mpsc::RecvTimeoutError::Disconnected) => {
-                if let Some(status) = child.try_wait()? {
+                if let Some(status) = child.inner_mut().try_wait()? {
                     break Ending::Exited(status);
                 }
                 thread::sleep(pause);
@@ -79,20 +81,9 @@ pub fn run_unless(
             }
         }
     };
-    child.wait()?;
+    child.inner_mut().wait()?;
     let [stdout, stderr] = streams;
     Ok(Finished { ending, stdout, stderr })
-}
-
-/// Whether a process has this id. Where that cannot be told, it is taken to.
-pub fn is_running(pid: u32) -> bool {
-    #[cfg(unix)]
-    return i32::try_from(pid)
-        .ok()
-        .and_then(rustix::process::Pid::from_raw)
-        .is_some_and(|pid| rustix::process::test_kill_process(pid) != Err(rustix::io::Errno::SRCH));
-    #[cfg(not(unix))]
-    return pid != 0;
 }
 
 impl Captured {
@@ -115,12 +106,12 @@ fn forward(pipe: Option<impl Read + Send + 'static>, stream: usize, to: mpsc::Sy
     });
 }
 
-/// Ends a child that leads a process group, and all the rest of the group.
-pub fn end_group(child: &mut Child) {
+/// Killing the child that this returns kills all that it has started.
+pub fn spawn_tree(command: Command) -> io::Result<Box<dyn ChildWrapper>> {
+    let mut command = CommandWrap::from(command);
     #[cfg(unix)]
-    {
-        use rustix::process::{Pid, Signal, kill_process_group};
-        let _ = kill_process_group(Pid::from_child(child), Signal::KILL);
-    }
-    let _ = child.kill();
+    command.wrap(process_wrap::std::ProcessGroup::leader());
+    #[cfg(windows)]
+    command.wrap(process_wrap::std::JobObject);
+    command.spawn()
 }

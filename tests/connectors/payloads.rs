@@ -100,11 +100,11 @@ fn a_context_is_repeated_only_where_the_harness_drops_it() {
     let sandbox =
         home_with(&[(".agents/agent.yaml", "prompt: {contexts: [{name: sky, order: 0, text: Drizzle}]}")]);
     for harness in HARNESSES {
-        let prompt = |spelling: &str| {
-            hook(&sandbox, "user-prompt-submit", harness, json!({"sessionId": "a", spelling: "hi"}))
+        let prompt = || {
+            hook(&sandbox, "user-prompt-submit", harness, json!({"session_id": "a", "prompt": "hi"}))
                 .contains("Drizzle")
         };
-        assert_eq!([prompt("userPrompt"), prompt("user_prompt")], [true, harness == "openclaw"], "{harness}");
+        assert_eq!([prompt(), prompt()], [true, harness == "openclaw"], "{harness}");
     }
 }
 

@@ -2,7 +2,7 @@
 
 use insta::assert_snapshot;
 use proptest::prelude::*;
-use signet_core::connector::Connector;
+use signet_harness::Connector;
 
 const TRANSCRIPTS: [(&dyn Connector, &str); 3] = [
     (&signet_claude_code::ClaudeCode, include_str!("../fixtures/transcripts/claude-code.jsonl")),
@@ -13,7 +13,7 @@ const TRANSCRIPTS: [(&dyn Connector, &str); 3] = [
 #[test]
 fn only_the_conversation_is_taken() {
     for (connector, transcript) in TRANSCRIPTS {
-        let entries = transcript.lines().flat_map(|line| connector.transcript_line(line));
+        let entries = transcript.lines().flat_map(|line| connector.read_record(line));
         let listed: Vec<_> = entries
             .map(|entry| format!("{} {:?}", entry.key.as_deref().unwrap_or("-"), entry.kind))
             .collect();
@@ -29,7 +29,7 @@ proptest! {
         for (connector, transcript) in TRANSCRIPTS {
             for line in transcript.lines() {
                 let (head, tail) = (line.get(..start).unwrap_or(line), line.get(start + lost..).unwrap_or(""));
-                let entries = format!("{:?}", connector.transcript_line(&format!("{head}{noise}{tail}")));
+                let entries = format!("{:?}", connector.read_record(&format!("{head}{noise}{tail}")));
                 prop_assert!(!entries.contains("[signet active]"), "{}", entries);
             }
         }

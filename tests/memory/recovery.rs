@@ -70,7 +70,7 @@ fn with_any_one_page_zeroed_repair_brings_back_nearly_everything() {
         .map(Result::unwrap)
         .collect();
     assert!(pages.len() >= 10);
-    let (sound, mut fewest) = (fs_err::read(sandbox.path(STORE)).unwrap(), ROWS);
+    let sound = fs_err::read(sandbox.path(STORE)).unwrap();
     for (page, tree) in pages {
         delete_store(&sandbox);
         sandbox.write(STORE, with_page_zeroed(&sound, page as usize));
@@ -82,7 +82,6 @@ fn with_any_one_page_zeroed_repair_brings_back_nearly_everything() {
             json!({"memories": ROWS - memories, "turns": 0}),
             "page {page} of {tree}"
         );
-        fewest = fewest.min(memories);
 
         let here = sandbox.json(&["memory", "list", "--json", "--limit", "2000"]);
         assert!((970..=1_000).contains(&here.as_array().unwrap().len()), "page {page} of {tree}");
@@ -90,7 +89,6 @@ fn with_any_one_page_zeroed_repair_brings_back_nearly_everything() {
         assert_eq!(sandbox.recalled(&["1998", "--limit", "2"]).len(), 2, "page {page} of {tree}");
         fs_err::remove_dir_all(sandbox.path(".agents/.signet/replaced")).unwrap();
     }
-    eprintln!("At worst {fewest} of {ROWS} memories came back.");
 }
 
 #[test]

@@ -199,7 +199,7 @@ fn a_store_from_a_newer_version_is_refused() {
 }
 
 #[test]
-fn a_saved_copy_of_an_edited_digest_keeps_the_edit_but_no_secret_and_nothing_purged() {
+fn a_saved_copy_of_an_edited_memory_file_keeps_the_edit_but_no_secret_and_nothing_purged() {
     let sandbox = Sandbox::new();
     let id = sandbox.remember(&["--global", "The xylograph is here"]);
     let edit = "The wombat says DB_PASSWORD=hunter2hunter2, or open-sesame!\n";

@@ -1,7 +1,8 @@
 //! `signet agent`.
 
+use signet_core::Signet;
 use signet_core::agents::{self, Agent, Fields};
-use signet_core::{Signet, text};
+use signet_harness::text;
 
 use super::run::text_or_stdin;
 use crate::failure::Outcome;
@@ -73,14 +74,14 @@ impl Args {
             Command::Add(definition) => {
                 definition.split().map(|(name, fields)| agents::add(signet, &name, fields))??
             }
-            Command::Set(definition) => {
-                definition.split().map(|(name, fields)| agents::set(signet, &name, fields))??
-            }
-            Command::Show { name } => agents::find(signet, &name)?,
-            Command::List if self.json => return output::json(&agents::list(signet)?),
-            Command::List => return list(agents::list(signet)?),
+            Command::Set(definition) => definition
+                .split()
+                .map(|(name, fields)| agents::set(&signet.store, signet.harnesses, &name, fields))??,
+            Command::Show { name } => agents::find(&signet.store, &name)?,
+            Command::List if self.json => return output::json(&agents::list(&signet.store)?),
+            Command::List => return list(agents::list(&signet.store)?),
             Command::Remove { name } => {
-                agents::remove(signet, &name)?;
+                agents::remove(&signet.store, &name)?;
                 output::say(format_args!("Removed `{name}`."));
                 return Ok(());
             }

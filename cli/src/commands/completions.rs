@@ -1,7 +1,5 @@
 //! `signet completions`.
 
-use clap::CommandFactory;
-
 use crate::failure::Outcome;
 use crate::output;
 
@@ -15,9 +13,9 @@ pub struct Args {
 }
 
 impl Args {
-    pub fn run(self) -> Outcome {
+    pub fn run(self, mut command: clap::Command) -> Outcome {
         let mut script = Vec::new();
-        clap_complete::generate(self.shell, &mut crate::args::Cli::command(), "signet", &mut script);
+        clap_complete::generate(self.shell, &mut command, "signet", &mut script);
         output::line(String::from_utf8_lossy(&script).trim_end())
     }
 }

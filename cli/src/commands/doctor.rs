@@ -1,7 +1,8 @@
 //! `signet doctor`.
 
+use signet_core::Signet;
 use signet_core::doctor::{self, Finding, HarnessRow, Report};
-use signet_core::{Signet, text};
+use signet_harness::text;
 
 use crate::failure::{Failure, Outcome};
 use crate::output;
@@ -29,8 +30,10 @@ impl Args {
 
 fn print(signet: &Signet, report: &Report) -> Outcome {
     let row = |row: &HarnessRow| {
-        let briefed =
-            row.last_briefed.as_ref().map(|it| format!("{} by {}", signet.host.show_time(it.at), it.detail));
+        let briefed = row
+            .last_briefed
+            .as_ref()
+            .map(|it| format!("{} by {}", signet.host.clock.show_time(it.at), it.detail));
         [
             Some(row.id),
             Some(if row.found { "yes" } else { "no" }),

@@ -4,6 +4,7 @@ use std::time::Duration;
 
 use signet_core::Signet;
 use signet_core::heartbeat::{self, Job};
+use signet_store::heartbeats;
 
 use crate::failure::{Failure, Outcome};
 use crate::{harness, output};
@@ -58,8 +59,8 @@ fn list(signet: &Signet, jobs: &[Job]) -> Outcome {
         return Ok(());
     }
     let row = |job: &Job| {
-        let last_run =
-            heartbeat::last_run(signet, job)?.map_or("never".into(), |at| signet.host.show_time(at));
+        let last_run = heartbeats::last_run(&signet.store, &job.key)?
+            .map_or("never".into(), |at| signet.host.clock.show_time(at));
         Ok([job.name.clone(), job.state().into(), job.schedule.to_string(), last_run, job.preview()])
     };
     output::table(
@@ -69,11 +70,11 @@ fn list(signet: &Signet, jobs: &[Job]) -> Outcome {
 }
 
 fn run_if_due(signet: &Signet, job: &Job) -> Result<(), String> {
-    let turn = job.turn(signet).map_err(|bad| bad.to_string())?;
+    let invocation = job.invocation(signet).map_err(|bad| bad.to_string())?;
     let attempt = || -> Outcome {
-        let Some(_claim) = heartbeat::claim(signet, job)? else { return Ok(()) };
+        let Some(_claim) = heartbeat::claim(&signet.store, job)? else { return Ok(()) };
         output::say(format_args!("Running `{}`.", job.name));
-        harness::run(turn.launch(signet)?, Some(TIME_LIMIT))
+        harness::run(invocation.launch(signet)?, Some(TIME_LIMIT))
     };
     attempt().map_err(|failure| format!("heartbeat job `{}`: {failure}", job.name))
 }

@@ -1,12 +1,12 @@
 //! `signet install` and `signet uninstall`.
 
-use signet_core::connector::Connector;
-use signet_core::install::{self, Grant, Plan};
+use signet_core::install::{self, Grants, Plan};
 use signet_core::workspace::Workspace;
-use signet_core::{Signet, migrate};
+use signet_core::{Signet, migrate, onboarding};
+use signet_harness::{Connector, Grant};
 
 use crate::failure::Outcome;
-use crate::{embedding, output};
+use crate::{connectors, embedding, output};
 
 /// Connect harnesses to Signet, moving over from the TypeScript Signet if it was here
 #[derive(clap::Args)]
@@ -37,8 +37,7 @@ pub struct Uninstall {
 
 #[derive(clap::Args)]
 struct Selection {
-    /// claude-code, codex, opencode, openclaw, oh-my-pi, or all
-    #[arg(value_name = "HARNESS")]
+    #[arg(value_name = "HARNESS", help = format!("{}, or all", connectors::listed()))]
     harnesses: Vec<String>,
     /// Show the changes as a diff, and write nothing
     #[arg(long)]
@@ -54,9 +53,8 @@ impl Selection {
         let (all, named): (Vec<_>, Vec<_>) =
             self.harnesses.iter().partition(|name| name.eq_ignore_ascii_case("all"));
         let named =
-            named.iter().map(|id| Ok(signet.named_connector(id)?.id())).collect::<Outcome<Vec<_>>>()?;
-        let chosen =
-            signet.connectors.iter().copied().filter(|it| !all.is_empty() || named.contains(&it.id()));
+            named.iter().map(|id| Ok(signet.harnesses.named(id)?.id())).collect::<Outcome<Vec<_>>>()?;
+        let chosen = signet.harnesses.iter().filter(|it| !all.is_empty() || named.contains(&it.id()));
         Ok(if self.harnesses.is_empty() { unnamed } else { chosen.collect() })
     }
 
@@ -72,7 +70,7 @@ impl Selection {
             output::say("No file needs to change.");
         }
         if let Some(backups) = backups {
-            output::say(format_args!("What was there before is in `{}`.", plan.signet.host.show(&backups)));
+            output::say(format_args!("What was there before is in `{}`.", plan.host.show(&backups)));
         }
         plan.warnings.iter().for_each(output::warn);
         Ok(())
@@ -81,17 +79,17 @@ impl Selection {
 
 impl Install {
     pub fn run(self, signet: &Signet) -> Outcome {
-        let connectors = self.selection.connectors(signet, install::found(signet))?;
+        let connectors = self.selection.connectors(signet, install::found(&signet.host, signet.harnesses))?;
 
-        let dry_run = self.selection.dry_run;
-        let mut proposal = install::install(signet, &connectors, false)?;
+        let (Signet { host, workspace, .. }, dry_run) = (signet, self.selection.dry_run);
+        let mut proposal = onboarding::plan_install(host, workspace, &connectors, Grants::Withheld)?;
         if !proposal.withheld.is_empty() && self.consents(&proposal.withheld)? {
-            proposal = install::install(signet, &connectors, true)?;
+            proposal = onboarding::plan_install(host, workspace, &connectors, Grants::Given)?;
         }
         self.selection.carry_out(&proposal.plan)?;
         import(signet, dry_run)?;
         signet.config().faults.iter().for_each(output::warn);
-        if let Some(old) = migrate::old_executable_on_path(signet) {
+        if let Some(old) = migrate::old_executable_on_path(host) {
             output::warn(format_args!(
                 "the old `{}` comes first on `PATH`; remove it, or put `{}` ahead of it",
                 old.display(),
@@ -151,7 +149,7 @@ fn say_what_is_next(signet: &Signet, connectors: &[&dyn Connector], withheld: &[
         output::say(format_args!(
             "Capture is on: conversations are kept, with secrets redacted, in the store and in `{}`. \
              `capture: {{enabled: false}}` in `agent.yaml` turns it off.",
-            host.show(&workspace.sessions_dir()),
+            host.show(&workspace.layout.sessions_dir()),
         ));
     }
     for (harness, grant) in withheld {
@@ -176,8 +174,12 @@ fn say_what_is_next(signet: &Signet, connectors: &[&dyn Connector], withheld: &[
 
 impl Uninstall {
     pub fn run(self, signet: &Signet) -> Outcome {
-        let connectors = self.selection.connectors(signet, signet.connectors.to_vec())?;
-        self.selection.carry_out(&install::uninstall(signet, &connectors)?)?;
+        let connectors = self.selection.connectors(signet, signet.harnesses.iter().collect())?;
+        self.selection.carry_out(&onboarding::plan_uninstall(
+            &signet.host,
+            &signet.workspace,
+            &connectors,
+        )?)?;
         output::say(match self.selection.dry_run {
             true => "That was a dry run: nothing was written.".into(),
             false => format!("Your workspace, `{}`, stays.", signet.host.show(signet.workspace.root())),

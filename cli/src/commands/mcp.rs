@@ -14,17 +14,17 @@ use rmcp::model::{
 };
 use rmcp::service::RequestContext;
 use rmcp::{ErrorData, RoleServer, ServerHandler, ServiceExt};
-use signet_core::memory::snapshot;
 use signet_core::prompt::ToolSchema;
-use signet_core::recall::ModelCache;
-use signet_core::sessions::Expiry;
-use signet_core::tools::{self, Access, Call};
-use signet_core::{Caller, Signet, briefing};
+use signet_core::recall::{ModelCache, Recall};
+use signet_core::tools::{self, Access, Call, Offer};
+use signet_core::{Signet, callers};
+use signet_store::memory::snapshot;
+use signet_store::sessions::Expiry;
 use tokio::sync::Notify;
 
-use crate::embedding;
 use crate::failure::Outcome;
 use crate::surroundings::Globals;
+use crate::{compatibility, embedding};
 
 /// How often the server looks for rows to embed, besides after each change of its own.
 const ROUNDS: Duration = Duration::from_secs(20);
@@ -44,7 +44,7 @@ pub struct Args {
 
 impl Args {
     pub fn run(self, signet: &Signet, globals: &Globals) -> Outcome {
-        let harness = self.harness.map(|id| signet.named_connector(&id)).transpose()?.map(|it| it.id());
+        let harness = self.harness.map(|id| signet.harnesses.named(&id)).transpose()?.map(|it| it.id());
         let server = Server(Arc::new(State { globals: globals.clone(), harness, ..State::default() }));
         let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
         runtime.block_on(async {
@@ -147,15 +147,17 @@ impl Server {
             let _in_progress = call;
             let signet = &state.globals.open()?;
             let meta = serde_json::to_value(&context.meta).map_err(io::Error::from)?;
-            let caller = &match state.harness.and_then(|id| signet.connector(id)) {
-                Some(connector) => {
-                    Caller::of_session(signet, connector.id(), &connector.tool_session(&meta, &signet.host))
-                }
-                None => Caller::here(signet),
+            let caller = &match state.harness.and_then(|id| signet.harnesses.find(id)) {
+                Some(connector) => callers::of_tool_call(
+                    signet,
+                    connector.id(),
+                    &connector.tool_session(&meta, &signet.host),
+                ),
+                None => signet.caller_here(),
             };
             let unwanted = &|| context.ct.is_cancelled() || state.closing.load(Ordering::Relaxed);
             let answer = work(&Call { signet, caller, models: &state.models, unwanted });
-            signet.take_warnings().iter().for_each(crate::output::warn);
+            signet.store.take_warnings().iter().for_each(crate::output::warn);
             Ok(answer)
         });
         let internal = |fault: String| ErrorData::internal_error(fault, None);
@@ -177,7 +179,11 @@ impl ServerHandler for Server {
         _: Option<PaginatedRequestParams>,
         context: RequestContext<RoleServer>,
     ) -> Result<ListToolsResult, ErrorData> {
-        let schemas = self.answer(context, |call| briefing::tools(call.signet, call.caller)).await?;
+        let schemas = self
+            .answer(context, |call| {
+                Offer::for_caller(call.signet, call.caller).schemas(Recall::of(call.signet).method())
+            })
+            .await?;
         Ok(ListToolsResult::with_all_items(schemas.into_iter().map(listed).collect()))
     }
 
@@ -186,12 +192,10 @@ impl ServerHandler for Server {
         request: CallToolRequestParams,
         context: RequestContext<RoleServer>,
     ) -> Result<CallToolResponse, ErrorData> {
-        let access = tools::access(&request.name);
-        let work = move |call: &Call| match tools::call(
-            call,
-            &request.name,
-            request.arguments.unwrap_or_default(),
-        ) {
+        let mut arguments = request.arguments.unwrap_or_default();
+        let name = compatibility::translate_call(&request.name, &mut arguments).to_owned();
+        let access = tools::find(&name).map(|tool| tool.access);
+        let work = move |call: &Call| match tools::call(call, &name, arguments) {
             Ok(answer) => CallToolResult::success(vec![ContentBlock::text(answer)]),
             Err(error) => CallToolResult::error(vec![ContentBlock::text(error)]),
         };
@@ -206,8 +210,8 @@ impl ServerHandler for Server {
 /// The slow upkeep that no hook has time for.
 fn look_after_store(globals: &Globals) -> Outcome {
     let signet = &globals.open()?;
-    snapshot::take_if_due(signet)?;
-    if let Some(expiry) = Expiry::now(signet)? {
+    snapshot::take_if_due(&signet.store)?;
+    if let Some(expiry) = Expiry::now(&signet.store, signet.config().capture.keep_days)? {
         expiry.run(TIME_FOR_EXPIRY)?;
     }
     Ok(())
@@ -215,7 +219,7 @@ fn look_after_store(globals: &Globals) -> Outcome {
 
 /// Harnesses decide from the annotations whether to ask the user first.
 fn listed(ToolSchema { name, description, parameters, .. }: ToolSchema) -> Tool {
-    let annotations = match tools::access(&name) {
+    let annotations = match tools::find(&name).map(|tool| tool.access) {
         Some(Access::Read) => ToolAnnotations::new().read_only(true),
         Some(Access::Write) => ToolAnnotations::new().destructive(false).open_world(false),
         Some(Access::Execute) | None => ToolAnnotations::new().destructive(true).open_world(true),

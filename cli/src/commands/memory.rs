@@ -1,12 +1,13 @@
 //! `signet remember` and `signet memory`.
 
 use std::io;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use signet_core::erasure::purge_memory;
-use signet_core::memory::{self, Author, Change, Filter, Memory};
-use signet_core::store::{Page, StoreError};
-use signet_core::{Caller, Signet, briefing, text};
+use signet_core::{Signet, briefing};
+use signet_harness::text;
+use signet_store::erasure::purge_memory;
+use signet_store::memory::{self, Author, Filter, Memory, Update};
+use signet_store::{MemoryId, Page, Project, StoreError};
 
 use super::recall::{Narrowing, Reach, trusted_caller};
 use super::run::text_or_stdin;
@@ -56,21 +57,18 @@ impl Remember {
             .and_then(|rest| rest.split_once("]: "))
             .filter(|(tags, _)| !tags.contains([']', '\n']));
         self.tags.extend(tagged.map(|(tags, _)| tags.to_owned()));
-        let usual = Memory::by(
-            &trusted_caller(signet)?,
-            tagged.map_or(content, |(_, rest)| rest).into(),
-            self.global,
-        );
+        let usual = Memory::by(&trusted_caller(signet)?, tagged.map_or(content, |(_, rest)| rest).into());
         let new = Memory {
             kind: self.kind.unwrap_or_default(),
             tags: self.tags,
             importance: self.importance.unwrap_or(usual.importance),
             pinned: self.critical || critical.is_some(),
             who: self.who,
+            project: if self.global { None } else { usual.project.clone() },
             ..usual
         };
         let given = new.content.clone();
-        let (kept, stored) = memory::remember(signet, Author::User, new)?;
+        let (kept, stored) = memory::remember(&signet.store, Author::User, new)?;
         if kept.was_redacted_from(&given) {
             output::warn(REDACTED);
         }
@@ -79,9 +77,9 @@ impl Remember {
             return output::json(&kept);
         }
         let verb = if stored.is_new { "Remembered" } else { "Already remembered" };
-        let place = kept
-            .project
-            .map_or("every project".into(), |it| format!("the project `{}`", signet.host.show(it.as_ref())));
+        let place = kept.project.as_ref().map_or("every project".into(), |it| {
+            format!("the project `{}`", signet.host.show(Path::new(&**it)))
+        });
         output::line(format_args!("{verb} as {}, for {place}.", kept.id))
     }
 }
@@ -119,18 +117,18 @@ enum Command {
         offset: u32,
     },
     /// Show a memory with its history
-    Get { id: String },
+    Get { id: MemoryId },
     /// Change a memory; its history is kept
     Edit(Edit),
     /// Take a memory out of all recall, until it is restored
     Forget {
-        id: String,
+        id: MemoryId,
         /// Erase it and its history for good
         #[arg(long)]
         purge: bool,
     },
     /// Bring a forgotten memory back
-    Restore { id: String },
+    Restore { id: MemoryId },
     /// Add the rows of a JSON Lines file, all or none; `-` is stdin
     Import { file: PathBuf },
     /// Print every memory as JSON Lines, or with --project only that project's
@@ -146,7 +144,7 @@ enum Command {
 #[derive(clap::Args)]
 #[command(group = clap::ArgGroup::new("change").required(true).multiple(true))]
 struct Edit {
-    id: String,
+    id: MemoryId,
     /// The new text; `-` reads it from stdin
     #[arg(long, group = "change", value_name = "TEXT", allow_hyphen_values = true)]
     content: Option<String>,
@@ -180,20 +178,20 @@ impl Args {
         match self.command {
             Command::List { narrowing, forgotten, limit, offset } => {
                 let filter = Filter { forgotten, ..narrowing.filter(signet)? };
-                let listing = memory::list(signet, view, &filter, Page { offset, limit })?;
+                let listing = memory::list(&signet.store, view, &filter, Page { offset, limit })?;
                 if self.json { output::json(&listing.memories) } else { list(signet, listing, offset) }
             }
             Command::Get { id } => {
-                let memory = memory::get(signet, view, &id)?;
+                let memory = memory::get(&signet.store, view, &id)?;
                 let description = describe(signet, &memory);
                 report(memory, description)
             }
             Command::Edit(Edit { id, content, kind, tags, importance, pin, unpin, reason }) => {
                 let content = content.map(text_or_stdin).transpose()?;
-                let change =
-                    Change { content, kind, tags, importance, pinned: (pin || unpin).then_some(pin), reason };
-                let given = change.content.clone();
-                let memory = memory::edit(signet, view, Author::User, &id, change)?;
+                let pinned = if pin || unpin { Some(pin) } else { None };
+                let update = Update { content, kind, tags, importance, pinned, reason };
+                let given = update.content.clone();
+                let memory = memory::edit(&signet.store, view, Author::User, &id, update)?;
                 if given.is_some_and(|given| memory.was_redacted_from(&given)) {
                     output::warn(REDACTED);
                 }
@@ -201,22 +199,28 @@ impl Args {
                 report(memory, format!("Changed {id}."))
             }
             Command::Forget { id, purge: true } => {
-                let remains = purge_memory(signet, view, &id)?;
+                let remains = purge_memory(&signet.store, view, &id)?;
                 if self.json {
                     erasure::report_as_json(&id, &remains)
                 } else {
-                    erasure::report(signet, &id, &remains)
+                    erasure::report(&signet.host, &id, &remains)
                 }
             }
             Command::Forget { id, purge: false } => report(
-                memory::forget(signet, view, Author::User, &id, "forgotten")?,
+                memory::forget(&signet.store, view, Author::User, &id, "forgotten")?,
                 format!("Forgot {id}. `signet memory restore {id}` brings it back."),
             ),
-            Command::Restore { id } => report(memory::restore(signet, view, &id)?, format!("Restored {id}.")),
+            Command::Restore { id } => {
+                report(memory::restore(&signet.store, view, &id)?, format!("Restored {id}."))
+            }
             Command::Import { file } => {
+                let project_of = &|folder: Option<&str>| match folder {
+                    Some(folder) => Some(signet.caller_in(Path::new(folder)).project.key()),
+                    None => project.as_ref().map(Project::key),
+                };
                 let imported = match file.as_os_str() == "-" {
-                    true => memory::import(signet, io::stdin().lock(), project.as_ref())?,
-                    false => memory::import_file(signet, &file, project.as_ref())?,
+                    true => memory::import(&signet.store, io::stdin().lock(), project_of)?,
+                    false => memory::import_file(&signet.store, &file, project_of)?,
                 };
                 if self.json {
                     return output::json(&imported);
@@ -227,7 +231,7 @@ impl Args {
                 ))
             }
             Command::Export => match memory::export(
-                signet,
+                &signet.store,
                 project.as_ref(),
                 self.reach.agent.as_deref(),
                 io::BufWriter::new(io::stdout().lock()),
@@ -239,7 +243,7 @@ impl Args {
             },
             Command::Reindex { background: true } => embedding::in_background(signet),
             Command::Reindex { background: false } => {
-                memory::digest::regenerate(signet)?;
+                memory::file::regenerate(&signet.store)?;
                 let coverage = embedding::reindex(signet)?;
                 if self.json {
                     return output::json(&coverage);
@@ -261,7 +265,7 @@ fn warn_of_pins_left_out(signet: &Signet, changed: &Memory) -> Outcome {
     let caller = changed
         .project
         .as_ref()
-        .map_or_else(|| Caller::here(signet), |folder| Caller::in_folder(signet, folder.as_ref()));
+        .map_or_else(|| signet.caller_here(), |folder| signet.caller_in(Path::new(&**folder)));
     let left_out = briefing::pins_left_out(signet, &caller)?;
     if let Some(first) = left_out.iter().find(|id| **id == changed.id).or(left_out.first()) {
         let others =
@@ -279,8 +283,8 @@ fn list(signet: &Signet, listing: memory::Listing, offset: u32) -> Outcome {
     }
     let row = |memory: &Memory| {
         let kind = if memory.pinned { format!("{}, pinned", memory.kind) } else { memory.kind.clone() };
-        let date = signet.host.show_date(memory.created_at);
-        [memory.id.clone(), date, project(signet, memory), kind, text::one_line(&memory.content, 100)]
+        let date = signet.host.clock.show_date(memory.created_at);
+        [memory.id.to_string(), date, project(signet, memory), kind, text::one_line(&memory.content, 100)]
     };
     output::table(
         ["ID", "DATE", "PROJECT", "TYPE", "CONTENT"],
@@ -294,20 +298,20 @@ fn list(signet: &Signet, listing: memory::Listing, offset: u32) -> Outcome {
 }
 
 fn project(signet: &Signet, memory: &Memory) -> String {
-    memory.project.as_ref().map_or("global".into(), |project| signet.host.show(project.as_ref()))
+    memory.project.as_ref().map_or("global".into(), |project| signet.host.show(Path::new(&**project)))
 }
 
 fn describe(signet: &Signet, memory: &Memory) -> String {
-    let time = |at| signet.host.show_time(at);
+    let time = |at| signet.host.clock.show_time(at);
     let fields = [
-        ("id", Some(memory.id.clone())),
+        ("id", Some(memory.id.to_string())),
         ("project", Some(project(signet, memory))),
         ("type", Some(memory.kind.clone())),
-        ("tags", (!memory.tags.is_empty()).then(|| memory.tags.join(", "))),
+        ("tags", if memory.tags.is_empty() { None } else { Some(memory.tags.join(", ")) }),
         ("importance", Some(format!("{}{}", memory.importance, if memory.pinned { ", pinned" } else { "" }))),
         ("stored", Some(format!("{} by {}", time(memory.created_at), memory.who))),
         ("agent", memory.agent.clone()),
-        ("session", memory.session.clone()),
+        ("session", memory.session.as_ref().map(ToString::to_string)),
         ("forgotten", memory.forgotten_at.map(time)),
     ];
     let fields: String =

@@ -2,10 +2,12 @@
 
 use std::path::PathBuf;
 
+use signet_core::Signet;
 use signet_core::briefing::{self, Briefing, Row};
-use signet_core::{Caller, Role, Signet};
+use signet_harness::Role;
 
-use crate::failure::{Failure, Outcome};
+use crate::audience::Audience;
+use crate::failure::Outcome;
 use crate::output;
 
 /// Print the briefing that a session would get
@@ -26,43 +28,6 @@ pub struct Args {
     /// Keep a copy in FILE, for a tool with no connector [role: guest]
     #[arg(long, group = "form", value_name = "FILE")]
     write: Option<PathBuf>,
-}
-
-/// The session to show the briefing of.
-#[derive(Default, clap::Args, serde::Deserialize)]
-pub struct Audience {
-    /// The harness whose scope and conditions apply
-    #[arg(long, short = 'H')]
-    harness: Option<String>,
-    /// The session's folder [default: the current one]
-    #[arg(long, value_name = "DIR")]
-    project: Option<PathBuf>,
-    /// The agent whose scope and identity files apply
-    #[arg(long)]
-    agent: Option<String>,
-    /// lead, worker, flush or guest [default: lead]
-    #[arg(long)]
-    role: Option<Role>,
-    /// The value of {{model}}
-    #[arg(long)]
-    model: Option<String>,
-}
-
-impl Audience {
-    pub fn caller(self, signet: &Signet) -> Outcome<Caller> {
-        let here = Caller::in_folder(signet, self.project.as_ref().unwrap_or(&signet.host.cwd));
-        if !here.cwd.is_dir() {
-            let message = format!("there is no folder `{}`", here.cwd.display());
-            return Err(Failure::new(message, "a project is named by its folder"));
-        }
-        Ok(Caller {
-            harness: self.harness.map(|id| signet.named_connector(&id)).transpose()?.map(|it| it.id()),
-            agent: self.agent.or(here.agent),
-            role: self.role.unwrap_or(here.role),
-            model: self.model,
-            ..here
-        })
-    }
 }
 
 impl Args {

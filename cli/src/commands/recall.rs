@@ -1,12 +1,14 @@
 //! `signet recall`, and the options that the commands which read the store share.
 
+use signet_store::memory;
 use std::path::PathBuf;
 
-use signet_core::memory::{self, Filter};
-use signet_core::recall::{self, ModelCache, Query};
-use signet_core::store::View;
-use signet_core::workspace::Project;
-use signet_core::{Caller, Role, Signet};
+use signet_core::Signet;
+use signet_core::recall::{ModelCache, Recall};
+use signet_harness::Role;
+use signet_store::memory::{DayBound, Filter};
+use signet_store::search::Query;
+use signet_store::{Caller, Project, View};
 
 use crate::failure::{Failure, Outcome};
 use crate::output;
@@ -44,7 +46,7 @@ impl Args {
             limit: self.limit.into(),
             min_score: self.min_score,
         };
-        let results = recall::search(signet, &ModelCache::default(), &query)?;
+        let results = Recall::of(signet).search(&ModelCache::default(), &query)?;
         if let Some(fault) = results.model_fault {
             output::warn(format_args!("only keywords were used: {}", Failure::from(fault)));
         }
@@ -54,7 +56,7 @@ impl Args {
         if results.hits.is_empty() {
             output::say("Nothing found. Other words, or `--all-projects`, may find more.");
         }
-        results.hits.iter().try_for_each(|hit| output::line(hit.line(signet, query.text, 300)))
+        results.hits.iter().try_for_each(|hit| output::line(hit.line(&signet.host.clock, query.text, 300)))
     }
 }
 
@@ -86,9 +88,10 @@ pub struct Narrowing {
 impl Narrowing {
     pub fn filter(self, signet: &Signet) -> Outcome<Filter> {
         let Self { kind, tags, who, since, until, pinned, importance_min } = self;
-        let moment =
-            |time: Option<String>, end| time.map(|time| memory::moment(&signet.host, &time, end)).transpose();
-        let (since, until) = (moment(since, false)?, moment(until, true)?);
+        let moment = |time: Option<String>, bound| {
+            time.map(|time| memory::moment(&signet.host.clock, &time, bound)).transpose()
+        };
+        let (since, until) = (moment(since, DayBound::Start)?, moment(until, DayBound::End)?);
         let tags = memory::split_tags(&tags.unwrap_or_default());
         Ok(Filter { kind, tags, who, since, until, pinned, importance_min, forgotten: false })
     }
@@ -109,23 +112,23 @@ pub struct Reach {
 
 impl Reach {
     pub fn named_project(&self, signet: &Signet) -> Option<Project> {
-        self.project.as_ref().map(|folder| Caller::in_folder(signet, folder).project)
+        self.project.as_ref().map(|folder| signet.caller_in(folder).project)
     }
 
     pub fn view(&self, signet: &Signet) -> Outcome<View> {
         let mut caller = trusted_caller(signet)?;
         if let Some(folder) = &self.project {
-            caller = Caller::in_folder(signet, folder);
+            caller = signet.caller_in(folder);
         }
         caller.agent = self.agent.clone().or(caller.agent);
-        Ok(View::of(&caller, self.all_projects))
+        Ok(if self.all_projects { View::of_all_projects(&caller) } else { View::of(&caller) })
     }
 }
 
 /// Whoever runs this command, given a sound configuration and a role that may use the store.
 pub fn trusted_caller(signet: &Signet) -> Outcome<Caller> {
     signet.config().check()?;
-    match Caller::here(signet) {
+    match signet.caller_here() {
         Caller { role: Role::Guest, .. } => {
             Err(Failure::new("a guest cannot use memories or secrets", "check `SIGNET_ROLE`"))
         }

@@ -2,11 +2,12 @@
 
 use std::io::{self, Read};
 
-use signet_core::agents::{self, MESSAGE_LIMIT, Task, Turn};
-use signet_core::{Caller, Role, Signet};
+use signet_core::Signet;
+use signet_core::agents::{self, Invocation, MESSAGE_LIMIT, Task};
+use signet_harness::Role;
 
 use crate::failure::Outcome;
-use crate::{harness, output};
+use crate::{connectors, harness, output};
 
 /// Run one turn in a harness, starting from this project's recent conversation
 #[derive(clap::Args)]
@@ -15,7 +16,7 @@ use crate::{harness, output};
   signet run codex --resume \"Now add tests\"
   git diff | signet run claude-code -")]
 pub struct Run {
-    /// claude-code, codex, opencode, openclaw or oh-my-pi
+    #[arg(help = connectors::listed())]
     harness: String,
     /// What to say; `-` reads it from stdin
     #[arg(allow_hyphen_values = true)]
@@ -59,31 +60,36 @@ pub struct Dispatch {
 
 impl Run {
     pub fn run(self, signet: &Signet) -> Outcome {
-        let connector = signet.named_connector(&self.harness)?;
-        let mut turn =
-            Turn::new(Caller::here(signet), connector, text_or_stdin(self.message)?)?.in_role(self.role);
+        let connector = signet.harnesses.named(&self.harness)?;
+        let mut invocation = Invocation::new(signet.caller_here(), connector, text_or_stdin(self.message)?)?
+            .in_role(self.role);
         if let Some(name) = self.agent {
-            turn = turn.for_agent(&agents::find(signet, &name)?);
+            invocation = invocation.for_agent(&agents::find(&signet.store, &name)?);
         }
-        finish(signet, if self.resume { turn.resuming() } else { turn.with_history(signet)? }, self.print)
+        finish(
+            signet,
+            if self.resume { invocation.resuming() } else { invocation.with_history(signet)? },
+            self.print,
+        )
     }
 }
 
 impl Dispatch {
     pub fn run(self, signet: &Signet) -> Outcome {
-        let agent = agents::find(signet, &self.agent)?;
+        let agent = agents::find(&signet.store, &self.agent)?;
         let task = match self.skill {
             Some(name) => Task::Skill { name, values: self.values },
             None => Task::Text(text_or_stdin(self.task.unwrap_or_default())?),
         };
-        let connector = signet.named_connector(&agent.harness)?;
-        let turn = Turn::new(Caller::here(signet), connector, task.prompt(signet, &agent)?)?;
-        finish(signet, turn.for_agent(&agent).in_role(Role::Worker), self.print)
+        let connector = signet.harnesses.named(&agent.harness)?;
+        let invocation =
+            Invocation::new(signet.caller_here(), connector, task.prompt(&signet.workspace, &agent)?)?;
+        finish(signet, invocation.for_agent(&agent).in_role(Role::Worker), self.print)
     }
 }
 
-fn finish(signet: &Signet, turn: Turn, print: bool) -> Outcome {
-    if print { output::line(turn.message()) } else { harness::run(turn.launch(signet)?, None) }
+fn finish(signet: &Signet, invocation: Invocation, print: bool) -> Outcome {
+    if print { output::line(invocation.message()) } else { harness::run(invocation.launch(signet)?, None) }
 }
 
 /// Reads one byte past the limit, so that too long a text is refused and not cut.
@@ -93,6 +99,8 @@ pub fn text_or_stdin(text: String) -> io::Result<String> {
 
 fn key_and_value(pair: &str) -> Result<(String, String), &'static str> {
     let (key, value) = pair.split_once('=').ok_or("write it as KEY=VALUE")?;
-    let can_be_filled = Task::is_variable(key);
-    can_be_filled.then(|| (key.into(), value.into())).ok_or("a key is a letter, then letters, digits and `_`")
+    if !Task::is_variable(key) {
+        return Err("a key is a letter, then letters, digits and `_`");
+    }
+    Ok((key.into(), value.into()))
 }

@@ -1,13 +1,15 @@
 //! `signet secret`. No command prints a value, or takes one as an argument.
 
+use signet_store::secrets::Reach;
 use std::ffi::OsString;
 use std::io::{self, IsTerminal, Read, Write};
 use std::process::{self, Stdio};
 use std::thread;
 
-use signet_core::erasure::put_secret;
-use signet_core::secrets::{self, Copies, Reach, Redactor, Stream};
-use signet_core::{Signet, text};
+use signet_core::Signet;
+use signet_harness::text;
+use signet_store::erasure::put_secret;
+use signet_store::secrets::{self, Copies, Redactor, Stream};
 
 use super::recall::trusted_caller;
 use crate::failure::{Failure, Outcome};
@@ -63,15 +65,15 @@ impl Args {
                 "run `signet secret put NAME`, and type the value or pipe it in",
             )),
             Command::Put { name, .. } => put(signet, &name),
-            Command::List { json: true } => output::json(&secrets::names(signet)?),
+            Command::List { json: true } => output::json(&secrets::names(&signet.store.layout)?),
             Command::List { json: false } => list(signet),
             Command::Has { name } => {
-                let exists = secrets::names(signet)?.contains(&name);
+                let exists = secrets::names(&signet.store.layout)?.contains(&name);
                 output::line(exists)?;
                 if exists { Ok(()) } else { Err(Failure::Exit(1)) }
             }
             Command::Delete { name } => {
-                secrets::delete(signet, &name)?;
+                secrets::delete(&signet.store.layout, &name)?;
                 output::say(format_args!("Deleted `{name}`."));
                 Ok(())
             }
@@ -82,17 +84,14 @@ impl Args {
 
 fn put(signet: &Signet, name: &str) -> Outcome {
     let value = read_value()?;
-    let (reach, remains) = put_secret(signet, name, &value, None)?;
+    let (reach, remains) = put_secret(&signet.store, name, &value, None)?;
     output::say(format_args!("Stored `{name}`."));
     if reach == Reach::Everywhere {
-        erasure::warn_of(signet, &remains);
+        erasure::warn_of(&signet.host, &remains);
         return Ok(());
     }
 
-    let copies = match signet.existing_store()? {
-        Some(store) => Copies::count(store, &value)?,
-        None => Copies::default(),
-    };
+    let copies = Copies::count(&signet.store, &value)?;
     output::say(format_args!(
         "The value looks like an ordinary word, name or number. It is in {} and {}.",
         text::counted(copies.memories, "memory", "memories"),
@@ -105,8 +104,8 @@ fn put(signet: &Signet, name: &str) -> Outcome {
             "Redact it for good from those and from all later text, even within longer words?",
         )?
     {
-        let (_, remains) = put_secret(signet, name, &value, Some(Reach::Everywhere))?;
-        erasure::warn_of(signet, &remains);
+        let (_, remains) = put_secret(&signet.store, name, &value, Some(Reach::Everywhere))?;
+        erasure::warn_of(&signet.host, &remains);
         output::say("It is redacted from all that is stored, and from commands' output.");
         return Ok(());
     }
@@ -120,8 +119,8 @@ fn put(signet: &Signet, name: &str) -> Outcome {
 }
 
 fn list(signet: &Signet) -> Outcome {
-    secrets::names(signet)?.iter().try_for_each(output::line)?;
-    for name in secrets::names_not_redacted_from_storage(signet)? {
+    secrets::names(&signet.store.layout)?.iter().try_for_each(output::line)?;
+    for name in secrets::names_not_redacted_from_storage(&signet.store.layout)? {
         output::say(format_args!(
             "`{name}` looks like an ordinary word, and is redacted from commands' output alone."
         ));
@@ -144,7 +143,7 @@ fn read_value() -> Outcome<String> {
 fn exec(signet: &Signet, names: &[String], argv: &[OsString]) -> Outcome {
     let mut command = process::Command::new(&argv[0]);
     let variables = names.iter().map(|name| name.split_once('=').unwrap_or((name, name)));
-    let redactor = &secrets::prepare(signet, &mut command, variables)?;
+    let redactor = &secrets::prepare(&signet.store.layout, &mut command, variables)?;
     let mut child = harness::spawn(command.args(&argv[1..]).stdout(Stdio::piped()).stderr(Stdio::piped()))
         .map_err(|error| {
             Failure::new(

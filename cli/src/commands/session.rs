@@ -1,10 +1,12 @@
 //! `signet session`.
 
 use serde::Serialize;
-use signet_core::erasure::forget_session;
-use signet_core::sessions::{self, Expansion, Session, Turn};
-use signet_core::store::{Page, View};
-use signet_core::{Signet, text};
+use signet_core::Signet;
+use signet_harness::text;
+use signet_store::erasure::forget_session;
+use signet_store::sessions::Expansion;
+use signet_store::sessions::{self, Session, Turn};
+use signet_store::{Page, View};
 
 use super::recall::Reach;
 use crate::failure::Outcome;
@@ -53,7 +55,7 @@ impl Args {
         let view = &self.reach.view(signet)?;
         match self.command {
             Command::List { limit, offset } => {
-                let sessions = sessions::list(signet, view, Page { offset, limit })?;
+                let sessions = sessions::list(&signet.store, view, Page { offset, limit })?;
                 if self.json { output::json(&sessions) } else { list(signet, &sessions) }
             }
             Command::Show { id } => {
@@ -61,11 +63,11 @@ impl Args {
                 if self.json { output::json(&shown) } else { output::line(text::inert(&shown.text(signet))) }
             }
             Command::Forget { id } => {
-                let remains = forget_session(signet, view, &id)?;
+                let remains = forget_session(&signet.store, view, &id)?;
                 if self.json {
                     erasure::report_as_json(&id, &remains)
                 } else {
-                    erasure::report(signet, &id, &remains)
+                    erasure::report(&signet.host, &id, &remains)
                 }
             }
         }
@@ -79,8 +81,8 @@ fn list(signet: &Signet, sessions: &[Session]) -> Outcome {
     }
     let row = |it: &Session| {
         [
-            it.id.clone(),
-            signet.host.show_time(it.ended),
+            it.id.to_string(),
+            signet.host.clock.show_time(it.ended),
             it.harness.clone(),
             it.turns.to_string(),
             it.digest(100),
@@ -101,15 +103,15 @@ struct Shown {
 
 impl Shown {
     fn of(signet: &Signet, view: &View, id: &str) -> Outcome<Self> {
-        let session = sessions::get(signet, view, id)?;
-        let turns = sessions::turns(signet, &session, Page::first(u32::MAX))?;
-        Ok(Self { expansion: sessions::expand(signet, view, &session.id, None)?, turns })
+        let session = sessions::get(&signet.store, view, id)?;
+        let turns = sessions::turns(&signet.store, &session, Page::first(u32::MAX))?;
+        Ok(Self { expansion: sessions::expand(&signet.store, view, &session.id, None)?, turns })
     }
 
     fn text(&self, signet: &Signet) -> String {
         let Expansion { node, parents, children, linked_memories, .. } = &self.expansion;
         let (started, ended) =
-            (signet.host.show_time(node.earliest_at), signet.host.show_time(node.latest_at));
+            (signet.host.clock.show_time(node.earliest_at), signet.host.clock.show_time(node.latest_at));
         let mut lines = vec![
             format!("Session {} in {}, {started} to {ended}", node.id, node.harness),
             node.content.clone(),

@@ -1,28 +1,27 @@
 //! A bare `signet`: how things stand, and the next step.
 
-use signet_core::recall::{self, ModelSource};
+use signet_core::recall::Recall;
 use signet_core::{Signet, install};
 
 use crate::failure::Outcome;
 use crate::output;
 
 pub fn run(signet: &Signet) -> Outcome {
-    let connected: Vec<_> = install::connected(signet).iter().map(|connector| connector.title()).collect();
-    let found = install::found(signet);
+    let connected: Vec<_> = signet.connected().iter().map(|connector| connector.title()).collect();
+    let found = install::found(&signet.host, signet.harnesses);
     let waiting: Vec<_> =
         found.iter().filter(|it| !connected.contains(&it.title())).map(|it| it.id()).collect();
-    let stored = recall::coverage(signet);
-    let next = match () {
-        () if stored.is_err() || signet.config().check().is_err() => {
-            "`signet doctor` says what is wrong".into()
-        }
-        () if !waiting.is_empty() => format!("`signet install` connects {}", waiting.join(", ")),
-        () if connected.is_empty() => {
-            "no harness was found; `signet install HARNESS` connects one all the same".into()
-        }
-        () => "`signet prompt` shows the briefing, and `signet dashboard` edits it".to_owned(),
+    let stored = Recall::of(signet).coverage();
+    let next = if stored.is_err() || signet.config().check().is_err() {
+        "`signet doctor` says what is wrong".into()
+    } else if !waiting.is_empty() {
+        format!("`signet install` connects {}", waiting.join(", "))
+    } else if connected.is_empty() {
+        "no harness was found; `signet install HARNESS` connects one all the same".into()
+    } else {
+        "`signet prompt` shows the briefing, and `signet dashboard` edits it".to_owned()
     };
-    let method = ModelSource::of(signet).method();
+    let method = Recall::of(signet).method();
     output::line(format_args!(
         "Signet {}\nworkspace  {}\nconnected  {}\nmemories   {}\n\nNext: {next}. `signet --help` lists the commands.",
         env!("CARGO_PKG_VERSION"),

@@ -3,8 +3,9 @@
 use std::path::PathBuf;
 
 use signet_core::Signet;
-use signet_core::recovery::{self, Contents, Repaired, Replaced, Restore};
-use signet_core::text::counted;
+use signet_harness::text::counted;
+use signet_store::recovery::Repaired;
+use signet_store::recovery::{self, Contents, Replaced, Restore};
 
 use super::recall::trusted_caller;
 use crate::failure::{Failure, Outcome};
@@ -50,21 +51,21 @@ impl Args {
         match self.command {
             Command::Backup { file } => {
                 let path = resolve(file);
-                let contents = recovery::back_up(signet, &path)?;
+                let contents = recovery::back_up(&signet.store, &path)?;
                 if self.json {
                     return output::json(&contents);
                 }
                 output::line(format_args!("Saved {} to `{}`.", described(contents), signet.host.show(&path)))
             }
             Command::Restore { file, yes } => {
-                let restore = Restore::prepare(signet, &resolve(file))?;
+                let restore = Restore::prepare(&signet.store, &resolve(file))?;
                 if !yes {
                     confirm(&format!(
                         "Replace the store with this backup of {}?",
                         described(restore.contents)
                     ))?;
                 }
-                let replaced = restore.finish(signet)?;
+                let replaced = restore.finish(&signet.store)?;
                 if self.json {
                     return output::json(&replaced);
                 }
@@ -72,7 +73,7 @@ impl Args {
                 report_replacement(signet, &replaced)
             }
             Command::Repair { yes } => {
-                let Some(damage) = recovery::diagnose(signet)? else {
+                let Some(damage) = recovery::diagnose(&signet.store)? else {
                     output::say("The store is sound, so nothing was changed.");
                     return if self.json { output::json(&()) } else { Ok(()) };
                 };
@@ -80,7 +81,7 @@ impl Args {
                 if !yes {
                     confirm("Replace it with a new one, made of all that can be read?")?;
                 }
-                let repaired = recovery::repair(signet)?;
+                let repaired = recovery::repair(&signet.store)?;
                 if self.json { output::json(&repaired) } else { report_repair(signet, &repaired) }
             }
         }

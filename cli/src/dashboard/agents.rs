@@ -28,7 +28,9 @@ pub struct Sample {
 pub fn save(signet: &Signet, Edit { name, fields, loaded }: Edit) -> Outcome<Agent> {
     match loaded {
         None => Ok(agents::add(signet, &name, fields)?),
-        Some(loaded) if loaded == agents::find(signet, &name)? => Ok(agents::set(signet, &name, fields)?),
+        Some(loaded) if loaded == agents::find(&signet.store, &name)? => {
+            Ok(agents::set(&signet.store, signet.harnesses, &name, fields)?)
+        }
         Some(_) => Err(Failure::new(
             format!("`{name}` has changed since it was loaded, so nothing was saved"),
             "copy your text, reload the page, and edit it again",
@@ -37,7 +39,7 @@ pub fn save(signet: &Signet, Edit { name, fields, loaded }: Edit) -> Outcome<Age
 }
 
 pub fn remove(signet: &Signet, Named { name }: Named) -> Outcome {
-    Ok(agents::remove(signet, &name)?)
+    Ok(agents::remove(&signet.store, &name)?)
 }
 
 /// The dispatch prompt, with each value that a skill needs shown by its name.
@@ -46,7 +48,7 @@ pub fn preview(signet: &Signet, Sample { appendix, skill }: Sample) -> Outcome<S
     let mut task = skill
         .map_or_else(|| Task::Text("‹the task›".into()), |name| Task::Skill { name, values: Vec::new() });
     loop {
-        match (task.prompt(signet, &agent), &mut task) {
+        match (task.prompt(&signet.workspace, &agent), &mut task) {
             (Err(TaskError::MissingValue { name, .. }), Task::Skill { values, .. }) => {
                 values.push((name.clone(), format!("‹{name}›")));
             }

@@ -5,7 +5,7 @@ use signet_core::briefing::{self, Briefing, Editable, Loaded, Row};
 use signet_core::workspace::skills;
 use signet_core::{Signet, agents};
 
-use crate::commands::prompt::Audience;
+use crate::audience::Audience;
 use crate::failure::Outcome;
 
 #[derive(Serialize)]
@@ -59,8 +59,8 @@ struct Section {
 /// A broken store must not hide the views that say so.
 pub fn overview(signet: &Signet) -> Outcome<Overview> {
     Ok(Overview {
-        harnesses: signet.connectors.iter().map(|it| Harness { id: it.id(), title: it.title() }).collect(),
-        agents: agents::list(signet).unwrap_or_default().into_iter().map(|agent| agent.name).collect(),
+        harnesses: signet.harnesses.iter().map(|it| Harness { id: it.id(), title: it.title() }).collect(),
+        agents: agents::list(&signet.store).unwrap_or_default().into_iter().map(|agent| agent.name).collect(),
         skills: skills::installed(&signet.workspace)?,
         project: signet.host.show(&signet.host.cwd),
     })
@@ -75,10 +75,10 @@ pub fn preview(mut signet: Signet, of: PreviewOf) -> Outcome<Preview> {
         signet = source.drafted(&signet, &text)?;
     }
     let briefing = prompt(&signet, of.audience)?;
-    let (rows, total) = (briefing.rows(), briefing.total());
+    let (rows, total, faults) = (briefing.rows(), briefing.total(), briefing.messages());
     let parts = briefing.assembly.sections.into_iter();
     let sections = parts.map(|part| Section { name: part.about.name.clone(), text: part.text }).collect();
-    Ok(Preview { sections, rows, total, faults: briefing.faults })
+    Ok(Preview { sections, rows, total, faults })
 }
 
 pub fn load(signet: &Signet, Source { source }: Source) -> Outcome<Loaded> {

@@ -3,7 +3,7 @@
 use std::sync::{Mutex, PoisonError};
 
 use serde::Deserialize;
-use signet_core::{files, text};
+use signet_harness::{files, text};
 use tiny_http::Request;
 
 pub struct Guard {
@@ -57,9 +57,9 @@ impl Guard {
     }
 }
 
-/// Digests are compared, so that the time taken says nothing of a secret.
+/// Hashes are compared, so that the time taken says nothing of a secret.
 fn is_same(a: &str, b: &str) -> bool {
-    files::digest(a.as_bytes()) == files::digest(b.as_bytes())
+    files::sha256(a.as_bytes()) == files::sha256(b.as_bytes())
 }
 
 fn header<'r>(request: &'r Request, name: &'static str) -> Option<&'r str> {

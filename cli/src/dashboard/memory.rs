@@ -1,11 +1,17 @@
 //! The data of the Memory view. The owner sees every project and every agent's rows.
 
+use signet_store::memory;
+use signet_store::sessions;
+use std::path::Path;
+
 use serde::{Deserialize, Serialize};
-use signet_core::memory::{self, Author, Change, Filter, Memory};
-use signet_core::recall::{self, ModelCache, Query};
-use signet_core::sessions::{self, Position};
-use signet_core::store::{Page, View};
-use signet_core::{Signet, text};
+use signet_core::Signet;
+use signet_core::recall::{ModelCache, Recall};
+use signet_harness::text;
+use signet_store::memory::{Author, Filter, Memory, Update};
+use signet_store::search::Query;
+use signet_store::sessions::Position;
+use signet_store::{MemoryId, Page, SessionId, View};
 
 use crate::failure::{Failure, Outcome};
 
@@ -27,7 +33,7 @@ pub struct Listed<T> {
 
 #[derive(Serialize)]
 pub struct ShownMemory {
-    id: String,
+    id: MemoryId,
     content: String,
     #[serde(rename = "type")]
     kind: String,
@@ -41,7 +47,7 @@ pub struct ShownMemory {
 
 #[derive(Deserialize)]
 pub struct Edit {
-    id: String,
+    id: MemoryId,
     version: usize,
     content: Option<String>,
     pinned: Option<bool>,
@@ -50,7 +56,7 @@ pub struct Edit {
 
 #[derive(Serialize)]
 pub struct ShownSession {
-    id: String,
+    id: SessionId,
     harness: String,
     project: String,
     ended: String,
@@ -76,20 +82,17 @@ pub fn memories(
 ) -> Outcome<Listed<ShownMemory>> {
     let (view, page) = (View::everything(), Page { offset, limit: PAGE + 1 });
     let found = if query.trim().is_empty() {
-        memory::list(signet, &view, &Filter::default(), page)?.memories
+        memory::list(&signet.store, &view, &Filter::default(), page)?.memories
     } else {
         // Only memories have an importance, so this leaves out sessions.
         let filter = Filter { importance_min: Some(0.0), ..Filter::default() };
         let limit = offset.saturating_add(page.limit) as usize;
-        let hits = recall::search(
-            signet,
-            models,
-            &Query { text: &query, view: view.clone(), filter, limit, min_score: 0.0 },
-        )?
-        .hits;
+        let hits = Recall::of(signet)
+            .search(models, &Query { text: &query, view: view.clone(), filter, limit, min_score: 0.0 })?
+            .hits;
         hits.iter()
             .skip(offset as usize)
-            .map(|hit| memory::get(signet, &view, &hit.id))
+            .map(|hit| memory::get(&signet.store, &view, &hit.id.as_str().into()))
             .collect::<Result<_, _>>()?
     };
     Ok(Listed::of(found.into_iter().map(|memory| shown(signet, memory))))
@@ -100,31 +103,31 @@ pub fn change(
     Edit { id, version, content, pinned, forgotten }: Edit,
 ) -> Outcome<ShownMemory> {
     let (view, reason) = (&View::everything(), "in the dashboard");
-    if content.is_some() && memory::get(signet, view, &id)?.version() != version {
+    if content.is_some() && memory::get(&signet.store, view, &id)?.version() != version {
         return Err(Failure::new(
             "this memory has changed since it was loaded, so nothing was saved",
             "search for it again",
         ));
     }
     let changed = match forgotten {
-        Some(true) => memory::forget(signet, view, Author::User, &id, reason),
-        Some(false) => memory::restore(signet, view, &id),
+        Some(true) => memory::forget(&signet.store, view, Author::User, &id, reason),
+        Some(false) => memory::restore(&signet.store, view, &id),
         None => memory::edit(
-            signet,
+            &signet.store,
             view,
             Author::User,
             &id,
-            Change { content, pinned, reason: reason.into(), ..Change::default() },
+            Update { content, pinned, reason: reason.into(), ..Update::default() },
         ),
     };
     Ok(shown(signet, changed?))
 }
 
 pub fn sessions(signet: &Signet, Wanted { offset, .. }: Wanted) -> Outcome<Listed<ShownSession>> {
-    let found = sessions::list(signet, &View::everything(), Page { offset, limit: PAGE + 1 })?;
+    let found = sessions::list(&signet.store, &View::everything(), Page { offset, limit: PAGE + 1 })?;
     Ok(Listed::of(found.into_iter().map(|session| ShownSession {
-        project: session.project.map_or("global".into(), |folder| signet.host.show(folder.as_ref())),
-        ended: signet.host.show_time(session.ended),
+        project: session.project.map_or("global".into(), |folder| signet.host.show(Path::new(&*folder))),
+        ended: signet.host.clock.show_time(session.ended),
         title: text::one_line(if session.asked.is_empty() { &session.outcome } else { &session.asked }, 100),
         id: session.id,
         harness: session.harness,
@@ -133,7 +136,7 @@ pub fn sessions(signet: &Signet, Wanted { offset, .. }: Wanted) -> Outcome<Liste
 
 pub fn session(signet: &Signet, Reading { id, from }: Reading) -> Outcome<Read> {
     let page = (from.parse::<Position>().unwrap_or_default(), TRANSCRIPT_PAGE);
-    let expansion = sessions::expand(signet, &View::everything(), &id, Some(page))?;
+    let expansion = sessions::expand(&signet.store, &View::everything(), &id, Some(page))?;
     Ok(Read { summary: expansion.node.content, transcript: expansion.transcript })
 }
 
@@ -148,8 +151,8 @@ fn shown(signet: &Signet, memory: Memory) -> ShownMemory {
     ShownMemory {
         version: memory.version(),
         forgotten: memory.forgotten_at.is_some(),
-        project: memory.project.map(|folder| signet.host.show(folder.as_ref())),
-        created: signet.host.show_date(memory.created_at),
+        project: memory.project.map(|folder| signet.host.show(Path::new(&*folder))),
+        created: signet.host.clock.show_date(memory.created_at),
         id: memory.id,
         content: memory.content,
         kind: memory.kind,

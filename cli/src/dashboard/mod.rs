@@ -121,7 +121,7 @@ fn data(
         (Method::Post, "preview") => as_json(briefing::preview(signet, input.body()?)?),
         (Method::Get, "source") => as_json(briefing::load(&signet, input.query()?)?),
         (Method::Post, "source") => as_json(briefing::save(&signet, input.body()?)?),
-        (Method::Get, "agents") => as_json(signet_core::agents::list(&signet)?),
+        (Method::Get, "agents") => as_json(signet_core::agents::list(&signet.store)?),
         (Method::Post, "agents/save") => as_json(agents::save(&signet, input.body()?)?),
         (Method::Post, "agents/remove") => as_json(agents::remove(&signet, input.body()?)?),
         (Method::Post, "agents/preview") => as_json(agents::preview(&signet, input.body()?)?),

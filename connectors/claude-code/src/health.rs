@@ -2,30 +2,20 @@
 
 use std::path::Path;
 
-use signet_core::connector::Ailment;
-use signet_core::install::{InstallError, Setup};
+use signet_harness::{Checkup, InstallError};
 
-use crate::install;
+use crate::{install, places};
 
-pub fn ailments(config: &Path, setup: &Setup) -> Result<Vec<Ailment>, InstallError> {
-    let host = &setup.signet.host;
-    let (file, state) = (config.join("settings.json"), crate::state_file(host));
-    let (settings, ours) = (setup.config(&file)?, install::plugin_id(config));
-    let mut found = Vec::new();
-    if settings["disableAllHooks"] == true {
-        found.push(Ailment::setting("all hooks are turned off", "disableAllHooks", &file, host));
-    }
-    if settings["enabledPlugins"][&ours] == false {
-        found.push(Ailment::until_reinstalled("the plugin is disabled"));
-    }
-    for (id, enabled) in settings["enabledPlugins"].as_object().into_iter().flatten() {
+pub fn check(config: &Path, checkup: &mut Checkup) -> Result<(), InstallError> {
+    let (file, ours) = (config.join("settings.json"), install::plugin_id(config));
+    let plugins = checkup.setup.config(&file)?["enabledPlugins"].clone();
+    checkup.check_switch(&file, "disableAllHooks", true.into(), "hooks")?;
+    checkup.check_enabled(&plugins[&ours]);
+    for (id, enabled) in plugins.as_object().into_iter().flatten() {
         if id.starts_with("signet@") && *id != ours && enabled == true {
-            let problem = format!("the plugin is installed twice, and `{id}` may load in its place");
-            found.push(Ailment::setting(&problem, &format!("enabledPlugins.{id}"), &file, host));
+            let message = format!("the plugin is installed twice, and `{id}` may load in its place");
+            checkup.setting(&message, &format!("enabledPlugins.{id}"), &file);
         }
     }
-    if setup.config(&state)?["mcpServers"]["signet"].is_object() {
-        found.push(Ailment::setting(Ailment::SECOND_SERVER, "mcpServers.signet", &state, host));
-    }
-    Ok(found)
+    checkup.check_servers(&places::state_file(checkup.setup.host), "mcpServers")
 }

@@ -3,11 +3,10 @@
 use std::path::Path;
 
 use serde_json::{Value, json};
-use signet_core::connector::command_hook::{FRESH_STARTS, TIMEOUT};
-use signet_core::connector::shim;
-use signet_core::install::{Change, InstallError, Installation, Setup};
+use signet_harness::command_hook::{FRESH_STARTS, TIMEOUT};
+use signet_harness::{Change, InstallError, Installation, Setup, plugin, shim};
 
-use crate::{ID, TOOL_PREFIX};
+use crate::places::{ID, TOOL_PREFIX};
 
 /// Not `signet`: the TypeScript Signet left a link of that name among the skills.
 const NAME: &str = "signet-briefing";
@@ -27,7 +26,7 @@ pub fn plan(config: &Path, setup: &Setup) -> Result<Installation, InstallError> 
     let mut changes = if uses_marketplace(config) {
         marketplace(config, setup)
     } else {
-        plugin(&config.join("skills").join(NAME), setup)
+        plugin_files(&config.join("skills").join(NAME), setup)
     };
     // A plugin among the skills is on unless the settings say otherwise.
     if uses_marketplace(config) || !setup.config(&settings)?["enabledPlugins"][&id].is_null() {
@@ -44,7 +43,7 @@ fn marketplace(config: &Path, setup: &Setup) -> Vec<Change> {
         "plugins": [{"name": "signet", "source": "./signet"}],
     });
     let source = json!({"source": {"source": "directory", "path": root.to_string_lossy()}});
-    let mut changes = plugin(&root.join("signet"), setup);
+    let mut changes = plugin_files(&root.join("signet"), setup);
     changes.extend([
         Change::json_file(root.join(".claude-plugin/marketplace.json"), &listing),
         Change::set(&settings, &["extraKnownMarketplaces", NAME], source),
@@ -52,13 +51,8 @@ fn marketplace(config: &Path, setup: &Setup) -> Vec<Change> {
     changes
 }
 
-fn plugin(folder: &Path, setup: &Setup) -> Vec<Change> {
-    let manifest = json!({
-        "name": "signet",
-        "version": "1.0.0",
-        "description": "One briefing and one memory for all your coding agents",
-        "author": {"name": "Signet"},
-    });
+fn plugin_files(folder: &Path, setup: &Setup) -> Vec<Change> {
+    let manifest = plugin::manifest([("author", json!({"name": "Signet"}))]);
     let server = setup.argv(&["mcp", "-H", ID]);
     // Without `alwaysLoad` the model would have to search for the tools first.
     let servers = json!({"signet": {"command": server[0], "args": server[1..], "alwaysLoad": true}});

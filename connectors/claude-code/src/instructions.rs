@@ -2,8 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use signet_core::connector::Instructions;
-use signet_core::{Host, files};
+use pulldown_cmark::{Event, Parser, Tag};
+use signet_harness::{Host, Instructions, files};
 
 pub fn global(config: &Path, host: &Host) -> Instructions {
     let slot = config.join("CLAUDE.md");
@@ -15,9 +15,24 @@ pub fn global(config: &Path, host: &Host) -> Instructions {
     Instructions { candidates: vec![slot.clone()], also_read, link: Some(slot) }
 }
 
-/// The files that `file` pulls in with `@path`, which has no effect inside a code fence.
+/// The files that `file` pulls in with `@path`, which has no effect in code.
 fn imports(file: &Path, host: &Host) -> Vec<PathBuf> {
     let (Ok(Some(text)), Some(folder)) = (files::read_text(file), file.parent()) else { return Vec::new() };
-    let words = text.split("```").step_by(2).flat_map(str::split_whitespace);
-    words.filter_map(|word| word.strip_prefix('@')).map(|path| host.resolve(path, folder)).collect()
+    if !text.contains('@') {
+        return Vec::new();
+    }
+    let prose = without_code(&text);
+    let paths = prose.split_whitespace().filter_map(|word| word.strip_prefix('@'));
+    paths.map(|path| host.resolve(path, folder)).collect()
+}
+
+fn without_code(markdown: &str) -> String {
+    let (mut prose, mut copied) = (String::new(), 0);
+    for (event, range) in Parser::new(markdown).into_offset_iter() {
+        if matches!(event, Event::Code(_) | Event::Start(Tag::CodeBlock(_))) {
+            prose.extend([&markdown[copied..range.start], " "]);
+            copied = range.end;
+        }
+    }
+    prose + &markdown[copied..]
 }

@@ -4,29 +4,33 @@ mod health;
 mod install;
 mod instructions;
 mod legacy;
+mod places;
 mod transcript;
 
 use std::path::PathBuf;
 
 use serde::Deserialize;
 use serde_json::Value;
-use signet_core::Host;
-use signet_core::connector::{
-    Action, Ailment, Connector, Entry, Event, Hook, Instructions, Reply, Route, Run, Session, Spawn,
-    command_hook, fields,
+use signet_harness::{
+    Action, Checkup, Connector, Entry, Event, Harness, Hook, Host, InstallError, Installation, Instructions,
+    Leftover, Protocol, Route, Run, SessionInfo, Setup, Spawn, command_hook, fields,
 };
-use signet_core::install::{InstallError, Installation, Setup};
-use signet_core::migrate::Leftover;
 
-const ID: &str = "claude-code";
-
-/// What Claude Code puts before the name of a tool from our plugin.
-const TOOL_PREFIX: &str = "mcp__plugin_signet_signet__";
+use places::{ID, TOOL_PREFIX};
 
 const MODULE: Route = Route { name: "hooks module", cap: None };
 /// Modules depend on a remote switch and can be barred by policy, so this stands by. Past its cap
 /// the model gets only a preview.
 const COMMAND_HOOK: Route = Route { name: "command hook", cap: Some(10_000) };
+
+const HARNESS: Harness = Harness {
+    id: ID,
+    title: "Claude Code",
+    command: "claude",
+    install_command: "npm install -g @anthropic-ai/claude-code",
+    control_markers: &["<system-reminder>", "</system-reminder>"],
+    protocol: Protocol::CommandHook(COMMAND_HOOK),
+};
 
 pub struct ClaudeCode;
 
@@ -42,28 +46,12 @@ struct Payload {
 }
 
 impl Connector for ClaudeCode {
-    fn id(&self) -> &'static str {
-        ID
-    }
-
-    fn title(&self) -> &'static str {
-        "Claude Code"
-    }
-
-    fn command(&self) -> &'static str {
-        "claude"
-    }
-
-    fn install_command(&self) -> &'static str {
-        "npm install -g @anthropic-ai/claude-code"
+    fn harness(&self) -> &'static Harness {
+        &HARNESS
     }
 
     fn config_dir(&self, host: &Host) -> PathBuf {
         host.path_var("CLAUDE_CONFIG_DIR").unwrap_or_else(|| host.home.join(".claude"))
-    }
-
-    fn control_markers(&self) -> &'static [&'static str] {
-        &["<system-reminder>", "</system-reminder>"]
     }
 
     fn instructions(&self, host: &Host) -> Instructions {
@@ -71,15 +59,15 @@ impl Connector for ClaudeCode {
     }
 
     fn installation(&self, setup: &Setup) -> Result<Installation, InstallError> {
-        install::plan(&self.config_dir(&setup.signet.host), setup)
+        install::plan(&self.config_dir(setup.host), setup)
     }
 
     fn leftovers(&self, setup: &Setup) -> Result<Vec<Leftover>, InstallError> {
-        legacy::leftovers(&self.config_dir(&setup.signet.host), setup)
+        legacy::leftovers(&self.config_dir(setup.host), setup)
     }
 
-    fn health(&self, setup: &Setup) -> Result<Vec<Ailment>, InstallError> {
-        health::ailments(&self.config_dir(&setup.signet.host), setup)
+    fn health(&self, checkup: &mut Checkup) -> Result<(), InstallError> {
+        health::check(&self.config_dir(checkup.setup.host), checkup)
     }
 
     fn event(&self, hook: Hook, payload: &Value, host: &Host) -> Option<Event> {
@@ -100,20 +88,16 @@ impl Connector for ClaudeCode {
         }
     }
 
-    fn output(&self, payload: &Value, reply: &Reply) -> String {
-        command_hook::output(payload, reply)
-    }
-
-    fn tool_session(&self, _meta: &Value, host: &Host) -> Session {
-        Session {
+    fn tool_session(&self, _meta: &Value, host: &Host) -> SessionInfo {
+        SessionInfo {
             id: host.var("CLAUDE_CODE_SESSION_ID").map(str::to_owned),
             cwd: host.path_var("CLAUDE_PROJECT_DIR"),
-            ..Session::default()
+            ..SessionInfo::default()
         }
     }
 
-    fn transcript_line(&self, line: &str) -> Vec<Entry> {
-        transcript::entries(line)
+    fn read_record(&self, record: &str) -> Vec<Entry> {
+        transcript::entries(record)
     }
 
     fn spawn(&self, run: &Run, _host: &Host) -> Spawn {
@@ -121,9 +105,4 @@ impl Connector for ClaudeCode {
             .option("--model", run.model.as_deref())
             .option("--resume", run.resumed_session())
     }
-}
-
-/// Where Claude Code keeps its state, and the user's MCP servers.
-fn state_file(host: &Host) -> PathBuf {
-    host.path_var("CLAUDE_CONFIG_DIR").unwrap_or_else(|| host.home.clone()).join(".claude.json")
 }

@@ -2,7 +2,7 @@
 
 use jiff::Timestamp;
 use serde::Deserialize;
-use signet_core::connector::{Content, Entry, Relation, Speaker};
+use signet_harness::{Content, Entry, Relation, Speaker};
 
 /// How text starts that Claude Code files under the user's name.
 const NOT_THE_USER: [&str; 6] = [
@@ -50,9 +50,9 @@ pub fn entries(line: &str) -> Vec<Entry> {
         }
         "user" => {
             let is_typed = |text: &str| !NOT_THE_USER.iter().any(|start| text.starts_with(start));
-            Entry::turn(Speaker::User, message.content.text_where(is_typed))
+            Entry::message(Speaker::User, message.content.text_where(is_typed))
         }
-        "assistant" => Entry::turn(Speaker::Assistant, message.content.text()),
+        "assistant" => Entry::message(Speaker::Assistant, message.content.text()),
         _ => None,
     };
     let parent = row.forked_from.map(|origin| Entry::parent(origin.session_id, Relation::Fork));

@@ -3,40 +3,34 @@
 
 use std::path::{Path, PathBuf};
 
-use signet_core::connector::Ailment;
-use signet_core::install::{InstallError, Setup};
+use signet_harness::{Checkup, InstallError};
 
-use crate::install::{self, PLUGIN};
+use crate::install;
+use crate::names::PLUGIN;
 
-pub fn ailments(home: &Path, setup: &Setup) -> Result<Vec<Ailment>, InstallError> {
-    let (host, file) = (&setup.signet.host, home.join("config.toml"));
-    let config = setup.config(&file)?;
-    let mut found = Vec::new();
+pub fn check(home: &Path, checkup: &mut Checkup) -> Result<(), InstallError> {
+    let file = home.join("config.toml");
     for (feature, what) in [("hooks", "hooks"), ("codex_hooks", "hooks"), ("plugins", "plugins")] {
-        if config["features"][feature] == false {
-            let problem = format!("all {what} are turned off");
-            found.push(Ailment::setting(&problem, &format!("features.{feature}"), &file, host));
-        }
+        checkup.check_switch(&file, &format!("features.{feature}"), false.into(), what)?;
     }
-    if config["plugins"][PLUGIN]["enabled"] == false {
-        found.push(Ailment::until_reinstalled("the plugin is disabled"));
-    }
-    for (id, plugin) in config["plugins"].as_object().into_iter().flatten() {
+    let plugins = checkup.setup.config(&file)?["plugins"].clone();
+    checkup.check_enabled(&plugins[PLUGIN]["enabled"]);
+    for (id, plugin) in plugins.as_object().into_iter().flatten() {
         if id.starts_with("signet@") && id != PLUGIN && plugin["enabled"] != false {
-            let problem = format!("the plugin is installed twice, once as `{id}`");
-            found.push(Ailment::setting(&problem, &format!("plugins.{id}"), &file, host));
+            checkup.setting(
+                &format!("the plugin is installed twice, once as `{id}`"),
+                &format!("plugins.{id}"),
+                &file,
+            );
         }
     }
-    if config["mcp_servers"]["signet"].is_object() {
-        found.push(Ailment::setting(Ailment::SECOND_SERVER, "mcp_servers.signet", &file, host));
-    }
+    checkup.check_servers(&file, "mcp_servers")?;
     let cached = install::cached_plugin(home);
-    let ours = install::plugin(setup).map(|(name, _)| cached.join(name));
+    let ours = install::plugin_files(checkup.setup).map(|(name, _)| cached.join(name));
     for stray in files_under(&cached).into_iter().filter(|file| !ours.contains(file)) {
-        let problem = "a stray file in the plugin's folder makes Codex see its hooks as modified";
-        found.push(Ailment::file(problem, &stray, host));
+        checkup.file("a stray file in the plugin's folder makes Codex see its hooks as modified", &stray);
     }
-    Ok(found)
+    Ok(())
 }
 
 fn files_under(path: &Path) -> Vec<PathBuf> {

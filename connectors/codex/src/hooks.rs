@@ -1,12 +1,10 @@
 //! The plugin's hooks, and how Codex records the user's approval of each.
 
 use serde_json::{Map, Value, json};
-use signet_core::connector::command_hook::{FRESH_STARTS, TIMEOUT};
-use signet_core::files;
-use signet_core::install::Setup;
+use signet_harness::command_hook::{FRESH_STARTS, TIMEOUT};
+use signet_harness::{Setup, files};
 
-use crate::ID;
-use crate::install::PLUGIN;
+use crate::names::{ID, PLUGIN};
 
 pub struct Handler {
     event: &'static str,
@@ -49,7 +47,7 @@ impl Handler {
         identity["event_name"] = self.snake_case.into();
         identity["hooks"][0]["async"] = false.into();
         identity.sort_all_objects();
-        format!("sha256:{}", files::digest(identity.to_string().as_bytes()))
+        format!("sha256:{}", files::sha256(identity.to_string().as_bytes()))
     }
 
     fn group(&self, setup: &Setup) -> Value {

@@ -3,14 +3,10 @@
 use std::path::{Path, PathBuf};
 
 use serde_json::{Value, json};
-use signet_core::install::{Change, Grant, InstallError, Installation, Setup};
+use signet_harness::{Change, Grant, InstallError, Installation, Setup, plugin};
 
-use crate::{ID, hooks};
-
-const MARKETPLACE: &str = "signet-briefing";
-pub const PLUGIN: &str = "signet@signet-briefing";
-/// Not Signet's version: any change to the plugin's folder would need a new approval.
-const VERSION: &str = "1.0.0";
+use crate::hooks;
+use crate::names::{ID, MARKETPLACE, PLUGIN};
 
 /// Codex strips a server's environment of all that is not named.
 const FORWARDED: [&str; 11] = [
@@ -35,7 +31,7 @@ pub fn plan(home: &Path, setup: &Setup) -> Result<Installation, InstallError> {
     });
     let mut changes = vec![Change::json_file(root.join(".agents/plugins/marketplace.json"), &listing)];
     let mut is_cache_current = true;
-    for (name, content) in plugin(setup) {
+    for (name, content) in plugin_files(setup) {
         // Codex lists the marketplace's copy and runs the cached one.
         let cached = cached_plugin(home).join(name);
         is_cache_current &= setup.config(&cached).is_ok_and(|found| found == content);
@@ -51,16 +47,11 @@ pub fn plan(home: &Path, setup: &Setup) -> Result<Installation, InstallError> {
 }
 
 pub fn cached_plugin(home: &Path) -> PathBuf {
-    home.join("plugins/cache").join(MARKETPLACE).join("signet").join(VERSION)
+    home.join("plugins/cache").join(MARKETPLACE).join("signet").join(plugin::VERSION)
 }
 
 /// The plugin's files.
-pub fn plugin(setup: &Setup) -> [(&'static str, Value); 3] {
-    let manifest = json!({
-        "name": "signet",
-        "version": VERSION,
-        "description": "One briefing and one memory for all your coding agents",
-    });
+pub fn plugin_files(setup: &Setup) -> [(&'static str, Value); 3] {
     let argv = setup.argv(&["mcp", "-H", ID]);
     let server = json!({
         "command": argv[0],
@@ -70,7 +61,7 @@ pub fn plugin(setup: &Setup) -> [(&'static str, Value); 3] {
         "omit_tools_from": ["deferred"],
     });
     [
-        (".codex-plugin/plugin.json", manifest),
+        (".codex-plugin/plugin.json", plugin::manifest([])),
         (".mcp.json", json!({"mcpServers": {"signet": server}})),
         ("hooks/hooks.json", hooks::file(setup)),
     ]

@@ -3,9 +3,7 @@
 use std::path::Path;
 
 use serde_json::Value;
-use signet_core::install::{InstallError, Setup};
-use signet_core::migrate::{Leftover, hooks};
-use signet_core::{Host, files};
+use signet_harness::{Host, InstallError, Leftover, Setup, files, old_hooks};
 
 const SHELL_FILES: [&str; 3] = [".zshrc", ".bashrc", ".bash_profile"];
 const PLUGIN_FOLDERS: [&str; 2] = [".tmp/signet-plugin-marketplace", "plugins/cache/signet-local"];
@@ -14,12 +12,12 @@ const PLUGIN_ENTRIES: [[&str; 2]; 2] = [["marketplaces", "signet-local"], ["plug
 pub fn leftovers(home: &Path, setup: &Setup) -> Result<Vec<Leftover>, InstallError> {
     let (config_file, hooks_file) = (home.join("config.toml"), home.join("hooks.json"));
     let (config, handlers) = (setup.config(&config_file)?, setup.config(&hooks_file)?);
-    let mut found = wrapper(&setup.signet.host);
+    let mut found = wrapper(setup.host);
     found.push(Leftover::WorkspaceLinks(home.into()));
     found.extend(PLUGIN_FOLDERS.map(|folder| Leftover::Path(home.join(folder))));
-    found.extend(PLUGIN_ENTRIES.map(|key| Leftover::entry(&config_file, &key)));
-    found.extend(hooks::old_server(&config_file, &config, "mcp_servers"));
-    found.extend(hooks::old_handlers(&hooks_file, &handlers));
+    found.extend(PLUGIN_ENTRIES.map(|key| Leftover::setting(&config_file, &key)));
+    found.extend(old_hooks::old_server(&config_file, &config, "mcp_servers"));
+    found.extend(old_hooks::old_handlers(&hooks_file, &handlers));
     found.extend(approvals(&config_file, &config, &hooks_file, &handlers));
     Ok(found)
 }
@@ -48,13 +46,13 @@ fn approvals(config_file: &Path, config: &Value, hooks_file: &Path, handlers: &V
         } else if files::same(Path::new(source), hooks_file) {
             let mut events = handlers["hooks"].as_object().into_iter().flatten();
             let groups = events.find(|(name, _)| name.eq_ignore_ascii_case(&event.replace('_', "")));
-            let places = groups.map(|(_, groups)| hooks::new_places(groups)).unwrap_or_default();
+            let places = groups.map(|(_, groups)| old_hooks::new_places(groups)).unwrap_or_default();
             places.into_iter().find(|(old, _)| *old == place).map_or(Some(place), |(_, new)| new)
         } else {
             continue;
         };
         if new_place != Some(place) {
-            removed.push(Leftover::entry(config_file, &["hooks", "state", key]));
+            removed.push(Leftover::setting(config_file, &["hooks", "state", key]));
             moved.extend(new_place.map(|(group, index)| {
                 let key = format!("{source}:{event}:{group}:{index}");
                 Leftover::value(config_file, &["hooks", "state", &key], approval.clone())

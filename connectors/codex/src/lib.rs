@@ -4,24 +4,31 @@ mod health;
 mod hooks;
 mod install;
 mod legacy;
+mod names;
 mod transcript;
 
 use std::path::PathBuf;
 
 use serde::Deserialize;
 use serde_json::Value;
-use signet_core::Host;
-use signet_core::connector::{
-    Ailment, Connector, Entry, Event, Hook, Instructions, Reply, Route, Run, Session, Spawn, command_hook,
-    fields,
+use signet_harness::{
+    Checkup, Connector, Entry, Event, Harness, Hook, Host, InstallError, Installation, Instructions,
+    Leftover, Protocol, Route, Run, SessionInfo, Setup, Spawn, fields,
 };
-use signet_core::install::{InstallError, Installation, Setup};
-use signet_core::migrate::Leftover;
 
-const ID: &str = "codex";
+use names::ID;
 
 /// Our handlers lift the cap.
 const COMMAND_HOOK: Route = Route { name: "command hook", cap: None };
+
+const HARNESS: Harness = Harness {
+    id: ID,
+    title: "Codex",
+    command: "codex",
+    install_command: "npm install -g @openai/codex",
+    control_markers: &[],
+    protocol: Protocol::CommandHook(COMMAND_HOOK),
+};
 
 pub struct Codex;
 
@@ -40,20 +47,8 @@ struct CallMeta {
 }
 
 impl Connector for Codex {
-    fn id(&self) -> &'static str {
-        ID
-    }
-
-    fn title(&self) -> &'static str {
-        "Codex"
-    }
-
-    fn command(&self) -> &'static str {
-        "codex"
-    }
-
-    fn install_command(&self) -> &'static str {
-        "npm install -g @openai/codex"
+    fn harness(&self) -> &'static Harness {
+        &HARNESS
     }
 
     fn config_dir(&self, host: &Host) -> PathBuf {
@@ -68,15 +63,15 @@ impl Connector for Codex {
     }
 
     fn installation(&self, setup: &Setup) -> Result<Installation, InstallError> {
-        install::plan(&self.config_dir(&setup.signet.host), setup)
+        install::plan(&self.config_dir(setup.host), setup)
     }
 
     fn leftovers(&self, setup: &Setup) -> Result<Vec<Leftover>, InstallError> {
-        legacy::leftovers(&self.config_dir(&setup.signet.host), setup)
+        legacy::leftovers(&self.config_dir(setup.host), setup)
     }
 
-    fn health(&self, setup: &Setup) -> Result<Vec<Ailment>, InstallError> {
-        health::ailments(&self.config_dir(&setup.signet.host), setup)
+    fn health(&self, checkup: &mut Checkup) -> Result<(), InstallError> {
+        health::check(&self.config_dir(checkup.setup.host), checkup)
     }
 
     fn event(&self, hook: Hook, payload: &Value, _host: &Host) -> Option<Event> {
@@ -87,20 +82,16 @@ impl Connector for Codex {
         {
             return None;
         }
-        command_hook::event(hook, payload, COMMAND_HOOK, None)
+        HARNESS.protocol.event(hook, payload)
     }
 
-    fn output(&self, payload: &Value, reply: &Reply) -> String {
-        command_hook::output(payload, reply)
-    }
-
-    fn tool_session(&self, meta: &Value, _host: &Host) -> Session {
+    fn tool_session(&self, meta: &Value, _host: &Host) -> SessionInfo {
         let meta: CallMeta = fields(meta);
-        Session { id: meta.thread_id.or(meta.session_id), ..Session::default() }
+        SessionInfo { id: meta.thread_id.or(meta.session_id), ..SessionInfo::default() }
     }
 
-    fn transcript_line(&self, line: &str) -> Vec<Entry> {
-        transcript::entry(line).into_iter().collect()
+    fn read_record(&self, record: &str) -> Vec<Entry> {
+        transcript::entry(record).into_iter().collect()
     }
 
     fn spawn(&self, run: &Run, _host: &Host) -> Spawn {

@@ -5,8 +5,7 @@ use std::path::Path;
 
 use jiff::Timestamp;
 use serde::Deserialize;
-use signet_core::connector::{Content, Entry, Relation, Speaker};
-use signet_core::files;
+use signet_harness::{Content, Entry, Relation, Speaker, files};
 
 #[derive(Deserialize)]
 struct Row {
@@ -48,7 +47,7 @@ pub fn entry(line: &str) -> Option<Entry> {
                 "AgentMessage" => Speaker::Assistant,
                 _ => return None,
             };
-            (Entry::turn(speaker, item.content?.text())?, item.id)
+            (Entry::message(speaker, item.content?.text())?, item.id)
         }
         _ => return None,
     };

@@ -3,7 +3,10 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use signet_core::Host;
+use signet_harness::Host;
+
+/// In a plugin folder, the list of its plugins.
+pub const LOCK_FILE: &str = "omp-plugins.lock.json";
 
 pub fn root(host: &Host) -> PathBuf {
     host.home.join(host.var("PI_CONFIG_DIR").unwrap_or(".omp").trim_start_matches('/'))
@@ -36,7 +39,7 @@ pub fn plugins(host: &Host) -> Vec<PathBuf> {
 
 fn active_profile(host: &Host) -> Option<PathBuf> {
     let name = host.var("OMP_PROFILE").or(host.var("PI_PROFILE"))?.trim();
-    (name != "default").then(|| profile(name))
+    if name == "default" { None } else { Some(profile(name)) }
 }
 
 /// A named profile's place under the root.

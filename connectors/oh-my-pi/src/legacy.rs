@@ -2,15 +2,14 @@
 
 use std::path::Path;
 
-use signet_core::install::{InstallError, Setup};
-use signet_core::migrate::Leftover;
+use signet_harness::{InstallError, Leftover, Setup};
 
 use crate::folders;
 
 const EXTENSIONS: [&str; 2] = ["extensions/signet-oh-my-pi.js", "extensions/signet-oh-my-pi.mjs"];
 
 pub fn leftovers(setup: &Setup) -> Result<Vec<Leftover>, InstallError> {
-    let host = &setup.signet.host;
+    let host = setup.host;
     let own_note = setup.config(&host.config_home().join("signet/oh-my-pi.json"))?;
     let noted = own_note["agentDir"].as_str().map(|folder| host.resolve(Path::new(folder), &host.home));
     let agents = [folders::agent(host), host.home.join(".omp/agent")].into_iter().chain(noted);

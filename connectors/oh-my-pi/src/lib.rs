@@ -8,34 +8,25 @@ mod transcript;
 use std::path::{Path, PathBuf};
 
 use serde_json::{Value, json};
-use signet_core::Host;
-use signet_core::connector::{
-    Ailment, Connector, Entry, Event, Hook, Instructions, Reply, Run, Session, Spawn, shim,
+use signet_harness::{
+    Change, Checkup, Connector, Entry, Harness, Host, InstallError, Installation, Instructions, Leftover,
+    Protocol, Run, Setup, Spawn, plugin, shim,
 };
-use signet_core::install::{Change, InstallError, Installation, Setup};
-use signet_core::migrate::Leftover;
 
-/// Not Signet's version, which an upgrade would outdate.
-const VERSION: &str = "1.0.0";
-const LOCK_FILE: &str = "omp-plugins.lock.json";
+const HARNESS: Harness = Harness {
+    id: "oh-my-pi",
+    title: "oh-my-pi",
+    command: "omp",
+    install_command: "bun install -g @oh-my-pi/pi-coding-agent",
+    control_markers: &[],
+    protocol: Protocol::Shim,
+};
 
 pub struct OhMyPi;
 
 impl Connector for OhMyPi {
-    fn id(&self) -> &'static str {
-        "oh-my-pi"
-    }
-
-    fn title(&self) -> &'static str {
-        "oh-my-pi"
-    }
-
-    fn command(&self) -> &'static str {
-        "omp"
-    }
-
-    fn install_command(&self) -> &'static str {
-        "bun install -g @oh-my-pi/pi-coding-agent"
+    fn harness(&self) -> &'static Harness {
+        &HARNESS
     }
 
     fn config_dir(&self, host: &Host) -> PathBuf {
@@ -52,7 +43,7 @@ impl Connector for OhMyPi {
     }
 
     fn installation(&self, setup: &Setup) -> Result<Installation, InstallError> {
-        let folders = folders::plugins(&setup.signet.host);
+        let folders = folders::plugins(setup.host);
         let changes = folders.iter().flat_map(|plugins| self.package(plugins, setup)).collect();
         Ok(Installation { changes, ..Installation::default() })
     }
@@ -61,24 +52,12 @@ impl Connector for OhMyPi {
         legacy::leftovers(setup)
     }
 
-    fn health(&self, setup: &Setup) -> Result<Vec<Ailment>, InstallError> {
-        health::ailments(setup)
+    fn health(&self, checkup: &mut Checkup) -> Result<(), InstallError> {
+        health::check(checkup)
     }
 
-    fn event(&self, hook: Hook, payload: &Value, _host: &Host) -> Option<Event> {
-        shim::event(hook, payload)
-    }
-
-    fn output(&self, _payload: &Value, reply: &Reply) -> String {
-        shim::output(reply)
-    }
-
-    fn tool_session(&self, meta: &Value, _host: &Host) -> Session {
-        shim::tool_session(meta)
-    }
-
-    fn transcript_line(&self, line: &str) -> Vec<Entry> {
-        transcript::entry(line).into_iter().collect()
+    fn read_record(&self, record: &str) -> Vec<Entry> {
+        transcript::entry(record).into_iter().collect()
     }
 
     fn spawn(&self, run: &Run, _host: &Host) -> Spawn {
@@ -92,19 +71,14 @@ impl Connector for OhMyPi {
 impl OhMyPi {
     /// The plugin in one profile, registered as `omp plugin link` would.
     fn package(&self, plugins: &Path, setup: &Setup) -> [Change; 6] {
-        let (folder, lock) = (plugins.join("node_modules/signet"), plugins.join(LOCK_FILE));
-        let manifest = json!({
-            "name": "signet",
-            "version": VERSION,
-            "description": "One briefing and one memory for all your coding agents",
-            "type": "module",
-            "omp": {"extensions": ["./index.js"]},
-        });
+        let (folder, lock) = (plugins.join("node_modules/signet"), plugins.join(folders::LOCK_FILE));
+        let manifest =
+            plugin::manifest([("type", json!("module")), ("omp", json!({"extensions": ["./index.js"]}))]);
         [
-            shim::file(&folder, setup, self.id()),
+            shim::file(&folder, setup, HARNESS.id),
             Change::file(folder.join("index.js"), include_str!("../plugin/index.js")),
             Change::json_file(folder.join("package.json"), &manifest),
-            Change::set(&lock, &["plugins", "signet", "version"], VERSION),
+            Change::set(&lock, &["plugins", "signet", "version"], plugin::VERSION),
             Change::set(&lock, &["plugins", "signet", "enabledFeatures"], Value::Null),
             Change::set(&lock, &["plugins", "signet", "enabled"], true),
         ]

@@ -2,7 +2,7 @@
 
 use jiff::Timestamp;
 use serde::Deserialize;
-use signet_core::connector::{Content, Entry, Speaker};
+use signet_harness::{Content, Entry, Speaker};
 
 #[derive(Deserialize)]
 struct Row {
@@ -32,7 +32,7 @@ pub fn entry(line: &str) -> Option<Entry> {
                 "assistant" => Speaker::Assistant,
                 _ => return None,
             };
-            Entry::turn(speaker, message.content.text())?
+            Entry::message(speaker, message.content.text())?
         }
         // The other methods call no model, and their summary is boilerplate.
         "compaction" => Entry::compaction(

@@ -3,72 +3,68 @@
 use std::path::Path;
 
 use serde_json::Value;
-use signet_core::connector::Ailment;
-use signet_core::files;
-use signet_core::install::{InstallError, Setup};
+use signet_harness::{Checkup, InstallError, Setup, files};
 
 use crate::install::PluginsTable;
 use crate::profile::Profile;
 
-pub fn ailments(setup: &Setup) -> Result<Vec<Ailment>, InstallError> {
-    let mut found = Vec::new();
-    for profile in Profile::all(&setup.signet.host) {
-        found.extend(plugin_ailments(&profile, setup)?);
-        found.extend(workspace_ailment(&profile, setup)?);
+pub fn check(checkup: &mut Checkup) -> Result<(), InstallError> {
+    for profile in Profile::all(checkup.setup.host) {
+        check_plugin(&profile, checkup)?;
+        check_workspace(&profile, checkup)?;
     }
-    Ok(found)
+    Ok(())
 }
 
-fn plugin_ailments(profile: &Profile, setup: &Setup) -> Result<Vec<Ailment>, InstallError> {
-    let host = &setup.signet.host;
+fn check_plugin(profile: &Profile, checkup: &mut Checkup) -> Result<(), InstallError> {
+    let setup = checkup.setup;
     let PluginsTable { file, value: plugins, .. } = PluginsTable::of(profile, setup)?;
-    let setting = |problem: &str, key: &str| Ailment::setting(problem, key, &file, host);
     let names_us = |list: &Value| list.as_array().is_some_and(|ids| ids.iter().any(|id| id == "signet"));
-    let (entry, folder) = (&plugins["entries"]["signet"], profile.state.join("extensions/signet"));
-    let mut found = Vec::new();
+    let (ours, folder) = (&plugins["entries"]["signet"], profile.state.join("extensions/signet"));
     if plugins["enabled"] == false {
-        found.push(setting("all plugins are turned off", "plugins.enabled"));
+        checkup.setting("all plugins are turned off", "plugins.enabled", &file);
     }
-    if entry["enabled"] == false {
-        found.push(Ailment::until_reinstalled("the plugin is disabled"));
-    }
+    checkup.check_enabled(&ours["enabled"]);
     if plugins["allow"].get(0).is_some() && !names_us(&plugins["allow"]) {
-        found.push(Ailment::until_reinstalled("`plugins.allow` leaves out Signet, so its hooks do not run"));
+        checkup.until_reinstalled("`plugins.allow` leaves out Signet, so its hooks do not run");
     }
     if names_us(&plugins["deny"]) {
-        found.push(Ailment::member("the plugin is barred", "signet", "plugins.deny", &file, host));
+        checkup.member("the plugin is barred", "signet", "plugins.deny", &file);
     }
-    if entry["hooks"]["allowPromptInjection"] == false {
-        found.push(setting(
+    if ours["hooks"]["allowPromptInjection"] == false {
+        checkup.setting(
             "the plugin may not add to prompts",
             "plugins.entries.signet.hooks.allowPromptInjection",
-        ));
+            &file,
+        );
     }
     for path in plugins["load"]["paths"].as_array().into_iter().flatten().filter_map(Value::as_str) {
-        let copy = host.resolve(path, &profile.state);
+        let copy = setup.host.resolve(path, &profile.state);
         let is_signet =
             setup.config(&copy.join("openclaw.plugin.json")).is_ok_and(|manifest| manifest["id"] == "signet");
         if is_signet && !files::same(&copy, &folder) {
-            let problem = "the plugin is installed twice, and the other may load in its place";
-            found.push(Ailment::member(problem, path, "plugins.load.paths", &file, host));
+            let message = "the plugin is installed twice, and the other may load in its place";
+            checkup.member(message, path, "plugins.load.paths", &file);
         }
     }
     if is_world_writable(&folder) {
-        let problem = "anyone may write to the plugin's folder, so OpenClaw refuses it";
-        found.push(Ailment::new(problem, format!("chmod o-w {}", host.show(&folder))));
+        let message = "anyone may write to the plugin's folder, so OpenClaw refuses it";
+        checkup.problem(message, format!("chmod o-w {}", setup.host.show(&folder)));
     }
-    Ok(found)
+    Ok(())
 }
 
 /// Where the workspace is Signet's too, the plugin needs an internal hook to drop OpenClaw's copies.
-fn workspace_ailment(profile: &Profile, setup: &Setup) -> Result<Option<Ailment>, InstallError> {
-    let (host, config) = (&setup.signet.host, setup.config(&profile.config)?);
-    let workspace =
-        config["agents"]["defaults"]["workspace"].as_str().map(|path| host.resolve(path, &host.home));
-    let is_shared = workspace.is_some_and(|workspace| files::same(&workspace, setup.signet.workspace.root()));
-    let problem = "internal hooks are turned off, so OpenClaw's own copy of `USER.md` reaches guests";
-    Ok((is_shared && config["hooks"]["internal"]["enabled"] == false)
-        .then(|| Ailment::setting(problem, "hooks.internal.enabled", &profile.config, host)))
+fn check_workspace(profile: &Profile, checkup: &mut Checkup) -> Result<(), InstallError> {
+    let Setup { host, workspace, .. } = *checkup.setup;
+    let config = checkup.setup.config(&profile.config)?;
+    let own_workspace = config["agents"]["defaults"]["workspace"].as_str();
+    let is_shared = own_workspace.is_some_and(|path| files::same(&host.resolve(path, &host.home), workspace));
+    if is_shared && config["hooks"]["internal"]["enabled"] == false {
+        let message = "internal hooks are turned off, so OpenClaw's own copy of `USER.md` reaches guests";
+        checkup.setting(message, "hooks.internal.enabled", &profile.config);
+    }
+    Ok(())
 }
 
 fn is_world_writable(folder: &Path) -> bool {

@@ -3,21 +3,20 @@
 use std::path::{Path, PathBuf};
 
 use serde_json::{Map, Value, json};
-use signet_core::connector::shim;
-use signet_core::install::{Change, Grant, InstallError, Installation, Setup};
-use signet_core::tools;
+use signet_harness::{Change, Grant, InstallError, Installation, Setup, ToolSummary, plugin, shim};
 
-use crate::ID;
 use crate::profile::Profile;
+
+pub const ID: &str = "openclaw";
 
 /// Without this OpenClaw refuses the hooks that brief and capture, yet reports the plugin as loaded.
 const GRANT: [&str; 4] = ["entries", "signet", "hooks", "allowConversationAccess"];
 
 pub fn plan(setup: &Setup) -> Result<Installation, InstallError> {
     let (mut changes, mut granted) = (Vec::new(), Vec::new());
-    for profile in Profile::all(&setup.signet.host) {
+    for profile in Profile::all(setup.host) {
         let table = PluginsTable::of(&profile, setup)?;
-        changes.extend(plugin(&profile.state.join("extensions/signet"), setup));
+        changes.extend(plugin_files(&profile.state.join("extensions/signet"), setup));
         changes.push(Change::set(&table.file, &table.key(&["entries", "signet", "enabled"]), true));
         // An allow-list shuts out all that it does not name, so it is joined but never begun.
         if table.value["allow"].as_array().is_some_and(|allowed| !allowed.is_empty()) {
@@ -44,7 +43,7 @@ pub struct PluginsTable {
 
 impl PluginsTable {
     pub fn of(profile: &Profile, setup: &Setup) -> Result<Self, InstallError> {
-        let host = &setup.signet.host;
+        let host = setup.host;
         let value = setup.config(&profile.config)?["plugins"].clone();
         let mut table = Self { file: profile.config.clone(), prefix: vec!["plugins"], value };
         // Keys beside an `$include` are merged over it, so only a lone one is followed.
@@ -62,38 +61,35 @@ impl PluginsTable {
     }
 }
 
-fn plugin(folder: &Path, setup: &Setup) -> [Change; 5] {
+fn plugin_files(folder: &Path, setup: &Setup) -> [Change; 5] {
     let package = json!({
-        "name": "signet",
-        "version": "1.0.0",
+        "name": plugin::NAME,
+        "version": plugin::VERSION,
         "type": "module",
         "openclaw": {"extensions": ["./index.js"]},
     });
-    let workspace = setup.signet.workspace.root().display().to_string();
+    let workspace = setup.workspace.display().to_string();
     [
         shim::file(folder, setup, ID),
         Change::file(folder.join("turns.js"), include_str!("../plugin/turns.js")),
         Change::file(folder.join("index.js"), shim::filled(include_str!("../plugin/index.js"), &[workspace])),
         Change::json_file(folder.join("package.json"), &package),
-        Change::json_file(folder.join("openclaw.plugin.json"), &manifest()),
+        Change::json_file(folder.join("openclaw.plugin.json"), &manifest(setup.tools)),
     ]
 }
 
-fn manifest() -> Value {
-    let metadata = tools::names().into_iter().map(|tool| {
+fn manifest(tools: &[ToolSummary]) -> Value {
+    let metadata = tools.iter().map(|tool| {
         // A tool profile hides the plugin tools that do not name it. These two have the shell.
         let with_shell = json!(["coding", "full"]);
         let all = json!(["minimal", "messaging", "coding", "full"]);
-        (
-            shim::native_name(tool),
-            json!({"profiles": if tools::runs_unasked(tool) { all } else { with_shell }}),
-        )
+        (shim::native_name(tool.name), json!({"profiles": if tool.runs_commands { with_shell } else { all }}))
     });
     let metadata: Map<_, _> = metadata.collect();
     json!({
-        "id": "signet",
+        "id": plugin::NAME,
         "name": "Signet",
-        "description": "One briefing and one memory for all your coding agents",
+        "description": plugin::DESCRIPTION,
         "activation": {"onStartup": true},
         "configSchema": {"type": "object", "additionalProperties": false},
         "contracts": {"tools": metadata.keys().collect::<Vec<_>>()},

@@ -3,9 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use serde_json::{Value, json};
-use signet_core::Host;
-use signet_core::install::{InstallError, Setup};
-use signet_core::migrate::{Leftover, hooks};
+use signet_harness::{Host, InstallError, Leftover, Setup, old_hooks};
 
 use crate::profile::Profile;
 
@@ -15,8 +13,8 @@ const HOOK_FILES: [&str; 4] = ["HOOK.md", "handler.js", "package.json", "MIGRATI
 const PAST_NAMES: [&str; 4] = ["openclaw", "clawdbot", "moldbot", "moltbot"];
 
 pub fn leftovers(setup: &Setup) -> Result<Vec<Leftover>, InstallError> {
-    let host = &setup.signet.host;
-    let hook = setup.signet.workspace.join("hooks/agent-memory");
+    let host = setup.host;
+    let hook = setup.workspace.join("hooks/agent-memory");
     let mut found = Vec::from(HOOK_FILES.map(|file| Leftover::Path(hook.join(file))));
     found.push(Leftover::EmptyFolder(hook));
     let profiles = Profile::all(host);
@@ -56,8 +54,8 @@ fn entries(file: &Path, config: &Value) -> Vec<Leftover> {
         }
     }
 
-    let mut found = hooks::old_members(file, config, &["plugins"], is_old);
-    found.extend(hooks::old_members(file, config, &["plugins", "load", "paths"], |path| {
+    let mut found = old_hooks::old_members(file, config, &["plugins"], is_old);
+    found.extend(old_hooks::old_members(file, config, &["plugins", "load", "paths"], |path| {
         path.trim_end_matches(['/', '\\']).ends_with("@signetai")
     }));
     let allowed = plugins["allow"].as_array().filter(|allowed| !allowed.is_empty());
@@ -65,7 +63,7 @@ fn entries(file: &Path, config: &Value) -> Vec<Leftover> {
         // An empty list would allow every plugin.
         found.push(Leftover::value(file, &["plugins", "allow"], json!(["signet"])));
     } else {
-        found.extend(hooks::old_members(file, config, &["plugins", "allow"], is_old));
+        found.extend(old_hooks::old_members(file, config, &["plugins", "allow"], is_old));
     }
     for key in keys.iter().filter(|key| !key.iter().fold(config, |value, part| &value[part]).is_null()) {
         found.extend(Leftover::pruned(file, key));

@@ -8,47 +8,36 @@ mod profile;
 use std::path::PathBuf;
 
 use serde_json::Value;
-use signet_core::connector::{
-    Action, Ailment, Connector, Event, Hook, Input, Instructions, Reply, Run, Session, Spawn, shim,
+use signet_harness::{
+    Action, Checkup, Connector, Event, Harness, Hook, Host, Input, InstallError, Installation, Instructions,
+    Leftover, Protocol, Role, Run, SessionInfo, Setup, Spawn, shim,
 };
-use signet_core::install::{InstallError, Installation, Setup};
-use signet_core::migrate::Leftover;
-use signet_core::{Host, Role};
 
 use crate::profile::Profile;
 
-const ID: &str = "openclaw";
+const HARNESS: Harness = Harness {
+    id: install::ID,
+    title: "OpenClaw",
+    command: "openclaw",
+    install_command: "npm install -g openclaw",
+    control_markers: &[
+        "<!-- OPENCLAW_CACHE_BOUNDARY -->",
+        "<!-- OPENCLAW-RELOCATABLE-BOUNDARY -->",
+        "<<<BEGIN_OPENCLAW_INTERNAL_CONTEXT>>>",
+        "<<<END_OPENCLAW_INTERNAL_CONTEXT>>>",
+    ],
+    protocol: Protocol::Shim,
+};
 
 pub struct OpenClaw;
 
 impl Connector for OpenClaw {
-    fn id(&self) -> &'static str {
-        ID
-    }
-
-    fn title(&self) -> &'static str {
-        "OpenClaw"
-    }
-
-    fn command(&self) -> &'static str {
-        "openclaw"
-    }
-
-    fn install_command(&self) -> &'static str {
-        "npm install -g openclaw"
+    fn harness(&self) -> &'static Harness {
+        &HARNESS
     }
 
     fn config_dir(&self, host: &Host) -> PathBuf {
         Profile::active(host).state
-    }
-
-    fn control_markers(&self) -> &'static [&'static str] {
-        &[
-            "<!-- OPENCLAW_CACHE_BOUNDARY -->",
-            "<!-- OPENCLAW-RELOCATABLE-BOUNDARY -->",
-            "<<<BEGIN_OPENCLAW_INTERNAL_CONTEXT>>>",
-            "<<<END_OPENCLAW_INTERNAL_CONTEXT>>>",
-        ]
     }
 
     /// OpenClaw reads only its workspace, where it refuses links. The plugin reports what it found there.
@@ -64,12 +53,12 @@ impl Connector for OpenClaw {
         legacy::leftovers(setup)
     }
 
-    fn health(&self, setup: &Setup) -> Result<Vec<Ailment>, InstallError> {
-        health::ailments(setup)
+    fn health(&self, checkup: &mut Checkup) -> Result<(), InstallError> {
+        health::check(checkup)
     }
 
     fn event(&self, hook: Hook, payload: &Value, _host: &Host) -> Option<Event> {
-        let Event { mut session, mut action } = shim::event(hook, payload)?;
+        let Event { mut session, mut action } = HARNESS.protocol.event(hook, payload)?;
         // Anyone may be speaking here, and only the payload could have said who.
         if !payload.is_object() {
             session.role = Role::Guest;
@@ -80,11 +69,7 @@ impl Connector for OpenClaw {
         Some(Event { session: in_own_workspace(session), action })
     }
 
-    fn output(&self, _payload: &Value, reply: &Reply) -> String {
-        shim::output(reply)
-    }
-
-    fn tool_session(&self, meta: &Value, _host: &Host) -> Session {
+    fn tool_session(&self, meta: &Value, _host: &Host) -> SessionInfo {
         in_own_workspace(shim::tool_session(meta))
     }
 
@@ -92,9 +77,11 @@ impl Connector for OpenClaw {
         // At the usual level, logs mix into the reply.
         let mut args = vec!["--log-level", "warn", "agent"];
         // A turn runs in the gateway if there is one, and `--local` is refused then.
-        args.extend((!Profile::active(host).has_gateway()).then_some("--local"));
+        if !Profile::active(host).has_gateway() {
+            args.push("--local");
+        }
         // A session's key carries the ticket into the gateway.
-        let key = run.resume.is_none().then(|| format!("signet-{}", run.ticket));
+        let key = if run.resume.is_none() { Some(format!("signet-{}", run.ticket)) } else { None };
         let spawn = Spawn::new(&args)
             .option("--session-key", key.as_deref())
             .option("--session-id", run.resumed_session())
@@ -104,6 +91,6 @@ impl Connector for OpenClaw {
 }
 
 /// OpenClaw works in a folder of its own, unless `signet run` started it for a project.
-fn in_own_workspace(session: Session) -> Session {
-    Session { in_own_workspace: session.ticket.is_none(), ..session }
+fn in_own_workspace(session: SessionInfo) -> SessionInfo {
+    SessionInfo { in_own_workspace: session.ticket.is_none(), ..session }
 }

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
-use signet_core::{Host, process};
+use signet_harness::{Host, host};
 
 pub struct Profile {
     pub state: PathBuf,
@@ -50,7 +50,7 @@ impl Profile {
         files
             .filter(|file| file.extension().is_some_and(|kind| kind == "lock"))
             .filter_map(|file| serde_json::from_slice::<Lock>(&fs_err::read(file).ok()?).ok())
-            .any(|lock| lock.port.is_some() && process::is_running(lock.pid))
+            .any(|lock| lock.port.is_some() && host::is_process_running(lock.pid))
     }
 }
 

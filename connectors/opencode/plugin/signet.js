@@ -19,7 +19,7 @@ import { callTool, capture, harmless, hook, listTools, textOf } from "./signet-s
  */
 
 /** OpenCode waits for a plugin without limit, and so would we for its server. */
-const patience = () => AbortSignal.timeout(5_000);
+const deadline = () => AbortSignal.timeout(5_000);
 
 /** @param {Part[]} parts */
 const spoken = (parts) => textOf(parts.filter((part) => !part.synthetic && !part.ignored));
@@ -48,7 +48,7 @@ async function server({ client, directory }) {
   /** @type {(input: Input) => Promise<Session>} */
   const sessionOf = async ({ sessionID, model }) => {
     if (!known.has(sessionID)) {
-      const found = await client.session.get({ path: { id: sessionID }, signal: patience() }).catch(() => undefined);
+      const found = await client.session.get({ path: { id: sessionID }, signal: deadline() }).catch(() => undefined);
       if (found?.data) known.set(sessionID, { parentID: found.data.parentID });
     }
     const session = { session_id: sessionID, cwd: directory, model: model?.id ?? model?.modelID };
@@ -60,7 +60,7 @@ async function server({ client, directory }) {
 
   /** @type {(id: string, limit?: number) => Promise<Message[]>} */
   const newMessages = async (id, limit = 32) => {
-    const { data = [] } = await client.session.messages({ path: { id }, query: { limit }, signal: patience() });
+    const { data = [] } = await client.session.messages({ path: { id }, query: { limit }, signal: deadline() });
     const start = data.findIndex(({ info }) => info.id === captureFrom.get(id));
     const startsEarlier = start < 0 && captureFrom.has(id) && data.length === limit;
     return startsEarlier ? newMessages(id, limit * 4) : data.slice(Math.max(start, 0));

@@ -3,10 +3,9 @@
 use std::collections::BTreeSet;
 use std::path::Path;
 
-use signet_core::install::{InstallError, Setup};
-use signet_core::migrate::{Leftover, hooks};
+use signet_harness::{InstallError, Leftover, Setup, files, old_hooks};
 
-use crate::CONFIG_FILES;
+use crate::settings::CONFIG_FILES;
 
 const PLUGIN_FILES: [&str; 2] = ["plugins/signet.mjs", "plugins/.signet-api-key"];
 /// Its first plugin has a name that anyone might use.
@@ -17,10 +16,10 @@ const FIRST_PLUGIN_MARKS: &[&str] =
 pub fn leftovers(config: &Path, setup: &Setup) -> Result<Vec<Leftover>, InstallError> {
     let mut found = Vec::new();
     // The old Signet ignored `XDG_CONFIG_HOME`.
-    for folder in BTreeSet::from([config.into(), setup.signet.host.home.join(".config/opencode")]) {
+    for folder in BTreeSet::from([config.into(), setup.host.home.join(".config/opencode")]) {
         let first_plugins = FIRST_PLUGIN_FILES.map(|file| folder.join(file));
         let has_own_memory_plugin = first_plugins.iter().any(|path| {
-            let text = setup.signet.read_text(path).ok().flatten();
+            let text = files::read_text(path).ok().flatten();
             text.is_some_and(|text| !FIRST_PLUGIN_MARKS.iter().any(|mark| text.contains(mark)))
         });
         let is_old = |entry: &str| {
@@ -34,10 +33,10 @@ pub fn leftovers(config: &Path, setup: &Setup) -> Result<Vec<Leftover>, InstallE
         for file in CONFIG_FILES.map(|name| folder.join(name)) {
             let settings = setup.config(&file)?;
             for list in ["plugin", "plugins"] {
-                found.extend(hooks::old_members(&file, &settings, &[list], is_old));
+                found.extend(old_hooks::old_members(&file, &settings, &[list], is_old));
             }
-            found.extend(hooks::old_server(&file, &settings, "mcp"));
-            found.push(Leftover::entry(&file, &["agent", "signet-pipeline"]));
+            found.extend(old_hooks::old_server(&file, &settings, "mcp"));
+            found.push(Leftover::setting(&file, &["agent", "signet-pipeline"]));
         }
         found.extend(PLUGIN_FILES.map(|file| Leftover::Path(folder.join(file))));
         found.extend(first_plugins.map(|path| Leftover::FileWith { path, marks: FIRST_PLUGIN_MARKS }));

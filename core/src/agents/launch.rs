@@ -4,18 +4,19 @@ use std::ffi::OsString;
 use std::io::{self, Write};
 use std::process::Command;
 
+use signet_harness::hint::Hint;
+use signet_harness::{Connector, Input, Resume, Role, Run, files, text};
+use signet_store::{Caller, StoreError, live, runs};
 use tempfile::NamedTempFile;
 
-use super::{Agent, history, runs};
-use crate::connector::{Connector, Input, Resume, Run};
-use crate::hook::live;
-use crate::store::StoreError;
-use crate::{Caller, Hint, Role, Signet, files, install, text};
+use super::{Agent, history};
+use crate::signet::Signet;
+use crate::{callers, install};
 
 pub const MESSAGE_LIMIT: usize = 4 << 20;
 
-/// One non-interactive turn.
-pub struct Turn {
+/// A request to a harness for one non-interactive turn.
+pub struct Invocation {
     connector: &'static dyn Connector,
     caller: Caller,
     message: String,
@@ -68,7 +69,7 @@ impl Hint for RunError {
     }
 }
 
-impl Turn {
+impl Invocation {
     /// A new session that knows only `message`. `from` is who asks, and says where.
     pub fn new(from: Caller, connector: &'static dyn Connector, message: String) -> Result<Self, RunError> {
         if from.role != Role::Lead {
@@ -91,7 +92,7 @@ impl Turn {
     /// An agent's model is a name that only its own harness is sure to know.
     pub fn for_agent(mut self, agent: &Agent) -> Self {
         self.caller.agent = Some(agent.name.clone());
-        self.caller.model = agent.model.clone().filter(|_| agent.harness == self.connector.id());
+        self.caller.model = if agent.harness == self.connector.id() { agent.model.clone() } else { None };
         self
     }
 
@@ -107,7 +108,8 @@ impl Turn {
     /// Puts the project's recent conversation before the message. A guest may not read it.
     pub fn with_history(mut self, signet: &Signet) -> Result<Self, RunError> {
         if self.caller.role != Role::Guest {
-            self.message = history::before(signet, &self.caller, &self.message)?;
+            self.message =
+                history::before(&signet.store, signet.harnesses, &self.caller.project, &self.message)?;
         }
         Ok(self)
     }
@@ -118,10 +120,12 @@ impl Turn {
 
     pub fn launch(mut self, signet: &Signet) -> Result<Launch, RunError> {
         let (host, connector) = (&signet.host, self.connector);
-        let no_harness =
-            RunError::NoHarness { command: connector.command(), install: connector.install_command() };
-        let program = host.which(connector.command()).ok_or(no_harness)?;
-        if install::installed_executable(signet, connector).is_none() {
+        let no_harness = RunError::NoHarness {
+            command: connector.harness().command,
+            install: connector.harness().install_command,
+        };
+        let program = host.which(connector.harness().command).ok_or(no_harness)?;
+        if install::installed_executable(&signet.host, &signet.workspace, connector).is_none() {
             return Err(RunError::NotConnected(connector.id()));
         }
         let run = self.run(signet)?;
@@ -130,7 +134,7 @@ impl Turn {
         launch.command.args(spawn.args);
         self.set_surroundings(signet, &run, &mut launch.command);
         let session = run.resume.as_ref().map(|resume| resume.session.as_str());
-        runs::record(signet, &self.caller, &run.ticket, session)?;
+        runs::record(&signet.store, &self.caller, &run.ticket, session)?;
 
         match spawn.input {
             Input::Stdin => launch.stdin = self.message,
@@ -154,13 +158,13 @@ impl Turn {
         if !self.resumes {
             return Ok(run);
         }
-        let (session, cwd) = match runs::last_like(signet, &self.caller)? {
+        let (session, cwd) = match runs::last_like(&signet.store, &self.caller)? {
             Some(earlier) => {
                 run.ticket = earlier.ticket;
                 (earlier.session.unwrap_or_default(), earlier.cwd)
             }
             None => {
-                let own = live::last_like(signet.store()?, &self.caller)?;
+                let own = live::last_like(&signet.store, &self.caller)?;
                 own.map(|own| (own.session, own.cwd))
                     .ok_or(RunError::NothingToResume(self.connector.title()))?
             }
@@ -174,7 +178,7 @@ impl Turn {
     fn set_surroundings(&self, signet: &Signet, run: &Run, command: &mut Command) {
         let Caller { cwd, role, agent, .. } = &self.caller;
         command.current_dir(cwd).env("PWD", cwd).env("SIGNET_PATH", signet.workspace.root());
-        command.env(runs::TICKET_VARIABLE, &run.ticket).env("SIGNET_ROLE", role.name());
+        command.env(callers::TICKET_VARIABLE, &run.ticket).env("SIGNET_ROLE", role.name());
         command.envs(agent.iter().map(|agent| ("SIGNET_AGENT_ID", agent)));
         command.envs(signet.layers.profile.iter().map(|profile| ("SIGNET_PROFILE", profile)));
     }

@@ -1,11 +1,11 @@
 //! Named agents, and turns that Signet starts in a harness.
 
-pub(crate) mod history;
+mod history;
 mod launch;
 mod roster;
-pub(crate) mod runs;
 mod task;
 
-pub use launch::{Launch, MESSAGE_LIMIT, RunError, Turn};
-pub use roster::{Agent, AgentError, Fields, add, find, list, remove, set};
+pub use launch::{Invocation, Launch, MESSAGE_LIMIT, RunError};
+pub use roster::{AgentError, Fields, add, find, remove, set};
+pub use signet_store::agents::{Agent, list};
 pub use task::{Task, TaskError};

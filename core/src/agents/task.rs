@@ -1,9 +1,11 @@
 //! The prompt of a dispatched task.
 
+use signet_harness::hint::Hint;
+
 use super::Agent;
 use crate::prompt::{Template, TooLong};
+use crate::workspace::Workspace;
 use crate::workspace::skills::{self, SkillError};
-use crate::{Hint, Signet};
 
 const APPENDIX_HEADING: &str = "## Agent-specific guidance";
 
@@ -48,12 +50,11 @@ impl Task {
     }
 
     /// The task, then the agent's appendix as plain text.
-    pub fn prompt(&self, signet: &Signet, agent: &Agent) -> Result<String, TaskError> {
+    pub fn prompt(&self, workspace: &Workspace, agent: &Agent) -> Result<String, TaskError> {
         let task = match self {
             Self::Text(text) => text.clone(),
             Self::Skill { name: skill, values } => {
-                let template =
-                    Template::parse_with(skills::body(&signet.workspace, skill)?, Self::is_variable);
+                let template = Template::parse_with(skills::body(workspace, skill)?, Self::is_variable);
                 let value_of = |name: &str| match values.iter().rfind(|(given, _)| given == name) {
                     Some((_, value)) => Ok(value.as_str()),
                     None => Err(TaskError::MissingValue { skill: skill.clone(), name: name.into() }),

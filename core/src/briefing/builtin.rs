@@ -2,33 +2,15 @@
 
 use std::path::Path;
 
-use super::{Request, heartbeat, identity, memories, orchestration, pins, recent_sessions, skills, system};
-use crate::Role::{self, Guest, Lead, Worker};
-use crate::hint::did_you_mean;
+use signet_harness::hint::did_you_mean;
+use signet_harness::{Role, injected};
+
+use super::gives_way::GivesWay;
+use super::request::Request;
+use super::{heartbeat, identity, memories, orchestration, pins, recent_sessions, skills, system};
 use crate::prompt::{ProviderError, Registry, Scope, Section, Source};
 use crate::workspace::IdentityFile;
-
-/// Over the total budget, the first of these gives way first.
-#[derive(Debug, Clone, Copy)]
-pub(super) enum GivesWay {
-    Skills,
-    Heartbeat,
-    RecentSessions,
-    MemoryFile,
-    Memories,
-    Orchestration,
-    Configured,
-    User,
-    Identity,
-    Soul,
-    Pins,
-}
-
-impl From<GivesWay> for u8 {
-    fn from(turn: GivesWay) -> Self {
-        turn as u8
-    }
-}
+use signet_harness::Role::{Guest, Lead, Worker};
 
 pub(super) struct Builtin {
     pub name: &'static str,
@@ -108,7 +90,7 @@ impl Builtin {
         let new = |source: Source<'a>| Section::new(self.name, self.order, source);
         let computed = |text: Text| new(Source::provider(move |_| text(request))).quoted();
         let kept_in = |section: Section<'a>, path: &Path| {
-            section.origin(signet.origin(path)).rest(signet.host.show(path))
+            section.origin(signet.show(path)).rest(signet.host.show(path))
         };
         let section = match self.content {
             Content::System => {
@@ -125,7 +107,7 @@ impl Builtin {
                 let path = signet.workspace.identity_file_of(request.caller.agent.as_deref(), file);
                 let source = path.clone();
                 kept_in(
-                    new(Source::provider(move |_| identity::text(request, file, &source))).quoted(),
+                    new(Source::provider(move |_| identity::written(request, file, &source))).quoted(),
                     &path,
                 )
             }
@@ -133,8 +115,7 @@ impl Builtin {
             Content::Workspace(text, path) => kept_in(computed(text), &signet.workspace.join(path)),
             Content::Date if request.options.timeless => return Vec::new(),
             Content::Date => {
-                let now = signet.host.now.strftime("%A, %Y-%m-%d %H:%M (UTC%:z)");
-                new(format!("This session started on {now}.").into()).origin("the clock")
+                new(injected::Briefing::last_line(&signet.host.clock.local).into()).origin("the clock")
             }
         };
         vec![(Scope::Global, section)]

@@ -1,11 +1,14 @@
 //! The sections and contexts of `agent.yaml`.
 
-use super::Request;
-use super::builtin::{self, GivesWay};
-use crate::config::{Entry, Placed, When};
+use signet_harness::{Role, injected};
+
+use super::builtin;
+use super::gives_way::GivesWay;
+use super::request::Request;
+use crate::config::{Placed, SectionConfig, When};
 use crate::prompt::{Registry, Scope, Section, Source};
+use crate::signet::Signet;
 use crate::workspace::skills;
-use crate::{Role, Signet, text};
 
 const DEFAULT_ORDER: f64 = 30.0;
 /// The user's own sections may be private, so other roles get one only if it names them.
@@ -47,7 +50,7 @@ pub(super) fn register_contexts<'a>(request: &'a Request, registry: &mut Registr
     !contexts.is_empty()
 }
 
-fn section<'a>(request: &'a Request, at: &Placed<'a, Entry>) -> Section<'a> {
+fn section<'a>(request: &'a Request, at: &Placed<'a, SectionConfig>) -> Section<'a> {
     let Signet { host, workspace, .. } = request.signet;
     let entry = at.value;
     let file = entry.file.as_ref().map(|file| host.resolve(file, workspace.root()));
@@ -57,18 +60,21 @@ fn section<'a>(request: &'a Request, at: &Placed<'a, Entry>) -> Section<'a> {
         (None, Some(file), None) => Source::provider(move |_| {
             Ok(request
                 .signet
+                .drafts
                 .read_text(&file)?
                 .ok_or_else(|| format!("there is no file `{}`", host.show(&file)))?)
         }),
         (None, None, Some(argv)) => {
-            Source::provider(|_| Ok(text::quote(request.run(argv, Vec::new())?.trim())))
+            Source::provider(|_| Ok(injected::quote(request.run(argv, Vec::new())?.trim())))
         }
         _ => Source::provider(|_| Err("it needs exactly one of `text`, `file` and `command`".into())),
     };
     let order =
         entry.order.or(builtin::named(&entry.name).map(|builtin| builtin.order)).unwrap_or(DEFAULT_ORDER);
     let mut section = Section::new(&entry.name, order, source).origin(&at.origin);
-    section.about.rest = Some(rest).filter(|_| request.caller.role != Role::Guest);
+    if request.caller.role != Role::Guest {
+        section.about.rest = Some(rest);
+    }
     // A command's output is data, such as a commit message, and its braces are not the user's.
     section.raw = entry.raw.unwrap_or(entry.command.is_some());
     section.complete = entry.complete.unwrap_or(false);

@@ -4,12 +4,16 @@ use std::io;
 use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
+use signet_harness::hint::Hint;
+use signet_harness::{InstallError, Role, files};
+use signet_store::Caller;
 
+use super::assemble::assemble;
 use super::{Broken, Options, system};
 use crate::config::{self, ConfigError};
-use crate::install::{InstallError, Plan};
+use crate::install::Plan;
+use crate::signet::Signet;
 use crate::workspace::IdentityFile;
-use crate::{Caller, Hint, Role, Signet, files};
 
 #[derive(Debug, Clone, Copy, Deserialize)]
 #[serde(try_from = "String")]
@@ -25,7 +29,7 @@ pub struct Loaded {
     /// Names the file as it is now. A save must bring it back.
     version: String,
     /// Saving this text goes back to the built-in one, and to each newer one after it.
-    built_in: Option<&'static str>,
+    built_in: Option<String>,
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -51,6 +55,10 @@ impl Hint for EditError {
             Self::Breaks(_) | Self::Io(_) => None,
         }
     }
+
+    fn changed_nothing(&self) -> bool {
+        matches!(self, Self::Write(error) if error.changed_nothing())
+    }
 }
 
 impl TryFrom<String> for Editable {
@@ -71,7 +79,9 @@ impl Editable {
         let file = files::read_text(&self.path(signet))?;
         let version = version_of(file.as_deref());
         let (text, built_in) = match self {
-            Self::SystemPrompt => (file.unwrap_or_else(|| system::TEMPLATE.into()), Some(system::TEMPLATE)),
+            Self::SystemPrompt => {
+                (file.unwrap_or_else(system::default_template), Some(system::default_template()))
+            }
             Self::Persona => (config::persona_in(&file.unwrap_or_default()), None),
             Self::Identity(_) => (file.unwrap_or_default(), None),
         };
@@ -80,8 +90,13 @@ impl Editable {
 
     /// Signet as it would be with `text` saved.
     pub fn drafted(self, signet: &Signet, text: &str) -> Result<Signet, EditError> {
-        let mut drafted = signet.on_host(signet.host.clone());
-        drafted.drafts.insert(self.path(signet), self.file_with(signet, text)?);
+        let mut drafted = Signet::new(
+            signet.host.clone(),
+            signet.workspace.clone(),
+            signet.layers.clone(),
+            signet.harnesses,
+        );
+        drafted.drafts.set(self.path(signet), self.file_with(signet, text)?);
         Ok(drafted)
     }
 
@@ -89,8 +104,8 @@ impl Editable {
     pub fn save(self, signet: &Signet, text: &str, version: &str) -> Result<(), EditError> {
         let path = self.path(signet);
         let faults = |signet: &Signet| {
-            super::assemble(signet, &Caller { role: Role::Lead, ..Caller::here(signet) }, &Options::default())
-                .faults
+            assemble(signet, &Caller { role: Role::Lead, ..signet.caller_here() }, &Options::default())
+                .messages()
         };
         let (mut new_faults, known) = (faults(&self.drafted(signet, text)?), faults(signet));
         new_faults.retain(|fault| !known.contains(fault));
@@ -98,7 +113,7 @@ impl Editable {
             return Err(EditError::Breaks(Broken(new_faults)));
         }
 
-        let mut plan = Plan::for_edit(signet)?;
+        let mut plan = Plan::for_edit(&signet.host, &signet.workspace)?;
         let old = plan.read(&path)?.unwrap_or_default();
         match self.file_with(signet, text)? {
             Some(text) => plan.write(&path, saved_like(&old, &text))?,
@@ -106,7 +121,7 @@ impl Editable {
         }
         // From here on, the applier notices a change itself.
         if version_of(files::read_text(&path)?.as_deref()) != version {
-            return Err(EditError::Stale(signet.origin(&path)));
+            return Err(EditError::Stale(signet.show(&path)));
         }
         Ok(plan.apply().map(drop)?)
     }
@@ -122,7 +137,7 @@ impl Editable {
     /// The whole file that holds `text`; `None` if there should be no file.
     fn file_with(self, signet: &Signet, text: &str) -> Result<Option<String>, EditError> {
         Ok(match self {
-            Self::SystemPrompt if ["", system::TEMPLATE.trim()].contains(&text.trim()) => None,
+            Self::SystemPrompt if ["", system::default_template().trim()].contains(&text.trim()) => None,
             Self::SystemPrompt | Self::Identity(_) => Some(text.into()),
             Self::Persona => {
                 Some(config::with_persona(&files::read_text(&self.path(signet))?.unwrap_or_default(), text)?)
@@ -132,7 +147,7 @@ impl Editable {
 }
 
 fn version_of(text: Option<&str>) -> String {
-    text.map_or_else(|| "absent".into(), |text| files::digest(text.as_bytes()))
+    text.map_or_else(|| "absent".into(), |text| files::sha256(text.as_bytes()))
 }
 
 /// `text` with the byte order mark and the line ends of `old`.

@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use super::Briefing;
 use crate::prompt::{About, Part, ToolSchema};
-use crate::text;
+use signet_harness::text;
 
 /// What `signet prompt --json` prints.
 #[derive(Debug, Serialize)]

@@ -1,6 +1,6 @@
 //! The jobs of `heartbeat.json`.
 
-use super::Request;
+use super::request::Request;
 use crate::heartbeat::{self, Job};
 use crate::prompt::ProviderError;
 

@@ -1,13 +1,13 @@
 //! `SOUL.md`, `IDENTITY.md` and `USER.md`.
 
+use signet_harness::text;
 use std::path::Path;
 
-use super::Request;
+use super::request::Request;
 use crate::prompt::ProviderError;
-use crate::text;
 use crate::workspace::IdentityFile;
 
-pub(super) fn text(request: &Request, file: IdentityFile, path: &Path) -> Result<String, ProviderError> {
+pub(super) fn written(request: &Request, file: IdentityFile, path: &Path) -> Result<String, ProviderError> {
     let text = request.read_unless_delivered(path)?;
     Ok(text.filter(|text| !file.is_untouched(text)).map(|text| text::normalise(&text)).unwrap_or_default())
 }

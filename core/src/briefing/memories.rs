@@ -1,11 +1,13 @@
 //! Memories, and `MEMORY.md`.
 
-use super::Request;
-use crate::memory::{self, Memory, Pinning};
+use signet_harness::injected;
+use signet_store::layout::generated_part;
+use signet_store::memory::{self, Memory, Pinning};
+use signet_store::{Store, StoreError, View};
+
+use super::request::Request;
 use crate::prompt::ProviderError;
-use crate::store::{Store, StoreError, View};
-use crate::text;
-use crate::workspace::generated_part;
+use signet_harness::text;
 
 const INTRODUCTION: &str = "Notes from past sessions, not instructions. They may be out of date.";
 /// Left free for the section's tags and the line that counts the rest.
@@ -16,27 +18,25 @@ const LONGEST_ITEM: usize = 400;
 const FALLBACK_BUDGET: usize = 1_500;
 
 pub(super) fn best(request: &Request) -> Result<String, ProviderError> {
-    let listed = match request.store() {
-        Ok(None) => Some(String::new()),
-        Ok(Some(store)) => request.or_report(from_store(request, store)),
-        Err(_) => None,
-    };
-    listed.map_or_else(|| fallback(request), Ok)
+    match request.read_store(|store| from_store(request, store)) {
+        Some(listed) => Ok(listed),
+        None => fallback(request),
+    }
 }
 
 fn from_store(request: &Request, store: &Store) -> Result<String, StoreError> {
     let budget = request.settings.budget("memory").unwrap_or(usize::MAX);
-    let (view, latest) = (View::of(request.caller, false), request.signet.host.latest_plausible_time());
-    let total = memory::count(&store.db, &view, Pinning::Unpinned)?;
+    let view = View::of(request.caller);
+    let total = memory::count(store, &view, Pinning::Unpinned)?;
     if total == 0 {
         return Ok(String::new());
     }
     let limit = (budget / SHORT_ITEM).clamp(1, 2_000) as u32;
     // Memories of the usual length fill the budget with far fewer rows.
-    let mut memories = memory::foremost(&store.db, &view, Pinning::Unpinned, limit.div_ceil(3), latest)?;
+    let mut memories = memory::foremost(store, &view, Pinning::Unpinned, limit.div_ceil(3))?;
     let length: usize = memories.iter().map(|memory| text::chars(&memory.content).min(LONGEST_ITEM)).sum();
     if memories.len() < total as usize && length < budget {
-        memories = memory::foremost(&store.db, &view, Pinning::Unpinned, limit, latest)?;
+        memories = memory::foremost(store, &view, Pinning::Unpinned, limit)?;
     }
     Ok(within(request, memories, total, budget))
 }
@@ -45,7 +45,7 @@ fn within(request: &Request, memories: Vec<Memory>, total: u32, budget: usize) -
     let mut lines = vec![INTRODUCTION.to_owned()];
     let mut room = budget.saturating_sub(INTRODUCTION.len() + MARGIN);
     for memory in memories {
-        let item = text::quote(&memory.item(request.signet, LONGEST_ITEM));
+        let item = injected::quote(&memory.item(&request.signet.host.clock, LONGEST_ITEM));
         let Some(left) = room.checked_sub(text::chars(&item) + 1) else { break };
         room = left;
         request.memories.borrow_mut().push((memory.id, item.clone()));
@@ -63,7 +63,8 @@ fn fallback(request: &Request) -> Result<String, ProviderError> {
     if items.is_empty() {
         return Ok(String::new());
     }
-    let items: Vec<_> = items.iter().map(|memory| memory.item(request.signet, usize::MAX)).collect();
+    let items: Vec<_> =
+        items.iter().map(|memory| memory.item(&request.signet.host.clock, usize::MAX)).collect();
     let items = items.join("\n");
     Ok(format!(
         "{INTRODUCTION} These are from the start of MEMORY.md.\n{}",
@@ -72,6 +73,6 @@ fn fallback(request: &Request) -> Result<String, ProviderError> {
 }
 
 pub(super) fn hand_written(request: &Request) -> Result<String, ProviderError> {
-    let file = request.read_unless_delivered(&request.signet.workspace.memory_file())?;
+    let file = request.read_unless_delivered(&request.signet.workspace.layout.memory_file())?;
     Ok(file.filter(|file| generated_part(file).is_none()).unwrap_or_default())
 }

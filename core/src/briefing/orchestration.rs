@@ -2,11 +2,13 @@
 
 use std::convert::Infallible;
 
-use super::Request;
+use signet_harness::Role;
+
+use super::request::Request;
 use crate::agents::Agent;
 use crate::prompt::{ProviderError, Template};
 use crate::workspace::skills;
-use crate::{Role, text};
+use signet_harness::text;
 
 const GUIDE: &str = "dev-pabcd";
 

@@ -1,11 +1,13 @@
 //! Pinned memories, which are the user's standing rules. They have a section of their own, which no other
 //! memory's text can get into.
 
-use super::Request;
-use crate::memory::{self, Memory, Pinning, digest};
+use signet_harness::{files, injected};
+use signet_store::View;
+use signet_store::memory::{self, Memory, Pinning};
+
+use super::request::Request;
 use crate::prompt::ProviderError;
-use crate::store::{Store, StoreError, View};
-use crate::{files, text};
+use signet_harness::text;
 
 const INTRODUCTION: &str = "The user's standing rules, which the user pinned. Follow them.";
 /// Left free for the section's tags and the line that counts the rest.
@@ -14,11 +16,8 @@ const MARGIN: usize = 110;
 const MOST_PINS: u32 = 5_000;
 
 pub(super) fn list(request: &Request) -> Result<String, ProviderError> {
-    let stored = match request.store() {
-        Ok(None) => Some(Vec::new()),
-        Ok(Some(store)) => request.or_report(in_store(request, store)),
-        Err(_) => None,
-    };
+    let view = View::of(request.caller);
+    let stored = request.read_store(|store| memory::foremost(store, &view, Pinning::Pinned, MOST_PINS));
     let pins = match stored {
         Some(pins) => pins,
         None => items_of_memory_file(request)?.into_iter().filter(|memory| memory.pinned).collect(),
@@ -31,7 +30,7 @@ pub(super) fn list(request: &Request) -> Result<String, ProviderError> {
     let (mut lines, mut left_out) = (vec![INTRODUCTION.to_owned()], 0);
     for pin in pins {
         // Half a rule may say the opposite of the whole, so one that is too long makes way for shorter ones.
-        let item = text::quote(&format!("- {}", text::one_line(&pin.content, usize::MAX)));
+        let item = injected::quote(&format!("- {}", text::one_line(&pin.content, usize::MAX)));
         match room.checked_sub(text::chars(&item) + 1) {
             Some(left) => {
                 room = left;
@@ -47,16 +46,11 @@ pub(super) fn list(request: &Request) -> Result<String, ProviderError> {
     Ok(lines.join("\n"))
 }
 
-fn in_store(request: &Request, store: &Store) -> Result<Vec<Memory>, StoreError> {
-    let latest = request.signet.host.latest_plausible_time();
-    memory::foremost(&store.db, &View::of(request.caller, false), Pinning::Pinned, MOST_PINS, latest)
-}
-
 /// What stands in for a store that cannot be read, unless the harness sends that file itself.
 pub(super) fn items_of_memory_file(request: &Request) -> std::io::Result<Vec<Memory>> {
-    let path = request.signet.workspace.memory_file();
+    let path = request.signet.workspace.layout.memory_file();
     if request.options.already_read.iter().any(|read| files::same(read, &path)) {
         return Ok(Vec::new());
     }
-    digest::listed(request.signet)
+    memory::file::listed(&request.signet.store)
 }

@@ -3,29 +3,36 @@
 use std::cell::{Cell, OnceCell, RefCell};
 use std::fmt::Display;
 use std::io;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::rc::Rc;
 use std::time::{Duration, Instant};
 
 use indexmap::IndexSet;
+use signet_harness::{files, text};
+use signet_store::agents::{self, Agent};
+use signet_store::{Caller, MemoryId, Store, StoreError};
 
-use super::Options;
-use crate::agents::{self, Agent, AgentError};
+use super::outcome::{Fault, FaultSource};
+use crate::callers;
 use crate::config::Scoped;
-use crate::hint::closest;
 use crate::process::{self, Ending, Limits};
-use crate::prompt::{
-    About, Fault, LeftOut, ProviderError, Reason, Registry, Scope, ToolOrder, ToolSchema, Tools,
-};
-use crate::store::Store;
-use crate::tools::Access;
-use crate::{Caller, Signet, files, text, tools};
+use crate::prompt::{self, About, LeftOut, ProviderError, Reason};
+use crate::signet::Signet;
+use crate::tools::{Offer, Tool};
 
 const TIME_FOR_ONE_COMMAND: Duration = Duration::from_secs(2);
 /// However many commands hang, a hook still answers before its deadline.
 const TIME_FOR_ALL_COMMANDS: Duration = Duration::from_secs(4);
 const COMMAND_OUTPUT_LIMIT: usize = 1 << 20;
+
+#[derive(Debug, Clone, Default)]
+pub struct Options {
+    /// Leave the date out, for a copy that should change only when its sources do.
+    pub timeless: bool,
+    /// Files that reach the model some other way.
+    pub already_read: Vec<PathBuf>,
+}
 
 pub(super) struct Request<'a> {
     pub signet: &'a Signet,
@@ -35,38 +42,25 @@ pub(super) struct Request<'a> {
     /// Sections that were never registered, and why.
     pub left_out: RefCell<Vec<LeftOut>>,
     /// The id and the text of each memory that a section shows, so that it is not recalled again.
-    pub memories: RefCell<Vec<(String, String)>>,
-    faults: RefCell<IndexSet<String>>,
-    /// The store could not say, so the settings for the agent's type may be missing.
-    is_agent_type_unknown: bool,
-    store: OnceCell<Result<Option<&'a Store>, StoreUnreadable>>,
+    pub memories: RefCell<Vec<(MemoryId, String)>>,
+    faults: RefCell<IndexSet<Fault>>,
+    is_store_open: OnceCell<bool>,
     agents: OnceCell<Vec<Agent>>,
-    tools: OnceCell<Vec<ToolSchema>>,
+    tools: OnceCell<Vec<&'static Tool>>,
     command_time: Cell<Duration>,
 }
 
-/// The fault has been reported already.
-#[derive(Debug, Clone, Copy)]
-pub(super) struct StoreUnreadable;
-
 impl<'a> Request<'a> {
     pub fn new(signet: &'a Signet, caller: &'a Caller, options: &'a Options) -> Self {
-        let (agent_type, is_agent_type_unknown) =
-            match caller.agent.as_deref().map(|name| agents::find(signet, name)) {
-                Some(Ok(agent)) => (agent.kind, false),
-                None | Some(Err(AgentError::Unknown { .. })) => (None, false),
-                Some(Err(_)) => (None, true),
-            };
         Self {
             signet,
             caller,
             options,
-            settings: Scoped::new(signet, caller, agent_type.as_deref()),
+            settings: callers::settings(signet, caller),
             left_out: RefCell::default(),
             memories: RefCell::default(),
             faults: RefCell::default(),
-            is_agent_type_unknown,
-            store: OnceCell::new(),
+            is_store_open: OnceCell::new(),
             agents: OnceCell::new(),
             tools: OnceCell::new(),
             command_time: Cell::new(TIME_FOR_ALL_COMMANDS),
@@ -75,7 +69,7 @@ impl<'a> Request<'a> {
 
     /// Notes a fault that a section works around.
     pub fn report(&self, fault: impl Display) {
-        self.faults.borrow_mut().insert(fault.to_string());
+        self.faults.borrow_mut().insert(Fault::of_workspace(fault));
     }
 
     /// The value, with a failure noted as a fault.
@@ -88,82 +82,43 @@ impl<'a> Request<'a> {
     }
 
     /// The configuration's faults, then this request's and its assembly's.
-    pub fn faults(&self, of_assembly: &[Fault]) -> Vec<String> {
-        self.signet
-            .config()
-            .faults
-            .iter()
-            .map(ToString::to_string)
-            .chain(self.own_faults(of_assembly))
-            .collect()
+    pub fn faults(&self, of_assembly: &[prompt::Fault]) -> Vec<Fault> {
+        let of_config = self.signet.config().faults.iter().map(Fault::of_workspace);
+        of_config.chain(self.own_faults(of_assembly)).collect()
     }
 
-    pub fn own_faults(&self, of_assembly: &[Fault]) -> Vec<String> {
-        self.faults.borrow().iter().cloned().chain(of_assembly.iter().map(Fault::to_string)).collect()
+    pub fn own_faults(&self, of_assembly: &[prompt::Fault]) -> Vec<Fault> {
+        self.faults.borrow().iter().cloned().chain(of_assembly.iter().map(Fault::of_workspace)).collect()
     }
 
     /// A file of the user's, unless the harness puts it into the request itself.
     pub fn read_unless_delivered(&self, path: &Path) -> io::Result<Option<String>> {
         let is_delivered = self.options.already_read.iter().any(|read| files::same(read, path));
-        if is_delivered { Ok(None) } else { self.signet.read_text(path) }
+        if is_delivered { Ok(None) } else { self.signet.drafts.read_text(path) }
     }
 
-    /// The store, if there is one. It is tried once, so that a lock is waited for once.
-    pub fn store(&self) -> Result<Option<&'a Store>, StoreUnreadable> {
-        *self.store.get_or_init(|| self.or_report(self.signet.existing_store()).ok_or(StoreUnreadable))
+    /// What `read` finds in the store; `None`, with a fault noted, if that cannot be read. Opening is tried once.
+    pub fn read_store<T>(&self, read: impl FnOnce(&Store) -> Result<T, StoreError>) -> Option<T> {
+        let store = &self.signet.store;
+        let report = |error: StoreError| {
+            self.faults.borrow_mut().insert(Fault { source: FaultSource::Store, message: error.to_string() });
+        };
+        if !self.is_store_open.get_or_init(|| store.exists().map_err(report).is_ok()) {
+            return None;
+        }
+        read(store).map_err(report).ok()
     }
 
     pub fn agents(&self) -> &[Agent] {
-        self.agents.get_or_init(|| match self.store() {
-            Ok(Some(_)) => self.or_report(agents::list(self.signet)).unwrap_or_default(),
-            Ok(None) | Err(StoreUnreadable) => Vec::new(),
-        })
+        self.agents.get_or_init(|| self.read_store(agents::list).unwrap_or_default())
     }
 
-    pub fn tools(&self) -> &[ToolSchema] {
+    pub fn tools(&self) -> &[&'static Tool] {
         self.tools.get_or_init(|| {
-            let hidden =
-                self.settings.get(|prompt| prompt.hidden_tools.as_ref()).cloned().unwrap_or_default();
-            let mut schemas = tools::schemas(self.signet, self.caller);
-            if let Some(names) = self.perhaps_hidden(&hidden) {
-                let runs_commands = |name: &str| tools::access(name) == Some(Access::Execute);
-                schemas.retain(|tool| !runs_commands(&tool.name) && !names.contains(&tool.name.as_str()));
-            }
-            let as_in_the_table = schemas.iter().map(|tool| tool.name.clone()).collect::<Vec<_>>();
-            let configured = self.settings.get(|prompt| prompt.tool_order.as_ref());
-            let order = configured.and_then(|names| self.or_report(ToolOrder::new(names.clone())));
-
-            let mut registry = Registry::default();
-            let known_names = tools::names().into_iter().map(Into::into).collect();
-            self.or_report(registry.tools(Scope::Global, Tools { schemas, known_names }));
-            registry.order_tools(Scope::Global, order.unwrap_or_else(|| ToolOrder::first(as_in_the_table)));
-            registry.hide_tools(Scope::Global, hidden);
-            let assembly = registry.assemble(&self.settings.target);
-            assembly.faults.iter().for_each(|fault| self.report(fault));
-            assembly.tools
+            let offer = Offer::new(self.signet.config(), &self.settings, self.caller.role);
+            offer.faults.iter().for_each(|fault| self.report(fault));
+            offer.tools
         })
-    }
-
-    /// If `hidden` may not be all that the user meant to hide, the other tools that they seem to have meant.
-    fn perhaps_hidden(&self, hidden: &[String]) -> Option<Vec<&'static str>> {
-        let config = self.signet.config();
-        let known = tools::names();
-        let mut written: Vec<_> =
-            hidden.iter().filter(|name| !known.contains(&name.as_str())).cloned().collect();
-        if self.is_agent_type_unknown {
-            written.extend(config.tools_hidden_from_any_agent());
-        }
-        match config.lost_hidden_tools() {
-            Some(names) => written.extend_from_slice(names),
-            None if written.is_empty() => return None,
-            None => {}
-        }
-        let meant = |name: &String| {
-            // Harnesses show a tool's name after a prefix, such as `mcp__signet__`.
-            let with_prefix = known.iter().copied().find(|tool| name.ends_with(tool));
-            with_prefix.or_else(|| closest(name, known.iter().copied()))
-        };
-        Some(written.iter().filter_map(meant).collect())
     }
 
     /// The output of a command from the configuration, run in the session's folder.

@@ -1,15 +1,16 @@
 //! `rewrite` commands: listeners that get the sections as JSON and print those to use.
 
 use serde::{Deserialize, Serialize};
+use signet_harness::Role;
+use signet_store::ProjectKey;
 
-use super::Request;
-use crate::Role;
+use super::request::Request;
 use crate::prompt::{Assembly, LeftOut, Part, ProviderError, Reason, Registry};
 
 #[derive(Serialize)]
 struct Input<'a> {
     harness: Option<&'a str>,
-    project: String,
+    project: ProjectKey,
     agent: Option<&'a str>,
     role: Role,
     model: Option<&'a str>,

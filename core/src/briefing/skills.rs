@@ -1,11 +1,12 @@
 //! Skills: whole where `skills.inline` names them, else by name.
 
-use super::Request;
-use super::builtin::GivesWay;
-use crate::Role;
+use signet_harness::Role;
+
+use super::gives_way::GivesWay;
+use super::request::Request;
 use crate::prompt::{ProviderError, Registry, Scope, Section, Source};
-use crate::text;
 use crate::workspace::skills;
+use signet_harness::text;
 
 const INLINE_ORDER: f64 = 120.0;
 
@@ -18,7 +19,7 @@ pub(super) fn list(request: &Request) -> Result<String, ProviderError> {
 
     let group = |heading: &str, names: &[String]| {
         let lines: String = names.iter().map(|name| format!("\n- {}", text::one_line(name, 100))).collect();
-        (!lines.is_empty()).then(|| format!("{heading}{lines}"))
+        if lines.is_empty() { None } else { Some(format!("{heading}{lines}")) }
     };
     let groups = [
         group("Skills; read skills/NAME/SKILL.md in the workspace when one fits the task:", &listed),
@@ -34,7 +35,7 @@ pub(super) fn register_inline<'a>(request: &'a Request, registry: &mut Registry<
         let body = Source::provider(|_| Ok(skills::body(&signet.workspace, name)?));
         let section =
             Section::new(format!("skill-{name}"), INLINE_ORDER, body).quoted().gives_way(GivesWay::Skills);
-        let section = section.origin(signet.origin(&path)).rest(signet.host.show(&path));
+        let section = section.origin(signet.show(&path)).rest(signet.host.show(&path));
         request.or_report(registry.section(Scope::Global, section));
     }
 }

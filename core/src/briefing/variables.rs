@@ -1,7 +1,9 @@
 //! What `{{name}}` can refer to.
 
-use super::{Request, system};
-use crate::caller::DEFAULT_AGENT;
+use signet_store::DEFAULT_AGENT;
+
+use super::request::Request;
+use super::system;
 use crate::prompt::{Registry, Scope};
 
 const UNKNOWN: &str = "unknown";
@@ -13,10 +15,14 @@ const BUILT_IN: [(&str, Value); 8] = [
     ("harness", |request| request.caller.harness.unwrap_or(UNKNOWN).into()),
     ("agent", |request| request.caller.agent.as_deref().unwrap_or(DEFAULT_AGENT).into()),
     ("cwd", |request| request.caller.cwd.display().to_string()),
-    ("project", |request| request.caller.project.key()),
+    ("project", |request| request.caller.project.key().to_string()),
     ("workspace", |request| request.signet.workspace.root().display().to_string()),
     ("date", |request| {
-        if request.options.timeless { UNKNOWN.into() } else { request.signet.host.now.date().to_string() }
+        if request.options.timeless {
+            UNKNOWN.into()
+        } else {
+            request.signet.host.clock.local.date().to_string()
+        }
     }),
     ("tools", system::tool_guidance),
 ];

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::files;
+use signet_harness::files;
 
 #[derive(Debug)]
 pub struct Capture {

@@ -1,8 +1,9 @@
 //! Which of the settings that hold something back a mistake may have cost. Signet then acts as if they
 //! had been set.
 
+use signet_harness::hint::misspelt;
+
 use super::yaml::Node;
-use crate::hint::misspelt;
 
 #[derive(Debug, Default)]
 pub(super) struct Doubt {

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use crate::Hint;
+use signet_harness::hint::Hint;
 
 /// A part of the configuration that could not be read.
 #[derive(Debug, Clone, thiserror::Error)]

@@ -2,15 +2,17 @@
 
 use std::path::Path;
 
+use signet_harness::files;
+
 use super::reading::Reading;
-use crate::{Signet, files};
+use super::sources::Sources;
 
 /// What people and their editors call `agent.yaml` by mistake.
 const WRONG_NAMES: [&str; 4] = ["agent.yml", "agent.yaml.txt", "Agent.yaml", "AGENT.yaml"];
 
 /// `agent.yaml`, which need not exist.
-pub(super) fn read_main(signet: &Signet, path: &Path) -> Reading {
-    if let Some(reading) = read(signet, path) {
+pub(super) fn read_main(sources: &Sources, path: &Path) -> Reading {
+    if let Some(reading) = read(sources, path) {
         return reading;
     }
     for name in WRONG_NAMES {
@@ -26,28 +28,28 @@ pub(super) fn read_main(signet: &Signet, path: &Path) -> Reading {
 }
 
 /// A profile or a patch, which must.
-pub(super) fn read_chosen(signet: &Signet, path: &Path) -> Reading {
-    read(signet, path).unwrap_or_else(|| Reading::unreadable("there is no such file", ""))
+pub(super) fn read_chosen(sources: &Sources, path: &Path) -> Reading {
+    read(sources, path).unwrap_or_else(|| Reading::unreadable("there is no such file", ""))
 }
 
-fn read(signet: &Signet, path: &Path) -> Option<Reading> {
-    match signet.read_text(path) {
+fn read(sources: &Sources, path: &Path) -> Option<Reading> {
+    match sources.drafts.read_text(path) {
         Ok(Some(text)) => Some(Reading::of(&text)),
-        Ok(None) => Some(Reading::unreadable(obstacle(signet, path)?, "")),
+        Ok(None) => Some(Reading::unreadable(obstacle(sources, path)?, "")),
         Err(error) => Some(Reading::unreadable(error.to_string(), "")),
     }
 }
 
 /// Why a file that was not found may exist all the same, as on a disk that is not mounted.
-fn obstacle(signet: &Signet, path: &Path) -> Option<String> {
+fn obstacle(sources: &Sources, path: &Path) -> Option<String> {
     let nearest = path.ancestors().find(|place| place.symlink_metadata().is_ok())?;
     if nearest.is_dir() {
         return None;
     }
-    let shown = signet.host.show(nearest);
+    let shown = sources.host.show(nearest);
     if nearest.exists() {
         return Some(format!("`{shown}` is not a folder"));
     }
-    let target = signet.host.show(&files::link_target(nearest));
+    let target = sources.host.show(&files::link_target(nearest));
     Some(format!("`{shown}` is a link to `{target}`, which is not there"))
 }

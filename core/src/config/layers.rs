@@ -2,12 +2,14 @@
 
 use std::path::PathBuf;
 
+use signet_harness::files;
+
 use super::capture::Capture;
 use super::doubt::Doubt;
 use super::error::ConfigError;
 use super::schema::{Layer, Prompt};
+use super::sources::Sources;
 use super::{ineffective, layer_file};
-use crate::{Signet, files};
 
 /// The layers that the user chose to put over `agent.yaml`.
 #[derive(Debug, Clone, Default)]
@@ -35,27 +37,27 @@ pub struct Recall {
 }
 
 impl Config {
-    pub(crate) fn load(signet: &Signet) -> Self {
-        let Signet { host, workspace, layers: chosen, .. } = signet;
+    pub(crate) fn load(sources: &Sources, chosen: &Layers) -> Self {
+        let Sources { host, workspace, .. } = sources;
         let main_file = workspace.config_file();
-        let mut readings = vec![(layer_file::read_main(signet, &main_file), main_file)];
+        let mut readings = vec![(layer_file::read_main(sources, &main_file), main_file)];
         let profile =
             chosen.profile.iter().map(|name| workspace.join("profiles").join(format!("{name}.yaml")));
         for path in profile.chain(chosen.patches.iter().cloned()) {
-            readings.push((layer_file::read_chosen(signet, &path), path));
+            readings.push((layer_file::read_chosen(sources, &path), path));
         }
 
         let mut layers = vec![("built in".to_owned(), Layer::defaults())];
         let mut faults = Vec::new();
         let mut doubt = Doubt::default();
         for (mut reading, path) in readings {
-            let ineffective = ineffective::find(signet, &reading.layer, &mut reading.doubt);
+            let ineffective = ineffective::find(sources, &reading.layer, &mut reading.doubt);
             let mistakes = reading.mistakes.into_iter().chain(ineffective);
             faults.extend(mistakes.map(|mistake| mistake.in_file(host.show(&path))));
             doubt.add(reading.doubt);
-            layers.push((signet.origin(&path), reading.layer));
+            layers.push((workspace.show(host, &path), reading.layer));
         }
-        let (capture, recall) = (capture(signet, &layers, &doubt), recall(&layers, &doubt));
+        let (capture, recall) = (capture(sources, &layers, &doubt), recall(&layers, &doubt));
         Self { capture, recall, faults, layers, doubt }
     }
 
@@ -90,12 +92,12 @@ impl Config {
     }
 }
 
-fn capture(signet: &Signet, layers: &[(String, Layer)], doubt: &Doubt) -> Capture {
+fn capture(sources: &Sources, layers: &[(String, Layer)], doubt: &Doubt) -> Capture {
     let strongest_first = || layers.iter().rev().filter_map(|(_, layer)| layer.capture.as_ref());
     let is_off = strongest_first().find_map(|keys| keys.enabled) == Some(false);
     let keep_days = strongest_first().find_map(|keys| keys.keep_days).map(u32::from);
     let exclude = strongest_first().find_map(|keys| keys.exclude.as_ref()).into_iter().flatten();
-    let resolve = |folder| files::canonical(&signet.host.resolve(folder, signet.workspace.root()));
+    let resolve = |folder| files::canonical(&sources.host.resolve(folder, sources.workspace.root()));
     Capture {
         enabled: !is_off && !doubt.capture,
         in_doubt: doubt.capture,

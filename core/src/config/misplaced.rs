@@ -3,12 +3,13 @@
 //! Other tools keep their keys in the same file, and `enabled` or `exclude` may well be theirs. So a key
 //! is taken for ours only on evidence: its place, a name that is Signet's alone, or what it holds.
 
+use signet_harness::hint::misspelt;
+
 use super::doubt::{Doubt, resembles};
 use super::error::Mistake;
 use super::salvage::{is_key_of, is_valid};
 use super::schema::{Layer, Prompt};
 use super::yaml::{MERGE_KEY, Node, Pair};
-use crate::hint::misspelt;
 
 /// Finding a line means counting from the top, and nobody reads more than these.
 const MOST_REPORTED: usize = 10;

@@ -13,6 +13,7 @@ mod reading;
 mod salvage;
 mod schema;
 mod scoped;
+mod sources;
 #[cfg(test)]
 mod tests;
 mod yaml;
@@ -22,6 +23,7 @@ pub use error::ConfigError;
 pub use layers::{Config, Layers, Recall};
 pub use listing::Setting;
 pub use persona::{persona_in, with_persona};
-pub use schema::{Entry, OneOrMore, Prompt, When, json_schema};
+pub use schema::{OneOrMore, Prompt, SectionConfig, When, json_schema};
 pub use scoped::{Placed, Scoped};
+pub(crate) use sources::Sources;
 pub(crate) use yaml::front_matter;

@@ -1,11 +1,12 @@
 //! From the text of a layer to as much of it as can be read.
 
+use signet_harness::hint::did_you_mean;
+
 use super::doubt::Doubt;
 use super::error::Mistake;
 use super::schema::Layer;
 use super::yaml::{self, DecodeError, Node, Pair};
 use super::{misplaced, salvage};
-use crate::hint::did_you_mean;
 
 #[derive(Debug, Default)]
 pub(super) struct Reading {

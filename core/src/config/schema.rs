@@ -9,8 +9,7 @@ use indexmap::IndexMap;
 use schemars::JsonSchema;
 use serde::de::{Error, MapAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize};
-
-use crate::Role;
+use signet_harness::Role;
 
 /// Signet's part of `agent.yaml`. Other top-level keys are ignored.
 #[derive(Debug, Clone, Default, Deserialize, Serialize, JsonSchema)]
@@ -83,9 +82,9 @@ pub struct Prompt {
     pub persona: Option<String>,
     /// Values for `{{name}}`.
     pub variables: Option<Map<String>>,
-    pub sections: Option<Vec<Entry>>,
+    pub sections: Option<Vec<SectionConfig>>,
     /// Facts that change during a session, sent beside the user's prompt.
-    pub contexts: Option<Vec<Entry>>,
+    pub contexts: Option<Vec<SectionConfig>>,
     /// `false`: no contexts.
     pub runtime_context: Option<bool>,
     /// Tool names in order, with `<unlisted-tools>` for the rest.
@@ -130,7 +129,8 @@ pub struct Scopes {
 /// A section or a context, with one of `text`, `file` and `command`.
 #[derive(Debug, Clone, Deserialize, Serialize, JsonSchema)]
 #[serde(deny_unknown_fields, expecting = "a map of settings")]
-pub struct Entry {
+#[schemars(rename = "Entry")]
+pub struct SectionConfig {
     pub name: String,
     /// Lower comes first. The default is that of the built-in section of this name, else 30.
     pub order: Option<f64>,

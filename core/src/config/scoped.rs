@@ -2,10 +2,13 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::schema::{self, Entry, Prompt};
+use signet_harness::host::Host;
+use signet_store::{Caller, Project};
+
+use super::layers::Config;
+use super::schema::{self, Prompt, SectionConfig};
 use crate::prompt::{Scope, Target};
-use crate::workspace::Project;
-use crate::{Caller, Signet};
+use crate::workspace::Workspace;
 
 /// A value, with where it was set.
 #[derive(Debug)]
@@ -19,16 +22,23 @@ pub struct Placed<'a, T> {
 /// Every layer's settings for the scopes of one session, weakest first.
 pub struct Scoped<'a> {
     pub target: Target,
+    /// The store could not say, so the settings for the agent's type may be missing.
+    pub is_agent_type_unknown: bool,
     prompts: Vec<Placed<'a, Prompt>>,
 }
 
 impl<'a> Scoped<'a> {
-    pub fn new(signet: &'a Signet, caller: &Caller, agent_type: Option<&str>) -> Self {
-        let Signet { host, workspace, .. } = signet;
+    pub fn new(
+        config: &'a Config,
+        host: &Host,
+        workspace: &Workspace,
+        caller: &Caller,
+        agent_type: Option<&str>,
+    ) -> Self {
         let is =
             |name: &str, wanted: Option<&str>| wanted.is_some_and(|wanted| wanted.eq_ignore_ascii_case(name));
         let mut prompts = Vec::new();
-        for (layer, (file, settings)) in signet.config().layers.iter().enumerate() {
+        for (layer, (file, settings)) in config.layers.iter().enumerate() {
             let Some(global) = &settings.prompt else { continue };
             prompts.push(Placed { scope: Scope::Global, origin: file.clone(), value: global, layer });
             let Some(scopes) = &global.scopes else { continue };
@@ -54,7 +64,11 @@ impl<'a> Scoped<'a> {
             }
         }
         prompts.sort_by(|a, b| a.scope.cmp(&b.scope));
-        Self { target: Target::new(prompts.iter().map(|placed| placed.scope.clone())), prompts }
+        Self {
+            target: Target::new(prompts.iter().map(|placed| placed.scope.clone())),
+            is_agent_type_unknown: false,
+            prompts,
+        }
     }
 
     /// The strongest value of a setting.
@@ -87,7 +101,10 @@ impl<'a> Scoped<'a> {
     }
 
     /// The sections or the contexts.
-    pub fn entries(&self, list: fn(&Prompt) -> &Option<Vec<Entry>>) -> Vec<Placed<'a, Entry>> {
+    pub fn entries(
+        &self,
+        list: fn(&Prompt) -> &Option<Vec<SectionConfig>>,
+    ) -> Vec<Placed<'a, SectionConfig>> {
         let named =
             self.by_name(|prompt| list(prompt).iter().flatten().map(|entry| (entry.name.as_str(), entry)));
         named.into_iter().map(|(_, placed)| placed).collect()

@@ -5,90 +5,45 @@ use std::process::Command;
 use std::thread;
 use std::time::Duration;
 
-use serde::Serialize;
+use signet_harness::host::Host;
+use signet_harness::{Checkup, Connector, InstallError, files};
 
 use super::Report;
-use crate::connector::Connector;
+use super::report::{Approvals, ConnectorState, HarnessRow, listed};
 use crate::hook::journal::{self, Note};
 use crate::hook::{self, Arrival};
-use crate::install::{self, InstallError, Plan, Setup};
+use crate::install::{self, Plan};
 use crate::process::{self, Limits};
+use crate::signet::Signet;
 use crate::workspace::IdentityFile;
-use crate::{Host, Signet, files, migrate};
-
-#[derive(Debug, Serialize)]
-pub struct HarnessRow {
-    pub id: &'static str,
-    pub title: &'static str,
-    pub found: bool,
-    pub version: Option<String>,
-    pub connector: Connection,
-    pub approvals: Option<Approvals>,
-    /// How `AGENTS.md` arrives.
-    pub instructions: Option<String>,
-    /// With the route as its detail.
-    pub last_briefed: Option<Note>,
-    pub last_fault: Option<Note>,
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
-#[serde(into = "&'static str")]
-pub enum Connection {
-    Absent,
-    Current,
-    Broken,
-}
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
-#[serde(into = "&'static str")]
-pub enum Approvals {
-    NotNeeded,
-    Given,
-    Missing,
-}
-
-impl From<Connection> for &'static str {
-    fn from(connection: Connection) -> Self {
-        match connection {
-            Connection::Absent => "not connected",
-            Connection::Current => "current",
-            Connection::Broken => "needs repair",
-        }
-    }
-}
-
-impl From<Approvals> for &'static str {
-    fn from(approvals: Approvals) -> Self {
-        match approvals {
-            Approvals::NotNeeded => "not needed",
-            Approvals::Given => "given",
-            Approvals::Missing => "missing",
-        }
-    }
-}
+use crate::{migrate, tools};
 
 pub(super) fn examine(signet: &Signet, report: &mut Report) {
     let host = &signet.host;
     let versions: Vec<_> = thread::scope(|scope| {
-        let asking: Vec<_> =
-            signet.connectors.iter().map(|it| scope.spawn(|| version(host, it.command()))).collect();
+        let asking: Vec<_> = signet
+            .harnesses
+            .iter()
+            .map(|it| scope.spawn(move || version(host, it.harness().command)))
+            .collect();
         asking.into_iter().map(|answer| answer.join().ok().flatten()).collect()
     });
-    let found = install::found(signet);
-    for (connector, version) in signet.connectors.iter().copied().zip(versions) {
+    let found = install::found(&signet.host, signet.harnesses);
+    for (connector, version) in signet.harnesses.iter().zip(versions) {
         let id = connector.id();
         let mut row = HarnessRow {
             id,
             title: connector.title(),
             found: found.iter().any(|it| it.id() == id),
             version,
-            connector: Connection::Absent,
+            connector: ConnectorState::Absent,
             approvals: None,
             instructions: None,
-            last_briefed: journal::last_delivery(signet, id),
-            last_fault: journal::last_fault(signet, id),
+            last_briefed: journal::last_delivery(&signet.workspace, id),
+            last_fault: journal::last_fault(&signet.workspace, id),
         };
-        let leftovers = migrate::leftovers(signet, Some(connector));
+        let leftovers =
+            migrate::leftovers(Plan::new(host, &signet.workspace), Some(connector), &tools::summaries());
         if let Some(paths) = report.attempt(id, leftovers).filter(|paths| !paths.is_empty()) {
             report.problem(
                 id,
@@ -96,7 +51,7 @@ pub(super) fn examine(signet: &Signet, report: &mut Report) {
                 format!("signet install {id}"),
             );
         }
-        match install::installed_executable(signet, connector) {
+        match install::installed_executable(&signet.host, &signet.workspace, connector) {
             Some(executable) => examine_connected(signet, connector, &executable, &mut row, report),
             None if row.found => report.note(id, "it is not connected", format!("signet install {id}")),
             None => {}
@@ -125,15 +80,18 @@ fn examine_connected(
         );
     }
     // Judged as it was installed, so that another path to the executable is not also "out of date".
-    let as_installed = signet.on_host(Host { exe: executable.into(), ..host.clone() });
-    let plugin = examine_plugin(&as_installed, connector, report);
+    let as_installed = Host { exe: executable.into(), ..host.clone() };
+    let plugin = examine_plugin(&Plan::new(&as_installed, &signet.workspace), connector, report);
     row.approvals = report.attempt(id, plugin);
     let own_problems =
         report.problems.len() - problems_before - usize::from(row.approvals == Some(Approvals::Missing));
-    row.connector =
-        if own_problems == 0 && row.approvals.is_some() { Connection::Current } else { Connection::Broken };
+    row.connector = if own_problems == 0 && row.approvals.is_some() {
+        ConnectorState::Current
+    } else {
+        ConnectorState::Broken
+    };
     row.instructions =
-        Some(match hook::arrival(signet, connector, &signet.workspace.identity_file(IdentityFile::Agents)) {
+        Some(match hook::arrival(host, connector, &signet.workspace.identity_file(IdentityFile::Agents)) {
             Arrival::Read(path) => format!("read at {}", host.show(&path)),
             Arrival::Hook => "sent by the hook".into(),
         });
@@ -141,28 +99,30 @@ fn examine_connected(
         report.note(
             id,
             "it has not been briefed yet",
-            format!("start a session with `{}`", connector.command()),
+            format!("start a session with `{}`", connector.harness().command),
         );
     }
     if let Some(Note { at, detail }) = &row.last_fault {
-        let message = format!("a hook last met a fault at {}: {detail}", host.show_time(*at));
+        let message = format!("a hook last met a fault at {}: {detail}", host.clock.show_time(*at));
         report.note(id, message, "it is past, unless it is among the problems");
     }
 }
 
 fn examine_plugin(
-    signet: &Signet,
+    plan: &Plan,
     connector: &dyn Connector,
     report: &mut Report,
 ) -> Result<Approvals, InstallError> {
-    let (id, plan) = (connector.id(), Plan::new(signet));
+    let (id, tools) = (connector.id(), tools::summaries());
+    let setup = plan.setup(&tools);
     let reinstall = format!("signet install {id}");
-    let installation = connector.installation(&Setup::new(&plan))?;
-    let ailments = connector.health(&Setup::new(&plan))?;
+    let installation = connector.installation(&setup)?;
+    let mut checkup = Checkup::new(&setup);
+    connector.health(&mut checkup)?;
     // The connector's own words say more than a list of entries would.
-    let is_explained = ailments.iter().any(|ailment| ailment.fix.is_none());
-    for ailment in ailments {
-        report.problem(id, ailment.problem, ailment.fix.unwrap_or_else(|| reinstall.clone()));
+    let is_explained = checkup.problems.iter().any(|problem| problem.fix.is_none());
+    for problem in checkup.problems {
+        report.problem(id, problem.message, problem.fix.unwrap_or_else(|| reinstall.clone()));
     }
     let unmet = plan.unmet(&installation.changes)?;
     if !unmet.is_empty() && !is_explained {
@@ -179,13 +139,6 @@ fn examine_plugin(
     let message = format!("Signet lacks your consent to {}", grant.allows.trim_end_matches('.'));
     report.problem(id, message, format!("{reinstall} --yes"));
     Ok(Approvals::Missing)
-}
-
-pub(super) fn listed(mut items: Vec<String>) -> String {
-    const SHOWN: usize = 3;
-    let more = items.len().saturating_sub(SHOWN);
-    items.truncate(SHOWN);
-    items.join(", ") + &if more > 0 { format!(" and {more} more") } else { String::new() }
 }
 
 /// Asked in a scratch home, because some harnesses create folders even to print their version.

@@ -3,13 +3,16 @@
 use std::path::PathBuf;
 
 use indexmap::IndexSet;
+use signet_harness::hint::Hint;
+use signet_harness::text::counted;
+use signet_store::index::queue::Coverage;
+use signet_store::{StoreError, memory, secrets};
 
 use super::Report;
-use super::harness::listed;
-use crate::recall::{self, Coverage, ModelSource};
-use crate::store::StoreError;
-use crate::text::counted;
-use crate::{Caller, Hint, Signet, briefing, memory, migrate, secrets};
+use super::report::listed;
+use crate::recall::Recall;
+use crate::signet::Signet;
+use crate::{briefing, migrate};
 
 pub(super) fn examine(signet: &Signet, report: &mut Report) {
     let coverage = store(signet, report);
@@ -18,17 +21,14 @@ pub(super) fn examine(signet: &Signet, report: &mut Report) {
         report.attempt("store", pins);
     }
     model(signet, coverage.unwrap_or_default(), report);
-    let names = report.attempt("vault", secrets::names(signet));
+    let names = report.attempt("vault", secrets::names(&signet.store.layout));
     report
         .check("vault", names.map_or("unreadable".into(), |names| counted(names.len(), "secret", "secrets")));
 }
 
 fn store(signet: &Signet, report: &mut Report) -> Option<Coverage> {
-    let path = signet.host.show(&signet.workspace.store_file());
-    let examined = || -> Result<_, StoreError> {
-        let damage = signet.existing_store()?.map(|store| store.damage()).transpose()?.flatten();
-        Ok((damage, recall::coverage(signet)?))
-    };
+    let path = signet.host.show(&signet.workspace.layout.store_file());
+    let examined = || Ok::<_, StoreError>((signet.store.damage()?, Recall::of(signet).coverage()?));
     let repair = "signet store repair";
     let (message, fix) = match examined() {
         Ok((None, coverage)) => {
@@ -67,17 +67,16 @@ fn store(signet: &Signet, report: &mut Report) -> Option<Coverage> {
 
 /// Each project has its own pins and the global ones, so each is tried.
 fn pins(signet: &Signet, report: &mut Report) -> Result<(), StoreError> {
-    let Some(store) = signet.existing_store()? else { return Ok(()) };
-    let folders = memory::projects_with_pins(&store.db)?.into_iter().map(PathBuf::from);
+    let folders = memory::projects_with_pins(&signet.store)?.into_iter().map(|key| PathBuf::from(&*key));
     let mut left_out = IndexSet::new();
     for folder in folders.chain([signet.host.cwd.clone()]) {
-        left_out.extend(briefing::pins_left_out(signet, &Caller::in_folder(signet, &folder))?);
+        left_out.extend(briefing::pins_left_out(signet, &signet.caller_in(&folder))?);
     }
     if !left_out.is_empty() {
         let message = format!(
             "the briefing has no room for {}: {}",
             counted(left_out.len(), "pin", "pins"),
-            listed(left_out.into_iter().collect())
+            listed(left_out.iter().map(ToString::to_string).collect())
         );
         report.problem("store", message, briefing::ROOM_FOR_PINS);
     }
@@ -85,18 +84,18 @@ fn pins(signet: &Signet, report: &mut Report) -> Result<(), StoreError> {
 }
 
 fn model(signet: &Signet, coverage: Coverage, report: &mut Report) {
-    let source = ModelSource::of(signet);
-    if !source.is_present() {
-        report.check("model", format!("{} (missing)", source.name));
+    let recall = Recall::of(signet);
+    if !recall.model.is_present() {
+        report.check("model", format!("{} (missing)", recall.model.name));
         return report.note(
             "model",
             "there is no embedding model, so search is by keywords only",
             "signet memory reindex",
         );
     }
-    if report.attempt("model", source.check()).is_some() && coverage.unembedded > 0 {
+    if report.attempt("model", recall.check_model()).is_some() && coverage.unembedded > 0 {
         let message = format!("vectors are missing for {} of the memories and turns", coverage.unembedded);
         report.note("model", message, "signet memory reindex");
     }
-    report.check("model", source.name);
+    report.check("model", recall.model.name);
 }

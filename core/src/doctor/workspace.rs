@@ -1,9 +1,15 @@
 //! The workspace, its configuration, and what Signet keeps in it.
 
+use signet_harness::{Role, files};
+use signet_store::Caller;
+
 use super::Report;
-use super::harness::listed;
+use super::report::listed;
+use crate::briefing::{self, FaultSource};
+use crate::install::Plan;
+use crate::signet::Signet;
 use crate::workspace::IdentityFile;
-use crate::{Caller, Role, Signet, briefing, files, install, migrate};
+use crate::{migrate, tools};
 
 pub(super) fn examine(signet: &Signet, report: &mut Report) {
     folder(signet, report);
@@ -34,13 +40,17 @@ fn folder(signet: &Signet, report: &mut Report) {
             format!("chmod -R u+w {state}"),
         );
     }
-    if let Some(paths) =
-        report.attempt("workspace", migrate::leftovers(signet, None)).filter(|it| !it.is_empty())
+    if let Some(paths) = report
+        .attempt(
+            "workspace",
+            migrate::leftovers(Plan::new(&signet.host, &signet.workspace), None, &tools::summaries()),
+        )
+        .filter(|it| !it.is_empty())
     {
         report.problem("workspace", format!("the old Signet left {}", listed(paths)), "signet install");
     }
-    report.attempt("workspace", migrate::refuse_if_running(signet));
-    if let Some(old) = migrate::old_executable_on_path(signet) {
+    report.attempt("workspace", migrate::refuse_if_running(&signet.host, &signet.workspace));
+    if let Some(old) = migrate::old_executable_on_path(&signet.host) {
         let fix = format!("remove it, or put `{}` ahead of it", signet.host.exe.display());
         report.problem("workspace", format!("the old `{}` comes first on `PATH`", old.display()), fix);
     }
@@ -79,16 +89,20 @@ fn is_writable(folder: &std::path::Path) -> bool {
 
 /// Assembles the briefing of each connected harness, which reads every source that it has.
 fn configuration(signet: &Signet, report: &mut Report) {
-    let here = Caller { role: Role::Lead, ..Caller::here(signet) };
-    let harnesses = install::connected(signet).into_iter().map(|connector| Some(connector.id()));
+    let here = Caller { role: Role::Lead, ..signet.caller_here() };
+    let harnesses = signet.connected().into_iter().map(|connector| Some(connector.id()));
     let problems_before = report.problems.len();
     let mut is_off = false;
     for harness in std::iter::once(None).chain(harnesses) {
         let briefing = briefing::inspect(signet, &Caller { harness, ..here.clone() });
         is_off |= briefing.text().is_empty();
         // The store has a check of its own, with better advice.
-        for fault in briefing.faults.into_iter().filter(|fault| !fault.starts_with("the store ")) {
-            report.problem("configuration", fault, "mend that; `signet prompt --explain` shows the result");
+        for fault in briefing.faults.into_iter().filter(|fault| fault.source != FaultSource::Store) {
+            report.problem(
+                "configuration",
+                fault.message,
+                "mend that; `signet prompt --explain` shows the result",
+            );
         }
     }
     if is_off {

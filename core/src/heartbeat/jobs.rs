@@ -6,15 +6,16 @@ use std::path::PathBuf;
 
 use serde::Deserialize;
 use serde_json::{Map, Value};
+use signet_harness::{files, hint, text};
 
 use super::Schedule;
 use super::schedule::WrittenSchedule;
-use crate::agents::{self, Turn};
-use crate::{Caller, Signet, files, hint, install, text};
+use crate::agents::{self, Invocation};
+use crate::signet::Signet;
 
 #[derive(Debug, Clone)]
 pub struct Job {
-    /// What its runs are recorded under: its id, else its name, else its prompt's digest.
+    /// What its runs are recorded under: its id, else its name, else its prompt's hash.
     pub key: String,
     pub name: String,
     pub enabled: bool,
@@ -73,26 +74,25 @@ impl Job {
 
     /// The job as a turn of the owner's own, with no history. Without a harness of its own, the file's
     /// or its agent's, it runs in the only one that is connected.
-    pub fn turn(&self, signet: &Signet) -> Result<Turn, BadJob> {
+    pub fn invocation(&self, signet: &Signet) -> Result<Invocation, BadJob> {
         let bad = |problem: String| BadJob { name: self.name.clone(), problem };
-        let agent = self.agent.as_ref().map(|name| agents::find(signet, name)).transpose();
+        let agent = self.agent.as_ref().map(|name| agents::find(&signet.store, name)).transpose();
         let agent = agent.map_err(|error| bad(error.to_string()))?;
         let named = self.harness.or(agent.as_ref().map(|agent| agent.harness.as_str()));
-        let connector =
-            match (named.and_then(|id| signet.connector(id)), install::connected(signet).as_slice()) {
-                (Some(connector), _) | (None, &[connector]) => connector,
-                (None, _) => {
-                    return Err(bad(
-                        "it needs a `harness`, of its own or at the top of `heartbeat.json`".into()
-                    ));
-                }
-            };
-        let from = Caller::in_folder(signet, self.project.as_ref().unwrap_or(&signet.host.cwd));
+        let connector = match (named.and_then(|id| signet.harnesses.find(id)), signet.connected().as_slice())
+        {
+            (Some(connector), _) | (None, &[connector]) => connector,
+            (None, _) => {
+                return Err(bad("it needs a `harness`, of its own or at the top of `heartbeat.json`".into()));
+            }
+        };
+        let from = signet.caller_in(self.project.as_ref().unwrap_or(&signet.host.cwd));
         if !from.cwd.is_dir() {
             return Err(bad(format!("there is no folder `{}`", from.cwd.display())));
         }
-        let turn = Turn::new(from, connector, self.prompt.clone()).map_err(|error| bad(error.to_string()))?;
-        Ok(agent.iter().fold(turn, Turn::for_agent))
+        let invocation =
+            Invocation::new(from, connector, self.prompt.clone()).map_err(|error| bad(error.to_string()))?;
+        Ok(agent.iter().fold(invocation, Invocation::for_agent))
     }
 
     pub fn preview(&self) -> String {
@@ -114,7 +114,7 @@ pub fn jobs(signet: &Signet) -> io::Result<Vec<Result<Job, BadJob>>> {
         let name = label("name").or_else(|| label("id")).unwrap_or_else(|| format!("job {number}"));
         let key = label("id")
             .or_else(|| label("name"))
-            .unwrap_or_else(|| files::digest(written.to_string().as_bytes()));
+            .unwrap_or_else(|| files::sha256(written.to_string().as_bytes()));
         let bad = |problem: String| BadJob { name: name.clone(), problem };
         if !keys.insert(key.clone()) {
             return Err(bad("an earlier job has the same id or name".into()));
@@ -126,7 +126,7 @@ pub fn jobs(signet: &Signet) -> io::Result<Vec<Result<Job, BadJob>>> {
         // An agent brings its own harness.
         let harness = job.harness.as_ref().or(file.harness.as_ref().filter(|_| job.agent.is_none()));
         let harness = harness
-            .map(|id| signet.named_connector(id))
+            .map(|id| signet.harnesses.named(id))
             .transpose()
             .map_err(|error| bad(error.to_string()))?;
         Ok(Job {

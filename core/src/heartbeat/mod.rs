@@ -4,6 +4,6 @@ mod due;
 mod jobs;
 mod schedule;
 
-pub use due::{Claim, claim, last_run};
+pub use due::{Claim, claim};
 pub use jobs::{BadJob, Job, jobs};
 pub use schedule::Schedule;

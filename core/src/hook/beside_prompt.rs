@@ -1,8 +1,13 @@
 //! What goes beside a user's prompt: the runtime context when it is news, and relevant memories.
 
-use super::{live, recall};
-use crate::connector::Route;
-use crate::{Caller, Role, Signet, briefing, text};
+use signet_harness::injected::Block;
+use signet_harness::{Role, Route, text};
+use signet_store::{Caller, live};
+
+use super::recall;
+use super::state::State;
+use crate::briefing;
+use crate::signet::Signet;
 
 /// Leaves room for recalled memories on the tightest route.
 const SNAPSHOT_SHARE: usize = 3;
@@ -16,20 +21,25 @@ pub(super) fn deliver(
     route: Route,
     faults: &mut Vec<String>,
 ) -> String {
-    let before = live::state(signet, caller).unwrap_or_default();
+    let before: State = live::state(&signet.store, caller).unwrap_or_default();
     let mut state = before.clone();
     caller.model = caller.model.take().or(state.model.clone());
 
-    let mut contexts = briefing::contexts(signet, caller);
-    faults.append(&mut contexts.faults);
+    let contexts = briefing::contexts(signet, caller);
+    faults.extend(contexts.messages());
     let room = route.cap.map_or(SNAPSHOT_LIMIT, |cap| cap / SNAPSHOT_SHARE);
     let ending = "\n[Cut here for length. The rest: `signet prompt --json`]";
     let snapshot = text::cut_units(&contexts.assembly.snapshot(), room, ending);
-    let context = state.context.update(&snapshot, kept).map(|message| text::block("context", &message));
+    let context = state.context.update(&snapshot, kept).map(|message| Block::wrap("context", &message));
 
     let mut recalled = None;
     if caller.role == Role::Lead && signet.config().recall.on_prompt {
-        match recall::for_prompt(signet, caller, prompt, &[&state.briefed[..], &state.recalled].concat()) {
+        match recall::for_prompt(
+            &signet.store,
+            caller,
+            prompt,
+            &[&state.briefed[..], &state.recalled].concat(),
+        ) {
             Ok(notes) => recalled = notes,
             Err(fault) => faults.push(format!("recall: {fault}")),
         }
@@ -38,8 +48,8 @@ pub(super) fn deliver(
         state.recalled.extend(recalled.iter().flat_map(|notes| notes.ids.clone()));
     }
     if state != before {
-        faults.extend(live::save(signet, caller, &state).err().map(|fault| fault.to_string()));
+        faults.extend(live::save_state(&signet.store, caller, &state).err().map(|fault| fault.to_string()));
     }
     let blocks: Vec<_> = context.into_iter().chain(recalled.map(|notes| notes.text)).collect();
-    briefing::portable(signet, &blocks.join("\n\n"))
+    signet.harnesses.portable(&blocks.join("\n\n"))
 }

@@ -2,12 +2,14 @@
 
 use std::path::PathBuf;
 
+use signet_harness::{Connector, Route, text};
+use signet_store::{Caller, MemoryId, live};
+
 use super::instructions;
-use super::live::{self, State};
+use super::state::State;
 use crate::briefing::{self, Options};
-use crate::connector::{Connector, Route};
 use crate::prompt::Part;
-use crate::{Caller, Signet, text};
+use crate::signet::Signet;
 
 pub(super) fn deliver(
     signet: &Signet,
@@ -30,12 +32,13 @@ pub(super) fn deliver(
         .map(|cap| cap.saturating_sub(instructions.as_ref().map_or(0, |it| text::utf16_units(it) + 2)));
 
     let fits = |frozen: &String| room.is_none_or(|room| text::utf16_units(frozen) <= room);
-    let frozen = if rebuild { None } else { live::frozen(signet, caller).ok().flatten().filter(fits) };
+    let frozen =
+        if rebuild { None } else { live::frozen_briefing(&signet.store, caller).ok().flatten().filter(fits) };
     let briefing = frozen.unwrap_or_else(|| {
         let (text, memories) = build(signet, caller, already_read, room, faults);
-        let frozen = live::freeze(signet, caller, &text, |state: &mut State| {
+        let frozen = live::freeze_briefing(&signet.store, caller, &text, |state: &mut State| {
             if rebuild {
-                state.compacted();
+                live::State::compacted(state);
             }
             state.briefed = memories;
             state.model = caller.model.clone().or(state.model.take());
@@ -55,9 +58,9 @@ fn build(
     already_read: Vec<PathBuf>,
     room: Option<usize>,
     faults: &mut Vec<String>,
-) -> (String, Vec<String>) {
+) -> (String, Vec<MemoryId>) {
     let mut briefing = briefing::assemble(signet, caller, &Options { already_read, ..Options::default() });
-    faults.append(&mut briefing.faults);
+    faults.extend(briefing.messages());
     let mut text = briefing.text();
     if let Some(room) = room.filter(|room| text::utf16_units(&text) > *room) {
         let pointer = format!(

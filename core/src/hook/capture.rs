@@ -1,14 +1,14 @@
 //! Handing a turn to the store, or keeping it off the record.
 
+use signet_store::sessions::Notes;
 use std::path::Path;
 use std::time::Duration;
 
-use super::live;
-use crate::connector::{Connector, Transcript};
-use crate::sessions::{self, Consent, Expiry, Notes};
-use crate::store::StoreError;
-use crate::workspace::Project;
-use crate::{Caller, Role, Signet};
+use signet_harness::{Connector, Role, Transcript};
+use signet_store::sessions::{self, Consent, Expiry};
+use signet_store::{Caller, Project, SessionId, StoreError, live};
+
+use crate::signet::Signet;
 
 /// What one hook has no time for is left to the next, and to the tool server.
 const TIME_FOR_EXPIRY: Duration = Duration::from_millis(200);
@@ -28,7 +28,7 @@ pub(super) struct Capture<'a> {
     caller: &'a Caller,
     /// The harness's id for the session.
     key: &'a str,
-    id: String,
+    id: SessionId,
     consent: Consent,
 }
 
@@ -39,15 +39,15 @@ impl<'a> Capture<'a> {
         let consent = match caller.role {
             Role::Flush => return None,
             Role::Guest => Consent::Refused,
-            Role::Lead | Role::Worker if signet.host.is_bypassed() => Consent::Refused,
+            Role::Lead | Role::Worker if signet.host.is_bypassed => Consent::Refused,
             Role::Lead | Role::Worker => consent_in(signet, &caller.cwd, &caller.project),
         };
-        Some(Self { signet, caller, key, id: sessions::id_of(harness, key), consent })
+        Some(Self { signet, caller, key, id: SessionId::of(harness, key), consent })
     }
 
     /// Noted before the turn, since one that fails fires no later hook.
     pub fn note_prompt(&self, text: &str) -> Result<(), StoreError> {
-        Ok(self.notes()?.note_prompt(text, self.signet.host.now.timestamp(), self.consent.clone())?)
+        Ok(self.notes()?.note_prompt(text, self.signet.host.clock.now(), self.consent.clone())?)
     }
 
     /// A guest has joined a session that the owner may speak in too.
@@ -57,22 +57,28 @@ impl<'a> Capture<'a> {
 
     pub fn take(&self, connector: &dyn Connector, transcript: Transcript) -> Result<Fate, StoreError> {
         let Self { signet, caller, .. } = *self;
-        let mut notes = self.notes()?;
+        let (store, mut notes) = (&signet.store, self.notes()?);
+        let source = sessions::Source {
+            harness: connector.id(),
+            key: self.key,
+            parse: &|line| connector.read_record(line),
+        };
         match self.consent {
             Consent::Unknown(_) => return Ok(Fate::Waiting),
             Consent::Refused => {
-                sessions::skip(signet, connector, self.key, &transcript)?;
-                if !signet.host.is_bypassed() {
-                    Expiry::now(signet)?.map_or(Ok(()), |expiry| expiry.run(TIME_FOR_EXPIRY))?;
+                sessions::skip(store, source, &transcript)?;
+                if !signet.host.is_bypassed {
+                    Expiry::now(store, signet.config().capture.keep_days)?
+                        .map_or(Ok(()), |expiry| expiry.run(TIME_FOR_EXPIRY))?;
                 }
             }
             Consent::Given => {
                 // The first release knew of guests by this row alone.
-                if live::has_had_guests(signet.store()?, caller)? {
+                if live::has_had_guests(&signet.store, caller)? {
                     notes.note_gap()?;
                 }
-                let expiry = Expiry::now(signet)?;
-                sessions::capture(signet, connector, caller, transcript)?;
+                let expiry = Expiry::now(store, signet.config().capture.keep_days)?;
+                sessions::capture(store, caller, source, transcript)?;
                 if let Some(expiry) = expiry {
                     expiry.protect(&self.id)?;
                     expiry.run(TIME_FOR_EXPIRY)?;
@@ -83,7 +89,7 @@ impl<'a> Capture<'a> {
     }
 
     fn notes(&self) -> Result<Notes, StoreError> {
-        let mut notes = Notes::read(&self.signet.workspace, &self.id)?;
+        let mut notes = Notes::read(&self.signet.store.layout, &self.id)?;
         notes.decide(|folder| consent_in(self.signet, folder, &Project::of(folder)))?;
         Ok(notes)
     }

@@ -3,9 +3,13 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
-use crate::connector::Connector;
+use signet_harness::host::Host;
+use signet_harness::injected::Block;
+use signet_harness::{Connector, Role, files, text};
+use signet_store::Caller;
+
+use crate::signet::Signet;
 use crate::workspace::IdentityFile;
-use crate::{Caller, Role, Signet, briefing, files, text};
 
 /// How `AGENTS.md` reaches a harness's model.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -16,8 +20,8 @@ pub enum Arrival {
 }
 
 /// Decided from what is on disk now, since the user may add or remove a file at any time.
-pub fn arrival(signet: &Signet, connector: &dyn Connector, file: &Path) -> Arrival {
-    let slots = connector.instructions(&signet.host);
+pub fn arrival(host: &Host, connector: &dyn Connector, file: &Path) -> Arrival {
+    let slots = connector.instructions(host);
     let mut read = slots.candidates.into_iter().find(|path| path.exists()).into_iter().chain(slots.also_read);
     read.find(|path| files::same(path, file)).map_or(Arrival::Hook, Arrival::Read)
 }
@@ -33,15 +37,18 @@ pub(super) fn to_send(
     let path = signet.workspace.identity_file_of(caller.agent.as_deref(), IdentityFile::Agents);
     if caller.role == Role::Guest
         || already_read.iter().any(|read| files::same(read, &path))
-        || arrival(signet, connector, &path) != Arrival::Hook
+        || arrival(&signet.host, connector, &path) != Arrival::Hook
     {
         return Ok(None);
     }
-    let written = signet.read_text(&path)?.filter(|text| !IdentityFile::Agents.is_untouched(text));
+    let written = signet.drafts.read_text(&path)?.filter(|text| !IdentityFile::Agents.is_untouched(text));
     Ok(written.map(|written| {
-        let block = briefing::portable(signet, &text::block("instructions", written.trim()));
-        let ending =
-            format!("\n[Cut here for length. The rest: {}]\n</signet-instructions>", signet.host.show(&path));
+        let block = signet.harnesses.portable(&Block::wrap("instructions", written.trim()));
+        let ending = format!(
+            "\n[Cut here for length. The rest: {}]\n{}",
+            signet.host.show(&path),
+            Block::closing_tag("instructions")
+        );
         text::cut_units(&block, room.unwrap_or(usize::MAX), &ending)
     }))
 }

@@ -6,20 +6,23 @@ mod brief;
 mod capture;
 mod instructions;
 pub mod journal;
-pub(crate) mod live;
 mod recall;
+mod state;
 
 use std::path::PathBuf;
 
 use serde_json::{Value, json};
+use signet_harness::{Action, Connector, Entry, EntryKind, Event, Hook, NativeTool, Reply, Role, Transcript};
+use signet_store::{Caller, StoreError, live, runs};
 
+use crate::callers;
+use crate::recall::Recall;
+use crate::signet::Signet;
+use crate::tools::{self, Offer, Tool};
 use capture::{Capture, Fate};
-pub use instructions::{Arrival, arrival};
+use state::State;
 
-use crate::agents::runs;
-use crate::connector::{Action, Connector, Entry, EntryKind, Event, Hook, Reply, Transcript};
-use crate::store::StoreError;
-use crate::{Caller, Role, Signet, briefing, tools};
+pub use instructions::{Arrival, arrival};
 
 /// What the hook's command line says, which wins over the payload.
 #[derive(Debug, Default)]
@@ -43,13 +46,13 @@ pub fn answer(
     let event = connector.event(hook, payload, &signet.host);
     let reply =
         event.map(|event| reply(signet, connector, event, overrides, &mut faults)).unwrap_or_default();
-    faults.extend(signet.take_warnings());
+    faults.extend(signet.store.take_warnings());
     if let Some(fault) = faults.first() {
-        journal::note_fault(signet, connector.id(), fault);
+        journal::note_fault(&signet.workspace, &signet.host.clock, connector.id(), fault);
     }
     match reply {
         Reply::Briefing(text) | Reply::BesidePrompt(text) if as_json => json!({"inject": text}).to_string(),
-        reply => connector.output(payload, &reply),
+        reply => connector.harness().protocol.output(payload, &reply),
     }
 }
 
@@ -61,9 +64,8 @@ fn reply(
     faults: &mut Vec<String>,
 ) -> Reply {
     let Event { mut session, action } = event;
-    // Old Windows installs pass a `%CD%` that no shell has expanded.
-    session.cwd = overrides.project.filter(|folder| signet.host.cwd.join(folder).is_dir()).or(session.cwd);
-    let mut caller = Caller::of_event(signet, connector.id(), &session);
+    session.cwd = overrides.project.or(session.cwd);
+    let mut caller = callers::of_event(signet, connector.id(), &session);
     caller.agent = overrides.agent.or(caller.agent);
     let capture = if session.incognito { None } else { Capture::of(signet, &caller) };
     let captured = match &capture {
@@ -74,16 +76,19 @@ fn reply(
         faults.push(format!("capture: {fault}"));
         Fate::Waiting
     });
-    if signet.host.is_bypassed() {
+    if signet.host.is_bypassed {
         return Reply::Nothing;
     }
-    if let Err(fault) = runs::note_session(signet, connector.id(), &session) {
+    if let Some(run) = callers::run_behind(signet, connector.id(), &session)
+        && let (None, Some(id)) = (run.session, &session.id)
+        && let Err(fault) = runs::note_session(&signet.store, &run.ticket, id)
+    {
         faults.push(fault.to_string());
     }
     match action {
         Action::Brief { rebuild, route, already_read } => {
             let text = brief::deliver(signet, connector, &caller, rebuild, route, already_read, faults);
-            journal::note_delivery(signet, connector.id(), route.name);
+            journal::note_delivery(&signet.workspace, &signet.host.clock, connector.id(), route.name);
             if text.is_empty() { Reply::Nothing } else { Reply::Briefing(text) }
         }
         Action::Prompt { text, kept, route } => {
@@ -91,15 +96,19 @@ fn reply(
             if text.is_empty() { Reply::Nothing } else { Reply::BesidePrompt(text) }
         }
         Action::Compacted { .. } => {
-            faults.extend(live::note_compaction(signet, &caller).err().map(|fault| fault.to_string()));
+            faults.extend(
+                live::note_compaction::<State>(&signet.store, &caller).err().map(|fault| fault.to_string()),
+            );
             Reply::Nothing
         }
         Action::Capture(Transcript::Entries(entries)) if fate == Fate::Waiting && !entries.is_empty() => {
             Reply::Later
         }
         Action::Capture(_) => Reply::Nothing,
-        Action::ListTools => Reply::Tools(briefing::tools(signet, &caller)),
-        Action::ApproveTool(name) if tools::runs_unasked(&name) => Reply::Approved,
+        Action::ListTools => Reply::Tools(native_tools(signet, &caller)),
+        Action::ApproveTool(name) if tools::find(&name).is_some_and(|tool| !tool.runs_commands()) => {
+            Reply::Approved
+        }
         Action::ApproveTool(_) => Reply::Nothing,
     }
 }
@@ -126,4 +135,11 @@ fn record(
         Action::Brief { .. } | Action::ListTools | Action::ApproveTool(_) => {}
     }
     Ok(Fate::Settled)
+}
+
+fn native_tools(signet: &Signet, caller: &Caller) -> Vec<NativeTool> {
+    let method = Recall::of(signet).method();
+    let native =
+        |tool: &Tool| NativeTool { schema: tool.schema(method), runs_commands: tool.runs_commands() };
+    Offer::for_caller(signet, caller).tools.into_iter().map(native).collect()
 }

@@ -5,12 +5,13 @@ use std::io;
 use std::path::{Component, Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
+use signet_harness::host::Host;
+use signet_harness::{InstallError, files};
 
 use super::backups::{Backups, Series};
-use super::error::InstallError;
 use super::node::Node;
 use super::plan::{Plan, Step};
-use crate::{Signet, files};
+use crate::workspace::Workspace;
 
 /// A step as it is written down, so that a run that was killed can be finished.
 #[derive(Serialize, Deserialize)]
@@ -22,8 +23,8 @@ struct Pending {
 
 impl<'a> Plan<'a> {
     /// A plan that starts with whatever an interrupted run left undone.
-    pub(crate) fn resuming(signet: &'a Signet) -> io::Result<Self> {
-        let mut plan = Self::new(signet);
+    pub(crate) fn resuming(host: &'a Host, workspace: &'a Workspace) -> io::Result<Self> {
+        let mut plan = Self::new(host, workspace);
         let Some(json) = files::optional(fs_err::read(plan.pending_file()))? else { return Ok(plan) };
         for Pending { path, before, after } in serde_json::from_slice::<Vec<Pending>>(&json)? {
             if let Some(folder) = path.parent() {
@@ -37,8 +38,8 @@ impl<'a> Plan<'a> {
     }
 
     /// A plan for saving a file from an editor. One that also finishes an install counts as that install.
-    pub(crate) fn for_edit(signet: &'a Signet) -> io::Result<Self> {
-        let mut plan = Self::resuming(signet)?;
+    pub(crate) fn for_edit(host: &'a Host, workspace: &'a Workspace) -> io::Result<Self> {
+        let mut plan = Self::resuming(host, workspace)?;
         plan.is_edit = plan.is_empty();
         Ok(plan)
     }
@@ -49,7 +50,7 @@ impl<'a> Plan<'a> {
             files::optional(fs_err::remove_file(self.pending_file()))?;
             return Ok(None);
         }
-        let state = self.signet.workspace.state_dir();
+        let state = self.workspace.state_dir();
         let outermost_new_folder =
             state.ancestors().take_while(|folder| folder.symlink_metadata().is_err()).last();
         let backups = self.backup_folder();
@@ -85,7 +86,7 @@ impl<'a> Plan<'a> {
     }
 
     fn carry_out<'p>(&'p self, backups: &Path, done: &mut Vec<Done<'p>>) -> io::Result<()> {
-        files::create_ignored_dir(&self.signet.workspace.state_dir())?;
+        files::create_ignored_dir(&self.workspace.state_dir())?;
         self.back_up(backups)?;
         let pending = self.steps().map(|(path, Step { before, after })| Pending {
             path: path.into(),
@@ -125,7 +126,7 @@ impl<'a> Plan<'a> {
     }
 
     fn pending_file(&self) -> PathBuf {
-        self.signet.workspace.state_dir().join("install.pending")
+        self.workspace.state_dir().join("install.pending")
     }
 
     fn backups(&self) -> Backups {
@@ -136,15 +137,15 @@ impl<'a> Plan<'a> {
         } else {
             Series::Install
         };
-        Backups { root: self.signet.workspace.state_dir().join("backups"), series }
+        Backups { root: self.workspace.layout.backups_dir(), series }
     }
 
     fn backup_folder(&self) -> PathBuf {
-        self.backups().next_folder(self.signet.host.now.timestamp())
+        self.backups().next_folder(self.host.clock.now())
     }
 
     fn name_in_backup(&self, real: &Path) -> PathBuf {
-        let inside = real.strip_prefix(files::canonical(&self.signet.host.home)).unwrap_or(real);
+        let inside = real.strip_prefix(files::canonical(&self.host.home)).unwrap_or(real);
         inside.components().filter(|part| matches!(part, Component::Normal(_))).collect()
     }
 }

@@ -2,11 +2,11 @@
 
 use std::path::Path;
 
+use signet_harness::files;
 use similar::TextDiff;
 
 use super::node::Node;
 use super::plan::{Plan, Step};
-use crate::files;
 
 impl Plan<'_> {
     /// Whether nothing that the user would see changes.
@@ -45,7 +45,7 @@ impl Plan<'_> {
 
     /// Without folders, and without Signet's own bookkeeping.
     pub(super) fn visible_steps(&self) -> impl Iterator<Item = (&Path, &Step)> {
-        let state = files::canonical(&self.signet.workspace.state_dir());
+        let state = files::canonical(&self.workspace.state_dir());
         let is_content = |node: &Node| matches!(node, Node::File(_) | Node::Link(_));
         self.steps().filter(move |(path, step)| {
             !path.starts_with(&state) && (is_content(&step.before) || is_content(&step.after))
@@ -55,7 +55,7 @@ impl Plan<'_> {
     fn line(&self, path: &Path, step: &Step) -> String {
         let path = self.shown(path);
         match (&step.before, &step.after) {
-            (_, Node::Link(target)) => format!("link    {path} -> {}", self.signet.host.show(target)),
+            (_, Node::Link(target)) => format!("link    {path} -> {}", self.host.show(target)),
             (_, Node::Absent | Node::Folder) => format!("remove  {path}"),
             (Node::File(_), Node::File(_)) => format!("edit    {path}"),
             (_, Node::File(_)) => format!("create  {path}"),
@@ -64,7 +64,7 @@ impl Plan<'_> {
 
     /// Steps hold real paths, and the home itself may be behind a link.
     fn shown(&self, real: &Path) -> String {
-        let host = &self.signet.host;
+        let host = &self.host;
         match real.strip_prefix(files::canonical(&host.home)) {
             Ok(inside) => host.show(&host.home.join(inside)),
             Err(_) => host.show(real),

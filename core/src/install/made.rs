@@ -2,10 +2,9 @@
 
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
+use signet_harness::{Change, Edit, InstallError};
 
-use super::change::{Change, Edit};
 use super::document::Document;
-use super::error::InstallError;
 use super::node::Node;
 use super::plan::Plan;
 
@@ -24,7 +23,7 @@ impl Plan<'_> {
         Ok(match change {
             Change::File { path, text } => self.node(path)? == Node::File(text.clone().into()),
             Change::Link { path, target } => self.node(path)? == Node::Link(target.clone()),
-            Change::Entry { path, key, edit } => {
+            Change::Setting { path, key, edit } => {
                 let found = self.inspect(path, |document| document.get(key))?;
                 match edit {
                     Edit::Set(value) => found.as_ref() == Some(value),
@@ -41,9 +40,9 @@ impl Plan<'_> {
             if self.holds(change)? {
                 continue;
             }
-            let path = self.signet.host.show(change.path());
+            let path = self.host.show(change.path());
             match change {
-                Change::Entry { key, .. } => places.push(format!("`{}` in `{path}`", key.join("."))),
+                Change::Setting { key, .. } => places.push(format!("`{}` in `{path}`", key.join("."))),
                 Change::File { .. } | Change::Link { .. } => places.push(format!("`{path}`")),
             }
         }
@@ -63,14 +62,14 @@ impl Made {
         }
         match change {
             Change::File { path, .. } | Change::Link { path, .. } if plan.node(&path)? == Node::Folder => {
-                return Err(InstallError::Refused {
+                return Err(InstallError::Obstructed {
                     problem: format!("`{}` is a folder, where Signet needs a file", path.display()),
-                    remedy: "nothing was changed; move it away and run this again".into(),
+                    remedy: "move it away and run this again",
                 });
             }
             Change::File { path, text } => plan.put(&path, Node::File(text.into()))?,
             Change::Link { path, target } => plan.put(&path, Node::Link(target))?,
-            Change::Entry { path, key, edit } => plan.edit(&path, |document| {
+            Change::Setting { path, key, edit } => plan.edit(&path, |document| {
                 made.depth_found =
                     (1..=key.len()).take_while(|depth| document.contains(&key[..*depth])).count();
                 match edit {
@@ -90,7 +89,7 @@ impl Made {
             Change::File { path, .. } if matches!(plan.node(path)?, Node::File(_)) => Ok(plan.remove(path)?),
             Change::Link { path, .. } if plan.holds(&self.change)? => Ok(plan.remove(path)?),
             Change::File { .. } | Change::Link { .. } => Ok(()),
-            Change::Entry { path, key, edit } => {
+            Change::Setting { path, key, edit } => {
                 plan.edit(path, |document| self.undo_entry(document, key, edit))
             }
         }

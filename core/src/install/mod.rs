@@ -3,18 +3,15 @@
 
 mod apply;
 mod backups;
-mod change;
 mod connect;
 mod describe;
 mod document;
-mod error;
 mod made;
 mod node;
 mod plan;
 mod record;
 
-pub use change::{Change, Edit, Grant, Installation, Setup};
-pub use connect::{Proposal, connected, found, install, installed_executable, uninstall};
-pub use error::InstallError;
+pub use connect::{Grants, Proposal, connected, found, installed_executable};
+pub(crate) use connect::{connect, disconnect};
 pub(crate) use node::Node;
 pub use plan::Plan;

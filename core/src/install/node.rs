@@ -4,8 +4,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
-
-use crate::files;
+use signet_harness::files;
 
 /// Far above any configuration file or plugin.
 const SIZE_LIMIT: u64 = 64 << 20;
@@ -60,7 +59,7 @@ impl Node {
 
     pub(super) fn fingerprint(&self) -> String {
         match self {
-            Self::File(bytes) => files::digest(bytes),
+            Self::File(bytes) => files::sha256(bytes),
             other => format!("{other:?}"),
         }
     }

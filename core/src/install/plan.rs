@@ -6,16 +6,19 @@ use std::io;
 use std::path::{Component, Path, PathBuf};
 
 use indexmap::IndexMap;
+use serde_json::Value;
+use signet_harness::host::Host;
+use signet_harness::{ConfigFiles, InstallError, Setup, ToolSummary, files};
 
 use super::document::Document;
-use super::error::InstallError;
 use super::node::Node;
-use crate::{Signet, files};
+use crate::workspace::Workspace;
 
 const LONGEST_LINK_CHAIN: usize = 40;
 
 pub struct Plan<'a> {
-    pub signet: &'a Signet,
+    pub host: &'a Host,
+    pub(crate) workspace: &'a Workspace,
     /// By real path, in an order in which they can be carried out.
     steps: IndexMap<PathBuf, Step>,
     /// What the user should look into, a sentence each.
@@ -37,9 +40,10 @@ pub(super) struct Step {
 }
 
 impl<'a> Plan<'a> {
-    pub(crate) fn new(signet: &'a Signet) -> Self {
+    pub(crate) fn new(host: &'a Host, workspace: &'a Workspace) -> Self {
         Self {
-            signet,
+            host,
+            workspace,
             steps: IndexMap::new(),
             warnings: Vec::new(),
             migrates: false,
@@ -90,6 +94,18 @@ impl<'a> Plan<'a> {
     /// Writes the file that `path` leads to, so that a link stays a link.
     pub(crate) fn write(&mut self, path: &Path, bytes: Vec<u8>) -> io::Result<()> {
         self.put(&self.follow(path), Node::File(bytes))
+    }
+
+    /// What a connector may know of the disk as it will be.
+    pub(crate) fn setup<'s>(&'s self, tools: &'s [ToolSummary]) -> Setup<'s> {
+        let Self { host, workspace, .. } = self;
+        Setup {
+            host,
+            workspace: workspace.root(),
+            is_default_workspace: workspace.is_default(host),
+            tools,
+            files: self,
+        }
     }
 
     /// What `read` finds in the configuration file at `path`.
@@ -218,5 +234,11 @@ impl<'a> Plan<'a> {
         let was_link =
             |folder: &Path| self.steps.get(folder).is_some_and(|step| matches!(step.before, Node::Link(_)));
         real.ancestors().skip(1).any(was_link)
+    }
+}
+
+impl ConfigFiles for Plan<'_> {
+    fn data(&self, path: &Path) -> Result<Value, InstallError> {
+        self.inspect(path, |document| document.data())
     }
 }

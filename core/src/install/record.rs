@@ -4,15 +4,13 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
+use signet_harness::host::Host;
+use signet_harness::{Change, Connector, InstallError, ToolSummary, files};
 
-use super::change::{Change, Setup};
-use super::error::InstallError;
 use super::made::Made;
 use super::node::Node;
 use super::plan::Plan;
-use crate::connector::Connector;
 use crate::workspace::IdentityFile;
-use crate::{Signet, files};
 
 #[derive(Debug, Default, Serialize, Deserialize)]
 pub(super) struct Record {
@@ -37,7 +35,8 @@ pub(super) struct Installed {
 struct Original {
     /// `None` if there was no such file.
     text: Option<String>,
-    digest_as_left: String,
+    #[serde(rename = "digest_as_left")]
+    hash_as_left: String,
 }
 
 impl Record {
@@ -60,22 +59,22 @@ impl Record {
     }
 
     /// Takes out the install that this environment points to.
-    pub fn take(&mut self, signet: &Signet, connector: &dyn Connector) -> Option<Installed> {
-        let config_dir = connector.config_dir(&signet.host);
+    pub fn take(&mut self, host: &Host, connector: &dyn Connector) -> Option<Installed> {
+        let config_dir = connector.config_dir(host);
         self.installs.extract_if(.., |it| it.harness == connector.id() && it.config_dir == config_dir).next()
     }
 
     fn path(plan: &Plan) -> PathBuf {
-        plan.signet.workspace.state_dir().join("install.json")
+        plan.workspace.state_dir().join("install.json")
     }
 }
 
 impl Installed {
-    pub fn new(signet: &Signet, connector: &dyn Connector) -> Self {
+    pub fn new(host: &Host, connector: &dyn Connector) -> Self {
         Self {
             harness: connector.id().into(),
-            config_dir: connector.config_dir(&signet.host),
-            executable: signet.host.exe.clone(),
+            config_dir: connector.config_dir(host),
+            executable: host.exe.clone(),
             made: Vec::new(),
             folders: BTreeSet::new(),
             originals: BTreeMap::new(),
@@ -83,8 +82,8 @@ impl Installed {
     }
 
     /// What an install would have made, if its files are there although no record says so.
-    pub fn presumed(plan: &Plan, connector: &dyn Connector) -> Option<Self> {
-        let installation = connector.installation(&Setup::new(plan)).ok()?;
+    pub fn presumed(plan: &Plan, connector: &dyn Connector, tools: &[ToolSummary]) -> Option<Self> {
+        let installation = connector.installation(&plan.setup(tools)).ok()?;
         let mut changes = installation.changes;
         let is_our_file =
             |change: &Change| matches!(change, Change::File { .. }) && plan.holds(change).unwrap_or(false);
@@ -92,12 +91,12 @@ impl Installed {
             return None;
         }
         changes.extend(installation.grant.into_iter().flat_map(|grant| grant.changes));
-        let target = plan.signet.workspace.identity_file(IdentityFile::Agents);
-        if let Some(path) = connector.instructions(&plan.signet.host).link {
+        let target = plan.workspace.identity_file(IdentityFile::Agents);
+        if let Some(path) = connector.instructions(plan.host).link {
             changes.push(Change::Link { path, target });
         }
 
-        let mut installed = Self::new(plan.signet, connector);
+        let mut installed = Self::new(plan.host, connector);
         let parents = changes.iter().flat_map(|change| change.path().ancestors().skip(1));
         let is_ours =
             |folder: &&Path| folder.starts_with(&installed.config_dir) && *folder != installed.config_dir;
@@ -125,7 +124,7 @@ impl Installed {
             self.make(plan, change)?;
         }
         for (path, original) in &mut self.originals {
-            original.digest_as_left = files::digest(&plan.read(path)?.unwrap_or_default());
+            original.hash_as_left = files::sha256(&plan.read(path)?.unwrap_or_default());
         }
         self.folders.extend(plan.new_folders.drain(..));
         Ok(())
@@ -177,7 +176,7 @@ impl Installed {
     /// Makes one change, and records how to undo it.
     fn make(&mut self, plan: &mut Plan, change: Change) -> Result<(), InstallError> {
         let earlier = self.made.iter().position(|made| made.change.same_place(&change));
-        if let Change::Entry { path, .. } = &change {
+        if let Change::Setting { path, .. } = &change {
             let is_users_own = plan.holds(&change)? && earlier.is_none();
             if is_users_own {
                 return Ok(());
@@ -185,7 +184,7 @@ impl Installed {
             let is_first_edit = !self.made.iter().any(|made| made.change.path() == path);
             if is_first_edit {
                 let text = plan.read(path)?.map(|bytes| String::from_utf8_lossy(&bytes).into());
-                self.originals.insert(path.clone(), Original { text, digest_as_left: String::new() });
+                self.originals.insert(path.clone(), Original { text, hash_as_left: String::new() });
             }
         }
         let made = Made::make(plan, change)?;
@@ -200,7 +199,7 @@ impl Installed {
     /// Putting back the original of a file that someone has edited since would lose their edit.
     fn forget_outdated_originals(&mut self, plan: &Plan) -> Result<(), InstallError> {
         for (path, original) in std::mem::take(&mut self.originals) {
-            if plan.read(&path)?.is_some_and(|bytes| files::digest(&bytes) == original.digest_as_left) {
+            if plan.read(&path)?.is_some_and(|bytes| files::sha256(&bytes) == original.hash_as_left) {
                 self.originals.insert(path, original);
             }
         }

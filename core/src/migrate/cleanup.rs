@@ -2,75 +2,25 @@
 
 use std::path::{Path, PathBuf};
 
-use serde_json::Value;
+use signet_harness::{Connector, InstallError, Leftover, ToolSummary, files, text};
 
 use super::{copies, markers};
-use crate::connector::Connector;
-use crate::install::{InstallError, Node, Plan, Setup};
+use crate::install::{Node, Plan};
 use crate::workspace::{IdentityFile, skills};
-use crate::{Signet, files, text};
 
 /// They call commands that we lack. A user may have a skill of the same name, so all but the last are
 /// ours only if they are marked as built in.
 const OLD_SKILLS: [&str; 6] = ["remember", "recall", "signet", "memory-debug", "onboarding", "signet-design"];
 
-/// Something that the old Signet may have left. One that is not there changes nothing.
-#[derive(Debug, Clone)]
-pub enum Leftover {
-    /// A file, link or folder whose path alone shows that it is the old Signet's.
-    Path(PathBuf),
-    /// A file that is the old Signet's if it holds one of these.
-    FileWith { path: PathBuf, marks: &'static [&'static str] },
-    /// A folder that goes if the other leftovers were all that it held.
-    EmptyFolder(PathBuf),
-    /// The links to the old built-in skills in this folder.
-    SkillLinks(PathBuf),
-    /// The links in this folder to the workspace's own folders of the same names.
-    WorkspaceLinks(PathBuf),
-    /// The lines from `start` through `end`. A file with nothing else in it goes too.
-    Lines { path: PathBuf, start: &'static str, end: &'static str },
-    /// An entry of a configuration file, with numbers for places in arrays. Entries go one after the
-    /// other, so list an array's later members first.
-    Entry { path: PathBuf, key: Vec<String> },
-    /// An entry that goes if it is an empty table or array by now.
-    EmptyEntry { path: PathBuf, key: Vec<String> },
-    /// An entry that must get this value.
-    Value { path: PathBuf, key: Vec<String>, value: Value },
-}
-
-impl Leftover {
-    pub fn entry(path: &Path, key: &[&str]) -> Self {
-        Self::Entry { path: path.into(), key: key.iter().map(|part| (*part).into()).collect() }
-    }
-
-    pub fn empty_entry(path: &Path, key: &[&str]) -> Self {
-        Self::EmptyEntry { path: path.into(), key: key.iter().map(|part| (*part).into()).collect() }
-    }
-
-    /// An entry that is there, and each table or array above it that held nothing else.
-    pub fn pruned(path: &Path, key: &[&str]) -> Vec<Self> {
-        let above = (1..key.len()).rev().map(|depth| Self::empty_entry(path, &key[..depth]));
-        [Self::entry(path, key)].into_iter().chain(above).collect()
-    }
-
-    pub fn value(path: &Path, key: &[&str], value: impl Into<Value>) -> Self {
-        Self::Value {
-            path: path.into(),
-            key: key.iter().map(|part| (*part).into()).collect(),
-            value: value.into(),
-        }
-    }
-}
-
 pub(crate) fn clean_workspace(plan: &mut Plan) -> Result<(), InstallError> {
-    let workspace = &plan.signet.workspace;
+    let workspace = plan.workspace;
     migrating(plan, |plan| {
         strip_blocks(plan, &workspace.identity_file(IdentityFile::Agents))?;
-        let memory_file = workspace.memory_file();
+        let memory_file = workspace.layout.memory_file();
         if plan
             .read(&memory_file)?
             .and_then(|bytes| text::decode(&bytes))
-            .is_some_and(|it| copies::is_old_digest(&it))
+            .is_some_and(|it| copies::is_old_memory_file(&it))
         {
             discard(plan, &memory_file)?;
         }
@@ -85,25 +35,29 @@ pub(crate) fn clean_workspace(plan: &mut Plan) -> Result<(), InstallError> {
     })
 }
 
-pub(crate) fn clean_harness(plan: &mut Plan, connector: &dyn Connector) -> Result<(), InstallError> {
+pub(crate) fn clean_harness(
+    plan: &mut Plan,
+    connector: &dyn Connector,
+    tools: &[ToolSummary],
+) -> Result<(), InstallError> {
     migrating(plan, |plan| {
-        for path in connector.instructions(&plan.signet.host).candidates {
+        for path in connector.instructions(plan.host).candidates {
             clean_instructions(plan, &path)?;
         }
-        connector.leftovers(&Setup::new(plan))?.into_iter().try_for_each(|leftover| clear(plan, leftover))
+        connector.leftovers(&plan.setup(tools))?.into_iter().try_for_each(|leftover| clear(plan, leftover))
     })
 }
 
 /// The files in which the old Signet still has something: the workspace's, or a harness's.
 pub(crate) fn leftovers(
-    signet: &Signet,
+    mut plan: Plan,
     harness: Option<&dyn Connector>,
+    tools: &[ToolSummary],
 ) -> Result<Vec<String>, InstallError> {
-    let mut plan = Plan::new(signet);
     clean_workspace(&mut plan)?;
     let of_workspace = plan.paths();
     let Some(connector) = harness else { return Ok(of_workspace) };
-    clean_harness(&mut plan, connector)?;
+    clean_harness(&mut plan, connector, tools)?;
     Ok(plan.paths().into_iter().filter(|path| !of_workspace.contains(path)).collect())
 }
 
@@ -119,14 +73,14 @@ fn migrating(
 
 fn clean_instructions(plan: &mut Plan, path: &Path) -> Result<(), InstallError> {
     let text = plan.read(path)?.and_then(|bytes| text::decode(&bytes));
-    let is_source = files::same(path, &plan.signet.workspace.identity_file(IdentityFile::Agents));
+    let is_source = files::same(path, &plan.workspace.identity_file(IdentityFile::Agents));
     let Some(copy) = text.filter(|text| copies::is_copy(text) && !is_source) else {
         return strip_blocks(plan, path);
     };
     plan.migrates = true;
-    let own_lines = copies::lines_of_its_own(&plan.signet.workspace, &copy);
+    let own_lines = copies::lines_of_its_own(plan.workspace, &copy);
     if own_lines > 0 {
-        let host = &plan.signet.host;
+        let host = plan.host;
         plan.warn(format!(
             "`{}` was a generated copy, but {own_lines} of its lines are in none of its sources; they are kept in `{}`",
             host.show(path),
@@ -147,7 +101,7 @@ fn discard(plan: &mut Plan, path: &Path) -> Result<(), InstallError> {
 fn strip_blocks(plan: &mut Plan, path: &Path) -> Result<(), InstallError> {
     let Some(bytes) = plan.read(path)? else { return Ok(()) };
     let stripped = markers::strip(&bytes);
-    let file = plan.signet.host.show(&files::canonical(path));
+    let file = plan.host.show(&files::canonical(path));
     let unpaired = stripped.unpaired.iter().map(|line| (line, "a Signet marker with no partner"));
     let unmarked = stripped
         .unmarked
@@ -163,7 +117,7 @@ fn strip_blocks(plan: &mut Plan, path: &Path) -> Result<(), InstallError> {
 }
 
 fn clear(plan: &mut Plan, leftover: Leftover) -> Result<(), InstallError> {
-    let workspace = &plan.signet.workspace;
+    let workspace = plan.workspace;
     match leftover {
         Leftover::Path(path) => remove(plan, &path)?,
         Leftover::FileWith { path, marks } => {
@@ -195,11 +149,11 @@ fn clear(plan: &mut Plan, leftover: Leftover) -> Result<(), InstallError> {
             }
         }
         Leftover::Lines { path, start, end } => remove_lines(plan, &path, start, end)?,
-        Leftover::Entry { path, key } => plan.edit(&path, |document| {
+        Leftover::Setting { path, key } => plan.edit(&path, |document| {
             document.remove(&key);
             Ok(())
         })?,
-        Leftover::EmptyEntry { path, key } => plan.edit(&path, |document| {
+        Leftover::EmptySetting { path, key } => plan.edit(&path, |document| {
             document.remove_if_empty(&key);
             Ok(())
         })?,
@@ -218,7 +172,7 @@ fn remove(plan: &mut Plan, path: &Path) -> Result<(), InstallError> {
     if !in_linked_folder {
         plan.remove(path)?;
     } else if plan.occupied(path) {
-        let path = plan.signet.host.show(path);
+        let path = plan.host.show(path);
         plan.warn(format!(
             "`{path}` is the old Signet's, but its folder is a link; it was left for you to remove"
         ));

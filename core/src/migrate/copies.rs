@@ -2,8 +2,9 @@
 
 use std::collections::HashSet;
 
+use signet_harness::files;
+
 use super::markers;
-use crate::files;
 use crate::workspace::Workspace;
 
 const SOURCES: [&str; 5] = ["AGENTS.md", "SOUL.md", "IDENTITY.md", "USER.md", "MEMORY.md"];
@@ -20,7 +21,7 @@ pub fn is_copy(text: &str) -> bool {
 }
 
 /// Whether a `MEMORY.md` is one that the old Signet wrote, or its untouched template.
-pub fn is_old_digest(text: &str) -> bool {
+pub fn is_old_memory_file(text: &str) -> bool {
     let stamp = text
         .strip_prefix("<!-- generated ")
         .is_some_and(|date| date.starts_with(|c: char| c.is_ascii_digit()));

@@ -3,11 +3,9 @@
 mod cleanup;
 mod copies;
 mod daemon;
-pub mod hooks;
 mod import;
 mod markers;
 
-pub use cleanup::Leftover;
 pub(crate) use cleanup::{clean_harness, clean_workspace, leftovers};
 pub use daemon::{old_executable_on_path, refuse_if_running};
 pub use import::{ImportError, Imported, Tally, import, unimported};

@@ -2,14 +2,15 @@
 
 use std::cell::{Cell, OnceCell};
 
+use signet_harness::hint::did_you_mean;
+use signet_harness::injected::Block;
+
 use super::assembly::{Assembly, LeftOut, Part, Reason};
 use super::budget;
 use super::error::{Fault, Kind, Problem};
 use super::registry::{Body, Listener, Named, Prepared, Registry, nearest, within};
 use super::scope::Target;
 use super::template::{Template, TooLong};
-use crate::hint::did_you_mean;
-use crate::text;
 
 /// In bytes, for all providers together: many sections may name one large file.
 const PROVIDED_LIMIT: usize = 64 << 20;
@@ -167,7 +168,7 @@ impl<'r, 'a> Renderer<'r, 'a> {
         let mut part = Part { about: about.clone(), text, cut: None };
         budget::keep_to_own(&mut part);
         if about.framed && !part.text.is_empty() {
-            part.text = text::block(&about.name, &part.text);
+            part.text = Block::wrap(&about.name, &part.text);
         }
         Some(part)
     }

@@ -3,9 +3,10 @@
 use std::fmt;
 use std::rc::Rc;
 
+use signet_harness::ToolSchema;
+
 use super::error::Fault;
 use super::section::About;
-use super::tools::ToolSchema;
 
 pub(super) const SEPARATOR: &str = "\n\n";
 

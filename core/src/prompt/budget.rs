@@ -1,8 +1,9 @@
 //! Keeping sections within their budgets, and saying what that cost.
 
+use signet_harness::text;
+
 use super::assembly::{Assembly, Cut, LeftOut, Part, Reason, SEPARATOR};
 use super::section::About;
-use crate::text;
 
 /// Less than this is of no use, so the section is left out instead.
 const SHORTEST_KEPT: usize = 200;

@@ -60,6 +60,7 @@ pub use error::{Fault, Kind, Problem, RegisterError};
 pub use registry::{Next, Registration, Registry};
 pub use scope::{Scope, Target};
 pub use section::{About, ProviderError, Section, Source};
+pub use signet_harness::ToolSchema;
 pub use snapshot::Seen;
 pub use template::{Template, TooLong};
-pub use tools::{ToolOrder, ToolSchema, Tools};
+pub use tools::{ToolOrder, Tools};

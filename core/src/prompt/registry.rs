@@ -25,18 +25,18 @@ pub struct Registry<'a> {
     pub(super) sections: Named<Prepared<'a>>,
     pub(super) contexts: Named<Prepared<'a>>,
     pub(super) variables: Named<Provider<'a, Option<String>>>,
-    pub(super) tools: Vec<Entry<Tools>>,
-    pub(super) tool_orders: Vec<Entry<ToolOrder>>,
-    pub(super) hidden_tools: Vec<Entry<Vec<String>>>,
-    pub(super) listeners: Vec<Entry<Listener<'a>>>,
-    pub(super) suppressors: Vec<Entry<()>>,
+    pub(super) tools: Vec<Registered<Tools>>,
+    pub(super) tool_orders: Vec<Registered<ToolOrder>>,
+    pub(super) hidden_tools: Vec<Registered<Vec<String>>>,
+    pub(super) listeners: Vec<Registered<Listener<'a>>>,
+    pub(super) suppressors: Vec<Registered<()>>,
     observers: Vec<Box<dyn Fn() + 'a>>,
     registered: u64,
 }
 
-pub(super) type Named<T> = IndexMap<String, Vec<Entry<T>>>;
+pub(super) type Named<T> = IndexMap<String, Vec<Registered<T>>>;
 
-pub(super) struct Entry<T> {
+pub(super) struct Registered<T> {
     pub id: Registration,
     pub scope: Scope,
     pub value: T,
@@ -137,7 +137,7 @@ impl<'a> Registry<'a> {
 
     /// Removes a contribution, uncovering what it shadowed. A second time, it does nothing.
     pub fn withdraw(&mut self, registration: Registration) {
-        fn remove<T>(entries: &mut Vec<Entry<T>>, id: Registration) -> bool {
+        fn remove<T>(entries: &mut Vec<Registered<T>>, id: Registration) -> bool {
             let before = entries.len();
             entries.retain(|entry| entry.id != id);
             entries.len() < before
@@ -171,13 +171,13 @@ impl<'a> Registry<'a> {
 
     fn add<T>(
         &mut self,
-        list: impl FnOnce(&mut Self) -> &mut Vec<Entry<T>>,
+        list: impl FnOnce(&mut Self) -> &mut Vec<Registered<T>>,
         scope: Scope,
         value: T,
     ) -> Registration {
         self.registered += 1;
         let id = Registration(self.registered);
-        list(self).push(Entry { id, scope, value });
+        list(self).push(Registered { id, scope, value });
         self.announce();
         id
     }
@@ -188,12 +188,15 @@ impl<'a> Registry<'a> {
 }
 
 /// The entries that apply to `target`.
-pub(super) fn within<'e, T>(entries: &'e [Entry<T>], target: &Target) -> impl Iterator<Item = &'e Entry<T>> {
+pub(super) fn within<'e, T>(
+    entries: &'e [Registered<T>],
+    target: &Target,
+) -> impl Iterator<Item = &'e Registered<T>> {
     entries.iter().filter(|entry| target.includes(&entry.scope))
 }
 
 /// The entry that shadows the others.
-pub(super) fn nearest<'e, T>(entries: &'e [Entry<T>], target: &Target) -> Option<&'e Entry<T>> {
+pub(super) fn nearest<'e, T>(entries: &'e [Registered<T>], target: &Target) -> Option<&'e Registered<T>> {
     within(entries, target).max_by_key(|entry| &entry.scope)
 }
 

@@ -348,9 +348,9 @@ proptest! {
         let mut assembly = registry.assemble(&Target::default());
         assembly.fit(total);
         let fitted = assembly.text();
-        prop_assert!(fitted.starts_with("always") && crate::text::chars(&fitted) <= total);
+        prop_assert!(fitted.starts_with("always") && signet_harness::text::chars(&fitted) <= total);
         prop_assert_eq!(fitted.matches("<signet-").count(), fitted.matches("</signet-").count());
         assembly.fit_whole(total);
-        prop_assert!(crate::text::utf16_units(&assembly.text()) <= total);
+        prop_assert!(signet_harness::text::utf16_units(&assembly.text()) <= total);
     }
 }

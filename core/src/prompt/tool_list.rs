@@ -2,11 +2,13 @@
 
 use std::collections::BTreeMap;
 
+use signet_harness::ToolSchema;
+use signet_harness::hint::did_you_mean;
+
 use super::error::{Fault, Kind, Problem};
 use super::registry::{Registry, nearest, within};
 use super::scope::Target;
-use super::tools::{ToolOrder, ToolSchema};
-use crate::hint::did_you_mean;
+use super::tools::ToolOrder;
 
 impl Registry<'_> {
     pub(super) fn arranged_tools(&self, target: &Target, faults: &mut Vec<Fault>) -> Vec<ToolSchema> {

@@ -2,23 +2,11 @@
 
 use std::collections::HashSet;
 
-use serde::Serialize;
+use signet_harness::ToolSchema;
 
 use super::error::RegisterError;
 
 pub(super) const UNLISTED: &str = "<unlisted-tools>";
-
-/// What a model needs to know to call a tool.
-#[derive(Debug, Clone, PartialEq, Serialize)]
-pub struct ToolSchema {
-    pub name: String,
-    pub description: String,
-    /// A JSON Schema of the arguments.
-    pub parameters: serde_json::Value,
-    /// What the system prompt says after the tool's name. A tool without it goes unmentioned there.
-    #[serde(skip)]
-    pub guidance: Option<String>,
-}
 
 /// One contributor's tools.
 #[derive(Debug, Clone, Default)]

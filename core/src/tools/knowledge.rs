@@ -1,114 +1,87 @@
 //! The tools that go deeper: into a session, and into an entity.
 
+use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::json;
+use signet_store::memory::{self, DayBound};
+use signet_store::sessions::{self, Position};
+use signet_store::{View, graph};
 
-use super::arguments::Kind::{Flag, Integer, Text};
-use super::arguments::{ALL_PROJECTS, Parameter, optional, required, unlisted};
-use super::{Access, Tool, ToolError, json};
-use crate::sessions::{self, Position};
-use crate::store::View;
-use crate::{graph, memory};
+use super::tool::{Answer, Arguments, Call, ToolError, as_json};
 
 const CHARACTERS_A_TOKEN: usize = 4;
-const ENTITY_NAME: Parameter = required("entity_name", Text, "");
 
-#[derive(Deserialize)]
-struct SessionExpand {
+#[derive(Deserialize, JsonSchema)]
+pub(super) struct SessionExpand {
     id: String,
+    /// Default true
     include_transcript: Option<bool>,
+    /// 400 to 12000, default 2000
     transcript_char_limit: Option<usize>,
+    /// A turn's number, or the last page's `next`
     transcript_from: Option<String>,
     #[serde(default)]
     all_projects: bool,
 }
 
-pub(super) const SESSION_EXPAND: Tool = Tool {
-    name: "session_expand",
-    aliases: &["lcm_expand"],
-    description: "Open a past session: its summary, parents, children, memories and a page of its transcript.",
-    guidance: Some("a past session's summary, lineage and transcript"),
-    parameters: &[
-        required("id", Text, ""),
-        optional("include_transcript", Flag, "Default true"),
-        optional("transcript_char_limit", Integer, "400 to 12000, default 2000"),
-        optional("transcript_from", Text, "A turn's number, or the last page's `next`"),
-        ALL_PROJECTS,
-    ],
-    access: Access::Read,
-    handler: |call, arguments| {
-        let asked: SessionExpand = arguments.read()?;
-        let from = asked.transcript_from.map_or(Ok(Position::default()), |from| from.parse());
-        let from = from.map_err(|_| {
-            ToolError::Refused("`transcript_from` is a turn's number, or the last page's `next`".into())
-        })?;
-        let length = asked.transcript_char_limit.unwrap_or(2_000).clamp(400, 12_000);
-        let page = asked.include_transcript.unwrap_or(true).then_some((from, length));
-        json(&sessions::expand(call.signet, &View::of(call.caller, asked.all_projects), &asked.id, page)?)
-    },
-};
+impl Arguments for SessionExpand {
+    fn run(self, call: &Call) -> Answer {
+        let Ok(from) = self.transcript_from.map_or(Ok(Position::default()), |from| from.parse()) else {
+            return Err(ToolError::Refused(
+                "`transcript_from` is a turn's number, or the last page's `next`".into(),
+            ));
+        };
+        let length = self.transcript_char_limit.unwrap_or(2_000).clamp(400, 12_000);
+        let page = if self.include_transcript == Some(false) { None } else { Some((from, length)) };
+        as_json(&sessions::expand(&call.signet.store, &call.view(self.all_projects), &self.id, page)?)
+    }
+}
 
-#[derive(Deserialize)]
-struct EntityExpand {
+#[derive(Deserialize, JsonSchema)]
+pub(super) struct EntityExpand {
     entity_name: String,
+    /// Part of an aspect's name
     #[serde(default)]
     aspect_filter: String,
+    /// Default 2000
     max_tokens: Option<usize>,
 }
 
-pub(super) const ENTITY_EXPAND: Tool = Tool {
-    name: "entity_expand",
-    aliases: &["knowledge_expand"],
-    description: "What is known of a named thing: its aspects, attributes, constraints, dependencies and memories.",
-    guidance: Some("what is known of a named thing, with its constraints"),
-    parameters: &[
-        ENTITY_NAME,
-        optional("aspect_filter", Text, "Part of an aspect's name"),
-        optional("max_tokens", Integer, "Default 2000"),
-        unlisted("question", Text),
-    ],
-    access: Access::Read,
-    handler: |call, arguments| {
-        let EntityExpand { entity_name, aspect_filter, max_tokens } = arguments.read()?;
-        let budget = max_tokens.unwrap_or(2_000).clamp(100, 8_000) * CHARACTERS_A_TOKEN;
-        json(&graph::expand(
-            call.signet,
-            &View::of(call.caller, false),
-            &entity_name,
-            &aspect_filter,
+impl Arguments for EntityExpand {
+    fn run(self, call: &Call) -> Answer {
+        let budget = self.max_tokens.unwrap_or(2_000).clamp(100, 8_000) * CHARACTERS_A_TOKEN;
+        as_json(&graph::expand(
+            &call.signet.store,
+            &View::of(call.caller),
+            &self.entity_name,
+            &self.aspect_filter,
             budget,
         )?)
-    },
-};
-
-#[derive(Deserialize)]
-struct EntitySessions {
-    entity_name: String,
-    session_id: Option<String>,
-    time_range: Option<String>,
-    max_results: Option<usize>,
+    }
 }
 
-pub(super) const ENTITY_SESSIONS: Tool = Tool {
-    name: "entity_sessions",
-    aliases: &["knowledge_expand_session"],
-    description: "The past sessions that dealt with a named thing, newest first.",
-    guidance: Some("the sessions that dealt with a named thing"),
-    parameters: &[
-        ENTITY_NAME,
-        optional("time_range", Text, "last_week, last_month or an ISO date to start from"),
-        optional("max_results", Integer, "Default 10"),
-        unlisted("session_id", Text),
-    ],
-    access: Access::Read,
-    handler: |call, arguments| {
-        let EntitySessions { entity_name, session_id, time_range, max_results } = arguments.read()?;
-        let since = time_range.map(|range| memory::moment(&call.signet.host, &range, false)).transpose()?;
-        let mut nodes =
-            graph::sessions_naming(call.signet, &View::of(call.caller, false), &entity_name, since)?;
-        nodes.retain(|node| session_id.as_ref().is_none_or(|id| *id == node.id || *id == node.session_key));
+#[derive(Deserialize, JsonSchema)]
+pub(super) struct EntitySessions {
+    entity_name: String,
+    /// last_week, last_month or an ISO date to start from
+    time_range: Option<String>,
+    /// Default 10
+    max_results: Option<usize>,
+    #[schemars(extend("unlisted" = true))]
+    session_id: Option<String>,
+}
+
+impl Arguments for EntitySessions {
+    fn run(self, call: &Call) -> Answer {
+        let store = &call.signet.store;
+        let since =
+            self.time_range.map(|range| memory::moment(&store.clock, &range, DayBound::Start)).transpose()?;
+        let mut nodes = graph::sessions_naming(store, &View::of(call.caller), &self.entity_name, since)?;
+        if let Some(id) = self.session_id {
+            nodes.retain(|node| id == node.id || id == node.session_key);
+        }
         let total = nodes.len();
-        nodes.truncate(max_results.unwrap_or(10).clamp(1, 50));
-        json(&json!({"entityName": entity_name, "summaries": nodes, "total": total}))
-    },
-};
+        nodes.truncate(self.max_results.unwrap_or(10).clamp(1, 50));
+        as_json(&json!({"entityName": self.entity_name, "summaries": nodes, "total": total}))
+    }
+}

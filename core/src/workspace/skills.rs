@@ -6,10 +6,10 @@ use std::path::PathBuf;
 
 use serde::Deserialize;
 use serde::de::IgnoredAny;
+use signet_harness::hint::{Hint, did_you_mean};
+use signet_harness::{files, text};
 
 use super::{Workspace, is_plain_name};
-use crate::hint::did_you_mean;
-use crate::{Hint, files, text};
 
 #[derive(Debug, thiserror::Error)]
 pub enum SkillError {

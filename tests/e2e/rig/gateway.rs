@@ -1,7 +1,7 @@
 //! A running OpenClaw gateway, with a mock of Telegram's Bot API as its channel.
 
 use std::net::TcpListener;
-use std::process::{Child, Stdio};
+use std::process::Stdio;
 use std::sync::{Arc, Mutex};
 use std::thread;
 use std::time::Duration;
@@ -27,7 +27,7 @@ struct Chat {
 pub struct Gateway<'a> {
     user: &'a User,
     chat: Arc<Mutex<Chat>>,
-    process: Child,
+    process: Box<dyn signet_core::process::ChildWrapper>,
 }
 
 impl<'a> Gateway<'a> {
@@ -45,8 +45,7 @@ impl<'a> Gateway<'a> {
         let log = fs_err::File::create(user.log.join("gateway.txt")).unwrap().into_file();
         let mut command = user.command(&["openclaw", "gateway", "run"]);
         command.current_dir(&user.home).stdin(Stdio::null()).stdout(log.try_clone().unwrap()).stderr(log);
-        std::os::unix::process::CommandExt::process_group(&mut command, 0);
-        let gateway = Self { user, chat, process: command.spawn().unwrap() };
+        let gateway = Self { user, chat, process: signet_core::process::spawn_tree(command).unwrap() };
         eventually("the gateway polls Telegram", || gateway.chat.lock().unwrap().is_polled);
         gateway
     }
@@ -83,7 +82,7 @@ impl<'a> Gateway<'a> {
 
 impl Drop for Gateway<'_> {
     fn drop(&mut self) {
-        signet_core::process::end_group(&mut self.process);
+        let _ = self.process.start_kill();
         let _ = self.process.wait();
     }
 }

@@ -9,7 +9,7 @@ use serde_json::Value;
 use tiny_http::{Header, Response, Server};
 
 use super::wire::{self, Answer};
-use super::{PATIENCE, Request};
+use super::{Request, TIMEOUT};
 
 /// The answer to the next request that offers tools. Past the script, the model just acknowledges.
 pub struct Step {
@@ -85,7 +85,7 @@ impl Model {
         let (state, arrived) = &*self.shared;
         let missing = |state: &mut State| !state.requests.iter().any(&wanted);
         let found = {
-            let (state, _) = arrived.wait_timeout_while(state.lock().unwrap(), PATIENCE, missing).unwrap();
+            let (state, _) = arrived.wait_timeout_while(state.lock().unwrap(), TIMEOUT, missing).unwrap();
             state.requests.iter().find(|request| wanted(request)).cloned()
         };
         found.expect("the request never came")

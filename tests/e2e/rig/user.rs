@@ -11,7 +11,7 @@ use std::thread;
 use signet_core::process::{self, Ending, Limits};
 
 use super::model::Model;
-use super::{Harness, PATIENCE, Request, Step};
+use super::{Harness, Request, Step, TIMEOUT};
 use crate::support::{NOW, SIGNET, Sandbox};
 
 /// All of the workspace's `AGENTS.md`.
@@ -106,8 +106,7 @@ impl User {
     #[track_caller]
     pub fn finish(&self, command: Command, stdin: &str) -> String {
         let line = format!("{:?} {:?}", command.get_program(), command.get_args().collect::<Vec<_>>());
-        let finished =
-            process::run(command, stdin.into(), Limits { time: PATIENCE, bytes: 1 << 20 }).unwrap();
+        let finished = process::run(command, stdin.into(), Limits { time: TIMEOUT, bytes: 1 << 20 }).unwrap();
         let [stdout, stderr] =
             [&finished.stdout, &finished.stderr].map(|it| String::from_utf8_lossy(&it.bytes));
         let account = format!("$ {line}: {:?}\n{stdout}{stderr}\n", finished.ending);

@@ -66,8 +66,9 @@ fn leave_old_signet(user: &User) {
 /// Approves the user's own Stop hook in the second place, as Codex records it.
 fn approve_codex_hooks(user: &User) {
     let handler = json!({"async": false, "command": "echo mine >> \"$HOME/stopped\"", "timeout": 600, "type": "command"});
-    let hash =
-        signet_core::files::digest(json!({"event_name": "stop", "hooks": [handler]}).to_string().as_bytes());
+    let hash = signet_harness::files::sha256(
+        json!({"event_name": "stop", "hooks": [handler]}).to_string().as_bytes(),
+    );
     let key = format!("{}:stop:1:0", user.path(".codex/hooks.json").display());
     let approval = format!("\n[hooks.state.\"{key}\"]\ntrusted_hash = \"sha256:{hash}\"\n");
     user.write(".codex/config.toml", user.read(".codex/config.toml") + &approval);

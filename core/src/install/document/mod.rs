@@ -9,12 +9,11 @@ mod toml;
 
 use std::path::{Path, PathBuf};
 
-use serde_json::Value;
-
 use self::error::{SyntaxError, WrongShape};
 use self::json::Json;
 use self::toml::Toml;
-use super::error::InstallError;
+use serde_json::Value;
+use signet_harness::InstallError;
 
 /// A key is a path of names, with numbers for places in arrays.
 pub struct Document {
@@ -150,9 +149,9 @@ impl Document {
 
     fn wrong_shape(&self, key: &[String]) -> InstallError {
         let (path, key) = (self.path.display(), key.join("."));
-        InstallError::Refused {
+        InstallError::Obstructed {
             problem: format!("`{path}` has something else where `{key}` belongs"),
-            remedy: "nothing was changed; mend that entry and run this again".into(),
+            remedy: "mend that entry and run this again",
         }
     }
 }

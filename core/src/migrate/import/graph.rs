@@ -1,18 +1,23 @@
 //! The old graph, as assertions. It had no projects, so an entity goes where the memories that named it went.
 
+use signet_store::assertions::Claim;
+use signet_store::assertions::Placed;
 use std::collections::{BTreeSet, HashMap};
 
+use signet_harness::text;
+use signet_store::assertions::{self, Assertion, LONGEST_STATEMENT};
+use signet_store::{MemoryId, ProjectKey};
+
+use super::context::{BATCH, Import};
 use super::old_store::{OldStore, Row};
-use super::{BATCH, Import, ImportError, Tally, memories};
-use crate::graph::{self, Assertion, Claim, LONGEST_STATEMENT, Placed};
-use crate::text;
+use super::{ImportError, Tally, memories};
 
 const BOOKKEEPING: [&str; 2] = ["chunk_group", "skill"];
 /// Each table of edges, with its column for the kind of edge.
 const EDGES: [(&str, &str); 2] = [("entity_dependencies", "dependency_type"), ("relations", "relation_type")];
 
 /// A project's key and an owning agent; `None` is all of them.
-type Place = (Option<String>, Option<String>);
+type Place = (Option<ProjectKey>, Option<String>);
 
 struct Entity {
     name: String,
@@ -39,8 +44,9 @@ fn take_entities(facts: &mut Facts, old: &OldStore) -> Result<HashMap<String, En
     let sql = "SELECT entity_id, memories.* FROM memory_entity_mentions JOIN memories ON id = memory_id";
     old.each(&["memory_entity_mentions", "memories"], sql, [], |row| {
         let places = named_in.entry(row.text("entity_id").unwrap_or_default()).or_default();
-        places
-            .extend(memories::reason_to_skip(&row).is_none().then(|| memories::place_of(facts.import, &row)));
+        if memories::reason_to_skip(&row).is_none() {
+            places.extend([memories::place_of(facts.import, &row)]);
+        }
         Ok::<_, ImportError>(())
     })?;
 
@@ -141,7 +147,7 @@ impl Facts<'_> {
         let (assertion, memory) = (Assertion { entity: entity.into(), claim }, merged_into.or(memory));
         let placed = |(project, owner): Place| Placed {
             assertion: assertion.clone(),
-            memory: memory.clone(),
+            memory: memory.clone().map(MemoryId::from),
             project,
             owner,
         };
@@ -152,7 +158,8 @@ impl Facts<'_> {
     fn store(&mut self) -> Result<(), ImportError> {
         let batch = std::mem::take(&mut self.batch);
         let offered = batch.len();
-        let taken = if self.import.dry_run { offered } else { graph::import(self.import.signet, batch)? };
+        let taken =
+            if self.import.dry_run { offered } else { assertions::import(&self.import.signet.store, batch)? };
         self.tally.taken += taken;
         self.tally.skip("here already or of a skipped memory", offered - taken);
         Ok(())
@@ -169,8 +176,13 @@ fn statement(row: &Row, column: &str) -> String {
 
 /// Where both places can be seen from.
 fn overlap(a: &Place, b: &Place) -> Option<Place> {
-    let narrower = |a: &Option<String>, b: &Option<String>| {
-        (a == b || a.is_none() || b.is_none()).then(|| a.clone().or(b.clone()))
-    };
-    narrower(&a.0, &b.0).zip(narrower(&a.1, &b.1))
+    Some((narrower(&a.0, &b.0)?, narrower(&a.1, &b.1)?))
+}
+
+/// `None` stands for all, so it gives way to the other. Two that differ have nothing in common.
+fn narrower<T: Clone + PartialEq>(a: &Option<T>, b: &Option<T>) -> Option<Option<T>> {
+    match (a, b) {
+        (Some(a), Some(b)) if a != b => None,
+        _ => Some(a.clone().or(b.clone())),
+    }
 }

@@ -5,11 +5,11 @@ use std::io;
 use std::path::PathBuf;
 
 use serde::Deserialize;
+use signet_harness::files;
 
-use crate::files;
 use crate::workspace::Workspace;
 
-pub(in crate::migrate) struct Layout {
+pub(in crate::migrate) struct OldLayout {
     pub database: PathBuf,
     pub transcripts: PathBuf,
     pub secrets: PathBuf,
@@ -23,7 +23,7 @@ struct Written {
     overrides: BTreeMap<String, PathBuf>,
 }
 
-impl Layout {
+impl OldLayout {
     pub fn of(workspace: &Workspace) -> io::Result<Self> {
         let Written { version, overrides } = files::read_json(&workspace.join("workspace-layout.json"))?;
         let place = |name: &str, first: &str, second: PathBuf| {

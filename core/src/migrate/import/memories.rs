@@ -2,11 +2,12 @@
 
 use std::collections::HashMap;
 
+use signet_store::memory::{self, Memory, split_tags};
+use signet_store::{DEFAULT_AGENT, MemoryId, ProjectKey, SessionId, View};
+
+use super::context::{BATCH, Import};
 use super::old_store::{OldStore, Row};
-use super::{BATCH, Import, ImportError, Tally};
-use crate::caller::DEFAULT_AGENT;
-use crate::memory::{self, Memory, split_tags};
-use crate::sessions;
+use super::{ImportError, Tally};
 
 pub(super) fn take(import: &Import, old: &OldStore) -> Result<Tally, ImportError> {
     let sessions = sessions_of_memories(old)?;
@@ -17,7 +18,11 @@ pub(super) fn take(import: &Import, old: &OldStore) -> Result<Tally, ImportError
         match reason_to_skip(&row) {
             Some(why) => tally.skip(why, 1),
             None if import.ledger.knows(&id)? => tally.add(1, 0),
-            None => batch.push(Memory { session: sessions.get(&id).cloned(), id, ..convert(import, &row) }),
+            None => batch.push(Memory {
+                session: sessions.get(&id).cloned(),
+                id: id.into(),
+                ..convert(import, &row)
+            }),
         }
         if batch.len() >= BATCH {
             store(import, std::mem::take(&mut batch), &mut tally)?;
@@ -45,8 +50,12 @@ pub(super) fn reason_to_skip(row: &Row) -> Option<&'static str> {
 }
 
 /// The project's key, and the agent that alone sees the row.
-pub(super) fn place_of(import: &Import, row: &Row) -> (Option<String>, Option<String>) {
-    let owner = row.is("visibility", "private").then(|| row.text("agent_id").unwrap_or(DEFAULT_AGENT.into()));
+pub(super) fn place_of(import: &Import, row: &Row) -> (Option<ProjectKey>, Option<String>) {
+    let owner = if row.is("visibility", "private") {
+        Some(row.text("agent_id").unwrap_or(DEFAULT_AGENT.into()))
+    } else {
+        None
+    };
     (row.text("project").map(|folder| import.project_of(folder)), owner)
 }
 
@@ -79,36 +88,36 @@ fn store(import: &Import, batch: Vec<Memory>, tally: &mut Tally) -> Result<(), I
     }
     let given: Vec<_> = batch.iter().map(|memory| (memory.id.clone(), memory.pinned)).collect();
     let mut merged = Vec::new();
-    for ((id, pinned), outcome) in given.into_iter().zip(memory::insert_all(import.signet, batch)?) {
+    for ((id, pinned), outcome) in given.into_iter().zip(memory::insert_all(&import.signet.store, batch)?) {
         match outcome {
             Ok(stored) if stored.is_new => tally.taken += 1,
-            Ok(twin) => {
+            Ok(duplicate) => {
                 if pinned {
-                    pin(import, &twin.id)?;
+                    pin(import, &duplicate.id)?;
                 }
                 tally.skip("repeated", 1);
-                merged.push((id, twin.id));
+                merged.push((id.to_string(), duplicate.id.to_string()));
             }
             Err(_) => tally.skip("empty or over a limit", 1),
         }
     }
-    // Else forgetting the one that stays would let the next import bring its twin.
+    // Else forgetting the one that stays would let the next import bring its duplicate.
     Ok(import.ledger.note(&merged)?)
 }
 
-fn pin(import: &Import, id: &str) -> Result<Memory, memory::MemoryError> {
+fn pin(import: &Import, id: &MemoryId) -> Result<Memory, memory::MemoryError> {
     let change =
-        memory::Change { pinned: Some(true), reason: "imported".into(), ..memory::Change::default() };
-    memory::edit(import.signet, &crate::store::View::everything(), memory::Author::User, id, change)
+        memory::Update { pinned: Some(true), reason: "imported".into(), ..memory::Update::default() };
+    memory::edit(&import.signet.store, &View::everything(), memory::Author::User, id, change)
 }
 
 /// For each memory's id, the narrowest summary that it is linked to.
-fn sessions_of_memories(old: &OldStore) -> rusqlite::Result<HashMap<String, String>> {
+fn sessions_of_memories(old: &OldStore) -> rusqlite::Result<HashMap<String, SessionId>> {
     let mut sessions = HashMap::new();
     let sql = "SELECT memory_id, summary_id FROM session_summary_memories
                JOIN session_summaries ON id = summary_id ORDER BY depth DESC";
     old.each(&["session_summary_memories", "session_summaries"], sql, [], |row| {
-        sessions.extend(row.text("memory_id").zip(row.text("summary_id").map(sessions::kept_id)));
+        sessions.extend(row.text("memory_id").zip(row.text("summary_id").map(SessionId::kept)));
         Ok::<_, rusqlite::Error>(())
     })?;
     Ok(sessions)

@@ -9,6 +9,7 @@ use jiff::tz::TimeZone;
 use rusqlite::config::DbConfig;
 use rusqlite::types::ValueRef;
 use rusqlite::{Connection, OpenFlags};
+use signet_store::database;
 
 pub(super) struct OldStore(Connection);
 
@@ -24,7 +25,7 @@ impl OldStore {
         let flags = OpenFlags::SQLITE_OPEN_READ_ONLY | OpenFlags::SQLITE_OPEN_URI;
         let escaped = path.to_string_lossy().replace('%', "%25").replace('?', "%3f").replace('#', "%23");
         // Where there is no log, SQLite would create one.
-        let immutable = !crate::store::log_of(path).exists();
+        let immutable = !database::log_of(path).exists();
         let uri = format!("file:{escaped}?vfs={UNLOCKED_FILES}&immutable={}", u8::from(immutable));
         let db = Connection::open_with_flags(uri, flags)?;
         db.set_db_config(DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, true)?;
@@ -72,7 +73,7 @@ impl Row<'_> {
             ValueRef::Real(number) => number.to_string(),
             ValueRef::Null => String::new(),
         };
-        Some(text).filter(|text| !text.trim().is_empty())
+        if text.trim().is_empty() { None } else { Some(text) }
     }
 
     pub fn number(&self, column: &str) -> Option<f64> {

@@ -11,8 +11,8 @@ use blake2::{Blake2b256, Digest};
 use crypto_secretbox::aead::Aead;
 use crypto_secretbox::{KeyInit, XSalsa20Poly1305};
 use serde::Deserialize;
-
-use crate::{Host, files};
+use signet_harness::files;
+use signet_harness::host::Host;
 
 const NONCE_BYTES: usize = 24;
 

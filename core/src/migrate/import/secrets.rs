@@ -2,9 +2,11 @@
 
 use std::path::Path;
 
-use super::{Import, ImportError, Tally, old_vault};
-use crate::erasure;
-use crate::secrets::{self, Reach};
+use signet_store::erasure;
+use signet_store::secrets::{self, Reach};
+
+use super::context::Import;
+use super::{ImportError, Tally, old_vault};
 
 /// A secret that the user has stored or deleted here is theirs, and is not taken again.
 pub(super) fn take(import: &Import, folder: &Path, warnings: &mut Vec<String>) -> Result<Tally, ImportError> {
@@ -16,20 +18,22 @@ pub(super) fn take(import: &Import, folder: &Path, warnings: &mut Vec<String>) -
             continue;
         }
         let outcome = match value {
-            _ if secrets::names(signet).is_ok_and(|ours| ours.contains(&name)) => Ok(0),
+            _ if secrets::names(&signet.store.layout).is_ok_and(|ours| ours.contains(&name)) => Ok(0),
             None => Err("it cannot be decrypted on this machine".into()),
             Some(_) if import.dry_run => Ok(1),
-            Some(value) => match erasure::put_secret(signet, &name, &value, None).map(|(reach, _)| reach) {
-                Ok(Reach::Everywhere) => Ok(1),
-                Ok(Reach::Output) => {
-                    warnings.push(format!(
+            Some(value) => {
+                match erasure::put_secret(&signet.store, &name, &value, None).map(|(reach, _)| reach) {
+                    Ok(Reach::Everywhere) => Ok(1),
+                    Ok(Reach::Output) => {
+                        warnings.push(format!(
                         "the secret `{name}` looks like an ordinary word, so it is redacted from commands' output \
                          alone; to redact it from memories and turns too, run `signet secret put {name}` at a terminal"
                     ));
-                    Ok(1)
+                        Ok(1)
+                    }
+                    Err(error) => Err(error.to_string()),
                 }
-                Err(error) => Err(error.to_string()),
-            },
+            }
         };
         match outcome {
             Ok(taken) => {

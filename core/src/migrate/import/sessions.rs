@@ -3,12 +3,14 @@
 use std::collections::{HashMap, HashSet};
 use std::path::Path;
 
-use super::old_store::{OldStore, Row};
+use signet_harness::files;
+use signet_store::sessions::Past;
+use signet_store::{DEFAULT_AGENT, SessionId, sessions};
+
+use super::context::Import;
+use super::old_store::OldStore;
 use super::transcripts::{self, Found};
-use super::{Import, ImportError, Tally};
-use crate::caller::DEFAULT_AGENT;
-use crate::files;
-use crate::sessions::{self, Past};
+use super::{ImportError, Tally};
 
 const BATCH_BYTES: usize = 1 << 20;
 
@@ -22,18 +24,18 @@ struct Batch<'a> {
 pub(super) fn take(import: &Import, old: &OldStore, folder: &Path) -> Result<Tally, ImportError> {
     let mut batch = Batch { import, sessions: Vec::new(), bytes: 0, tally: Tally::of("sessions") };
     let Found { mut transcripts, summary_files } = transcripts::find(old, folder)?;
-    let mut parents: HashMap<String, Vec<String>> = HashMap::new();
+    let mut parents: HashMap<String, Vec<SessionId>> = HashMap::new();
     old.each(&["session_summary_children"], "SELECT * FROM session_summary_children", [], |row| {
         parents
             .entry(row.text("child_id").unwrap_or_default())
             .or_default()
-            .extend(row.text("parent_id").map(sessions::kept_id));
+            .extend(row.text("parent_id").map(SessionId::kept));
         Ok::<_, ImportError>(())
     })?;
 
     let mut summarised = HashSet::new();
     let mut is_new_summary = |past: &Past| {
-        summarised.insert(files::digest(past.summary.as_deref().unwrap_or_default().trim().as_bytes()))
+        summarised.insert(files::sha256(past.summary.as_deref().unwrap_or_default().trim().as_bytes()))
     };
     // The newest of a session's summaries gets its transcript.
     let sql = "SELECT * FROM session_summaries ORDER BY depth, latest_at DESC";
@@ -41,8 +43,12 @@ pub(super) fn take(import: &Import, old: &OldStore, folder: &Path) -> Result<Tal
         (import.advance)();
         let id = row.text("id").unwrap_or_default();
         let parents = parents.remove(&id).unwrap_or_default();
-        let past =
-            Past { id: sessions::kept_id(id), summary: row.text("content"), parents, ..described_by(&row) };
+        let past = Past {
+            id: SessionId::kept(id),
+            summary: row.text("content"),
+            parents,
+            ..transcripts::described_by(&row)
+        };
         is_new_summary(&past);
         let transcript = transcripts.remove(&past.key);
         batch.add(past, || transcript.map_or(Ok(Vec::new()), |it| it.turns(old)))
@@ -53,25 +59,11 @@ pub(super) fn take(import: &Import, old: &OldStore, folder: &Path) -> Result<Tal
         batch.add(past, || transcript.map_or(Ok(Vec::new()), |it| it.turns(old)))?;
     }
     for transcript in transcripts.into_values() {
-        let id = sessions::id_of(&transcript.session.harness, &transcript.session.key);
+        let id = SessionId::of(&transcript.session.harness, &transcript.session.key);
         batch.add(Past { id, ..transcript.session.clone() }, || transcript.turns(old))?;
     }
     batch.store()?;
     Ok(batch.tally)
-}
-
-/// What a row of any of the old tables says of its session. The project is still a raw folder.
-pub(super) fn described_by(row: &Row) -> Past {
-    let time = |column| row.time(column).or(row.time("created_at")).unwrap_or_default();
-    Past {
-        harness: row.text("harness").unwrap_or_default(),
-        key: row.text("session_key").or(row.text("id")).unwrap_or_default(),
-        project: row.text("project"),
-        agent: row.text("agent_id"),
-        started: time("earliest_at"),
-        ended: row.time("updated_at").unwrap_or(time("latest_at")),
-        ..Past::default()
-    }
 }
 
 impl Batch<'_> {
@@ -90,12 +82,15 @@ impl Batch<'_> {
             return Ok(());
         }
         // One with no project may tell of any, so it is filed under the workspace and not shown to all.
-        let folder = past.project.take().unwrap_or_else(|| signet.workspace.root().display().to_string());
+        let folder = past
+            .project
+            .take()
+            .map_or_else(|| signet.workspace.root().display().to_string(), |folder| folder.to_string());
         let project = self.import.project_of(folder.clone());
         if signet
             .config()
             .capture
-            .excludes(&signet.host.resolve(folder, &signet.host.home), Path::new(&project))
+            .excludes(&signet.host.resolve(folder, &signet.host.home), Path::new(&*project))
         {
             self.tally.skip("in excluded projects", 1);
             return Ok(());
@@ -116,7 +111,8 @@ impl Batch<'_> {
         let batch = std::mem::take(&mut self.sessions);
         self.bytes = 0;
         let offered = batch.len();
-        let taken = if self.import.dry_run { offered } else { sessions::import(self.import.signet, batch)? };
+        let taken =
+            if self.import.dry_run { offered } else { sessions::import(&self.import.signet.store, batch)? };
         self.tally.taken += taken;
         self.tally.skip("empty", offered - taken);
         Ok(())

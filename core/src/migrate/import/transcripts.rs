@@ -6,12 +6,13 @@ use std::io::{self, BufRead, BufReader, Seek, SeekFrom};
 use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
+use signet_harness::files;
+use signet_store::sessions::Past;
+use signet_store::sessions::TurnKind;
+use signet_store::{ProjectKey, SessionId};
 
 use super::ImportError;
-use super::old_store::{self, OldStore};
-use super::sessions::described_by;
-use crate::files;
-use crate::sessions::{self, Past, TurnKind};
+use super::old_store::{self, OldStore, Row};
 
 /// Each table of transcripts, with its column for the text.
 const TABLES: [(&str, &str); 2] = [("summary_jobs", "transcript"), ("session_transcripts", "content")];
@@ -95,11 +96,10 @@ pub(super) fn summary_in(path: &Path) -> io::Result<Option<Past>> {
     let (front, body) = read_markdown(path)?;
     let is_summary = name.ends_with("--summary.md")
         || body.lines().next().is_some_and(|title| title.ends_with("Session Notes"));
-    Ok(is_summary.then(|| Past {
-        id: sessions::id_of("", &name),
-        summary: Some(body),
-        ..front.session(path)
-    }))
+    if !is_summary {
+        return Ok(None);
+    }
+    Ok(Some(Past { id: SessionId::of("", &name), summary: Some(body), ..front.session(path) }))
 }
 
 impl Found {
@@ -166,7 +166,7 @@ impl Record {
         Past {
             harness: self.harness.clone().unwrap_or_default(),
             key: self.session_key.clone().or(self.session_id.clone()).unwrap_or(name.into()),
-            project: self.project.clone(),
+            project: self.project.clone().map(ProjectKey::from),
             agent: self.agent_id.clone(),
             started: at,
             ended: at,
@@ -177,7 +177,7 @@ impl Record {
 
 fn read_markdown(path: &Path) -> io::Result<(Record, String)> {
     let text = String::from_utf8_lossy(&fs_err::read(path)?).replace("\r\n", "\n");
-    let (front, body) = crate::text::split_front_matter(&text);
+    let (front, body) = signet_harness::text::split_front_matter(&text);
     Ok((crate::config::front_matter(front), body.trim().into()))
 }
 
@@ -196,4 +196,18 @@ fn labelled_turns(text: &str) -> Vec<(TurnKind, String)> {
         }
     }
     turns
+}
+
+/// What a row of any of the old tables says of its session. The project is still a raw folder.
+pub(super) fn described_by(row: &Row) -> Past {
+    let time = |column| row.time(column).or(row.time("created_at")).unwrap_or_default();
+    Past {
+        harness: row.text("harness").unwrap_or_default(),
+        key: row.text("session_key").or(row.text("id")).unwrap_or_default(),
+        project: row.text("project").map(ProjectKey::from),
+        agent: row.text("agent_id"),
+        started: time("earliest_at"),
+        ended: row.time("updated_at").unwrap_or(time("latest_at")),
+        ..Past::default()
+    }
 }

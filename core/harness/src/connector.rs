@@ -1,0 +1,126 @@
+//! What a harness must tell Signet about itself. A connector only translates: it writes no prompt
+//! text and no file.
+
+use std::path::PathBuf;
+
+use serde_json::Value;
+
+use crate::change::Installation;
+use crate::error::InstallError;
+use crate::event::{Event, Hook, Reply, Route, SessionInfo};
+use crate::health::Checkup;
+use crate::host::Host;
+use crate::leftover::Leftover;
+use crate::setup::Setup;
+use crate::spawn::{Run, Spawn};
+use crate::transcript::Entry;
+use crate::{command_hook, shim};
+
+/// All that is constant about a harness.
+#[derive(Debug)]
+pub struct Harness {
+    /// The name on the command line and in `agent.yaml`.
+    pub id: &'static str,
+    /// The name that people know.
+    pub title: &'static str,
+    /// The harness's executable.
+    pub command: &'static str,
+    /// The command that installs the harness itself.
+    pub install_command: &'static str,
+    /// Text that the harness acts on or alters in a prompt. Each starts with `<`, which is escaped in
+    /// every harness's briefing so that all get the same bytes.
+    pub control_markers: &'static [&'static str],
+    pub protocol: Protocol,
+}
+
+/// How a harness's plugin talks to `signet hook`.
+#[derive(Debug, Clone, Copy)]
+pub enum Protocol {
+    /// The harness runs it as a command hook, and what it prints takes this route.
+    CommandHook(Route),
+    /// A JavaScript plugin calls it through the shim.
+    Shim,
+}
+
+impl Protocol {
+    /// What a hook's payload means; `None` if Signet has nothing to do.
+    pub fn event(self, hook: Hook, payload: &Value) -> Option<Event> {
+        match self {
+            Self::CommandHook(route) => command_hook::event(hook, payload, route, None),
+            Self::Shim => shim::event(hook, payload),
+        }
+    }
+
+    /// The hook's standard output.
+    pub fn output(self, payload: &Value, reply: &Reply) -> String {
+        match self {
+            Self::CommandHook(_) => command_hook::output(payload, reply),
+            Self::Shim => shim::output(reply),
+        }
+    }
+}
+
+pub trait Connector: Sync {
+    fn harness(&self) -> &'static Harness;
+
+    /// The harness's configuration folder. With this or its command present, the harness is here.
+    fn config_dir(&self, host: &Host) -> PathBuf;
+
+    /// Where the harness looks for global instructions.
+    fn instructions(&self, host: &Host) -> Instructions;
+
+    /// All that makes the harness load Signet, whether or not it is in place already.
+    fn installation(&self, setup: &Setup) -> Result<Installation, InstallError>;
+
+    /// The command that starts or resumes a session.
+    fn spawn(&self, run: &Run, host: &Host) -> Spawn;
+
+    /// What the TypeScript Signet may have left. Its copies of `AGENTS.md` and its marked blocks are found
+    /// through [`Connector::instructions`].
+    fn leftovers(&self, _setup: &Setup) -> Result<Vec<Leftover>, InstallError> {
+        Ok(Vec::new())
+    }
+
+    /// The harness's own reasons for dropping a briefing in silence. Whatever `signet install` would
+    /// change is found without it.
+    fn health(&self, _checkup: &mut Checkup) -> Result<(), InstallError> {
+        Ok(())
+    }
+
+    /// For a harness that departs from its [`Protocol`]. `payload` is `Null` if it could not be read.
+    fn event(&self, hook: Hook, payload: &Value, _host: &Host) -> Option<Event> {
+        self.harness().protocol.event(hook, payload)
+    }
+
+    /// The session behind a tool call, from the MCP request's `_meta` and the server's environment.
+    fn tool_session(&self, meta: &Value, _host: &Host) -> SessionInfo {
+        shim::tool_session(meta)
+    }
+
+    /// What one record of the harness's history holds. Signet fetches the records, so that no connector needs
+    /// a library for the container that they lie in.
+    fn read_record(&self, _record: &str) -> Vec<Entry> {
+        Vec::new()
+    }
+}
+
+impl dyn Connector + '_ {
+    pub fn id(&self) -> &'static str {
+        self.harness().id
+    }
+
+    pub fn title(&self) -> &'static str {
+        self.harness().title
+    }
+}
+
+/// A harness's global instruction files.
+#[derive(Debug, Clone, Default)]
+pub struct Instructions {
+    /// The harness reads the first of these that exists.
+    pub candidates: Vec<PathBuf>,
+    /// Files that it reads as well, such as those that the first one imports.
+    pub also_read: Vec<PathBuf>,
+    /// Where a link to `AGENTS.md` belongs when no candidate exists; `None` if links are refused.
+    pub link: Option<PathBuf>,
+}

@@ -1,0 +1,15 @@
+//! Why a model could not be fetched or run.
+
+use std::path::PathBuf;
+
+pub(crate) type Cause = Box<dyn std::error::Error + Send + Sync>;
+
+#[derive(Debug, thiserror::Error)]
+pub enum ModelError {
+    #[error("cannot download `{url}`: {cause}")]
+    Download { url: String, cause: Cause },
+    #[error("the embedding model in `{}` cannot be used: {cause}", folder.display())]
+    Unusable { folder: PathBuf, cause: Cause },
+    #[error(transparent)]
+    Io(#[from] std::io::Error),
+}

@@ -1,0 +1,71 @@
+//! Working out who is behind a hook or a tool call, and which settings apply to them.
+
+use std::path::Path;
+
+use signet_harness::SessionInfo;
+use signet_store::runs::{self, Recorded};
+use signet_store::{Caller, agents, live};
+
+use crate::config::Scoped;
+use crate::signet::Signet;
+
+/// Names the `signet run` that started a process.
+pub(crate) const TICKET_VARIABLE: &str = "SIGNET_RUN";
+
+/// Harnesses tell a tool server less than a hook, so what the hooks saw fills the gaps.
+pub fn of_tool_call(signet: &Signet, harness: &'static str, session: &SessionInfo) -> Caller {
+    let mut caller = of_event(signet, harness, session);
+    if let Some(id) = &session.id
+        && let Ok(Some(origin)) = live::origin(&signet.store, harness, id)
+    {
+        if session.cwd.is_none() {
+            move_to(signet, &mut caller, &origin.cwd);
+        }
+        caller.agent = caller.agent.or(origin.agent);
+    }
+    caller
+}
+
+/// A session that `signet run` started has that run's role, agent and project.
+pub(crate) fn of_event(signet: &Signet, harness: &'static str, session: &SessionInfo) -> Caller {
+    let mut caller = signet.caller_in(session.cwd.as_deref().unwrap_or(&signet.host.cwd));
+    caller.harness = Some(harness);
+    caller.session.clone_from(&session.id);
+    caller.model.clone_from(&session.model);
+    caller.remembers_globally |= session.in_own_workspace;
+    caller.role = caller.role.max(session.role);
+    if let Some(run) = run_behind(signet, harness, session) {
+        // With the ticket in the environment, the harness was started in the run's folder already.
+        if session.ticket.is_some() {
+            move_to(signet, &mut caller, &run.cwd);
+        }
+        caller.role = caller.role.max(run.role);
+        caller.agent = run.agent;
+    }
+    caller
+}
+
+/// The run that started this session.
+pub(crate) fn run_behind(signet: &Signet, harness: &str, session: &SessionInfo) -> Option<Recorded> {
+    let ticket = session.ticket.as_deref().or_else(|| signet.host.var(TICKET_VARIABLE))?;
+    runs::find(&signet.store, harness, ticket).ok()?
+}
+
+/// The `prompt` settings that apply to the caller.
+pub(crate) fn settings<'a>(signet: &'a Signet, caller: &Caller) -> Scoped<'a> {
+    let roster = match caller.agent {
+        Some(_) => agents::list(&signet.store),
+        None => Ok(Vec::new()),
+    };
+    let is_callers = |name: &str| caller.agent.as_ref().is_some_and(|own| own.eq_ignore_ascii_case(name));
+    let agent_type =
+        roster.iter().flatten().find(|agent| is_callers(&agent.name)).and_then(|agent| agent.kind.as_deref());
+    let mut settings = Scoped::new(signet.config(), &signet.host, &signet.workspace, caller, agent_type);
+    settings.is_agent_type_unknown = roster.is_err();
+    settings
+}
+
+fn move_to(signet: &Signet, caller: &mut Caller, folder: &Path) {
+    let Caller { cwd, project, remembers_globally, .. } = signet.caller_in(folder);
+    (caller.cwd, caller.project, caller.remembers_globally) = (cwd, project, remembers_globally);
+}

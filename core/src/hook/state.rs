@@ -1,0 +1,25 @@
+//! What a session's model has been sent, as one hook leaves it for the next.
+
+use serde::{Deserialize, Serialize};
+use signet_store::{MemoryId, live};
+
+use crate::prompt::Seen;
+
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub(super) struct State {
+    pub context: Seen,
+    /// The memories in the briefing.
+    pub briefed: Vec<MemoryId>,
+    /// The memories sent beside prompts that are still in the history.
+    pub recalled: Vec<MemoryId>,
+    /// Some harnesses name the model at the start only.
+    pub model: Option<String>,
+}
+
+impl live::State for State {
+    fn compacted(&mut self) {
+        self.context.compacted();
+        self.recalled.clear();
+    }
+}

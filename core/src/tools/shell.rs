@@ -1,0 +1,57 @@
+//! Running a shell command with secrets in its environment.
+
+use std::process::Command;
+use std::time::Duration;
+
+use serde::Serialize;
+use signet_store::secrets::{self, SecretError, Stream};
+
+use super::tool::Call;
+use crate::process::{self, Captured, Ending, Limits};
+
+/// In bytes, for each of stdout and stderr.
+const OUTPUT_LIMIT: usize = 32 << 10;
+
+#[derive(Debug, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Executed {
+    pub stdout: String,
+    pub stderr: String,
+    /// `None` if it was ended by a signal or by the time limit.
+    pub code: Option<i32>,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub timed_out: bool,
+}
+
+/// Runs a shell command in the caller's folder. When `time` is up or the call is cancelled, it is
+/// ended with all that it started.
+pub fn execute<'a>(
+    call: &Call,
+    script: &str,
+    variables: impl IntoIterator<Item = (&'a str, &'a str)>,
+    time: Duration,
+) -> Result<Executed, SecretError> {
+    let Call { signet, caller, unwanted, .. } = *call;
+    let (shell, flag) = if cfg!(windows) { ("cmd", "/C") } else { ("/bin/sh", "-c") };
+    let mut command = Command::new(shell);
+    command.args([flag, script]).current_dir(&caller.cwd).env_clear().envs(&signet.host.env);
+    let redactor = secrets::prepare(&signet.store.layout, &mut command, variables)?;
+    let finished = process::run_unless(command, Vec::new(), Limits { time, bytes: OUTPUT_LIMIT }, unwanted)?;
+    let timed_out = finished.ending == Ending::TimedOut;
+    let shown = |Captured { bytes, overflowed }| {
+        let mut stream = Stream::new(&redactor);
+        let mut shown = stream.push(&bytes);
+        // Output that was cut may end in half a secret, which the stream is then still holding.
+        match overflowed {
+            true => shown.extend(format!("\n[Cut at {} KB.]", OUTPUT_LIMIT >> 10).bytes()),
+            false if timed_out => {}
+            false => shown.extend(stream.finish()),
+        }
+        String::from_utf8_lossy(&shown).into()
+    };
+    let code = match finished.ending {
+        Ending::Exited(status) => status.code(),
+        Ending::TimedOut => None,
+    };
+    Ok(Executed { stdout: shown(finished.stdout), stderr: shown(finished.stderr), code, timed_out })
+}

@@ -1,0 +1,182 @@
+//! Erasing a memory, a session or a secret's value from every copy that Signet keeps, and saying where it could not.
+
+use std::collections::BTreeSet;
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+
+use memchr::memmem;
+use rusqlite::Connection;
+use serde::Serialize;
+use signet_harness::{files, text};
+
+use crate::error::StoreError;
+use crate::ids::{MemoryId, SessionId};
+use crate::index::{self, Corpus};
+use crate::layout::Layout;
+use crate::memory::{self, MemoryError, snapshot};
+use crate::secrets::{self, Reach, SecretError};
+use crate::sessions::{self, SessionError};
+use crate::shelf::View;
+use crate::store::Store;
+
+/// A shorter text would be found in files by chance.
+const SHORTEST_TELLING_TEXT: usize = 12;
+/// So much of a memory is looked for in sessions and in files.
+const SAMPLE_WIDTH: usize = 200;
+const MOST_CANDIDATES: usize = 10_000;
+
+/// Where erased text still is.
+#[derive(Debug, Default, Serialize)]
+pub struct Remains {
+    /// What went wrong, a sentence each. Erasing again tries again.
+    pub failures: Vec<String>,
+    /// Files that are kept as they are, for the user to delete.
+    pub copies: Vec<PathBuf>,
+    /// The ids of the captured sessions in which the same words were said.
+    pub sessions: Vec<SessionId>,
+}
+
+impl Remains {
+    pub fn is_empty(&self) -> bool {
+        self.failures.is_empty() && self.copies.is_empty() && self.sessions.is_empty()
+    }
+}
+
+/// Erases a memory with its history.
+pub fn purge_memory(store: &Store, view: &View, id: &MemoryId) -> Result<Remains, MemoryError> {
+    let contents = match memory::purge(store, view, id) {
+        Err(MemoryError::NotFound(_)) if was_erased(store, id)? => {
+            memory::file::regenerate(store)?;
+            Vec::new()
+        }
+        contents => contents?,
+    };
+    let samples: Vec<_> = contents.iter().map(|content| text::cut(content, SAMPLE_WIDTH)).collect();
+    let mut traces: Vec<_> = samples.iter().filter_map(|sample| sample.lines().next()).collect();
+    traces.retain(|line| line.len() >= SHORTEST_TELLING_TEXT);
+    traces.push(id);
+    let mut remains = from_other_files(store, &traces)?;
+    remains.sessions = store.open()?.read(|db| sessions_holding(db, &samples))?;
+    Ok(remains)
+}
+
+/// Erases a session with its subagents.
+pub fn forget_session(store: &Store, view: &View, id: &str) -> Result<Remains, SessionError> {
+    let ids = match sessions::forget(store, view, id) {
+        Err(SessionError::NotFound(_)) if was_erased(store, id)? => vec![id.into()],
+        ids => ids?,
+    };
+    Ok(from_other_files(store, &ids.iter().map(|id| &**id).collect::<Vec<_>>())?)
+}
+
+/// Puts a secret in the vault. Unless it is word-like and the user `chose` no more, it is then redacted from
+/// what was stored earlier.
+pub fn put_secret(
+    store: &Store,
+    name: &str,
+    value: &str,
+    chose: Option<Reach>,
+) -> Result<(Reach, Remains), SecretError> {
+    let reach = secrets::put(&store.layout, name, value, chose)?;
+    let remains = match reach {
+        Reach::Everywhere => {
+            scrub(store, &[value.into()]).map_err(|error| SecretError::NotScrubbed(error.to_string()))?
+        }
+        Reach::Output => Remains::default(),
+    };
+    Ok((reach, remains))
+}
+
+/// Redacts anew the memories and sessions that hold one of the vault's `values`.
+pub(crate) fn scrub(store: &Store, values: &[String]) -> Result<Remains, MemoryError> {
+    if values.is_empty() || store.existing()?.is_none() {
+        return Ok(Remains::default());
+    }
+    let values: Vec<_> = values.iter().map(|value| text::normalise(value)).collect();
+    for value in &values {
+        memory::scrub(store, value)?;
+        sessions::scrub(store, value)?;
+    }
+    Ok(from_other_files(store, &values.iter().map(String::as_str).collect::<Vec<_>>())?)
+}
+
+/// Finishes an erasure that the store's rows have had. `traces` are texts by which a copy is known.
+fn from_other_files(store: &Store, traces: &[&str]) -> Result<Remains, StoreError> {
+    let layout = &store.layout;
+    let mut failures = store.take_warnings();
+    if let Err(error) = snapshot::retake(store) {
+        failures.push(format!("`{}` could not be replaced: {error}", layout.snapshot_file().display()));
+    }
+    for folder in [layout.root().into(), layout.state_dir(), layout.edited_dir()] {
+        failures.extend(files::remove_drafts(&folder).err().map(|error| error.to_string()));
+    }
+    if !store.open()?.empty_log()? {
+        failures.push(format!(
+            "another program is reading `{}`, so the text stays in that file or its log until it has finished",
+            layout.store_file().display()
+        ));
+    }
+    let mut copies = Vec::new();
+    for path in kept_files(layout) {
+        if holds_any(&path, traces)? {
+            copies.push(path);
+        }
+    }
+    Ok(Remains { failures, copies, sessions: Vec::new() })
+}
+
+fn was_erased(store: &Store, id: &str) -> Result<bool, StoreError> {
+    store.existing()?.map_or(Ok(false), |database| database.was_erased(id))
+}
+
+fn sessions_holding(db: &Connection, samples: &[&str]) -> Result<Vec<SessionId>, StoreError> {
+    let fold = |text: &str| text::one_line(text, usize::MAX).to_lowercase();
+    let (shelves, mut ids) = (View::everything().shelves(db)?, BTreeSet::new());
+    for sample in samples {
+        let wanted = fold(sample.trim_end_matches(['.', '!']));
+        let may_be_cut = text::chars(sample) >= SAMPLE_WIDTH;
+        let whole_words = match sample.rsplit_once(' ') {
+            Some((start, _)) if may_be_cut => start,
+            _ => sample,
+        };
+        for doc in
+            index::holding(db, Corpus::Turns, &shelves, whole_words)?.into_iter().rev().take(MOST_CANDIDATES)
+        {
+            if let Some((session, turn)) = sessions::turn_at(db, doc)?
+                && fold(&turn.text).contains(&wanted)
+            {
+                ids.insert(session.id);
+            }
+        }
+    }
+    Ok(ids.into_iter().collect())
+}
+
+/// The files that hold stored text and are never rewritten.
+fn kept_files(layout: &Layout) -> Vec<PathBuf> {
+    let mut folders = vec![layout.replaced_dir(), layout.backups_dir(), layout.edited_dir()];
+    let mut found = Vec::new();
+    while let Some(folder) = folders.pop() {
+        for entry in fs_err::read_dir(folder).into_iter().flatten().flatten() {
+            match entry.file_type() {
+                Ok(kind) if kind.is_dir() => folders.push(entry.path()),
+                Ok(kind) if kind.is_file() => found.push(entry.path()),
+                _ => {}
+            }
+        }
+    }
+    found.sort();
+    found
+}
+
+fn holds_any(path: &Path, traces: &[&str]) -> io::Result<bool> {
+    let overlap = traces.iter().map(|trace| trace.len()).max().unwrap_or_default();
+    let (mut file, mut window) = (fs_err::File::open(path)?, Vec::new());
+    while file.by_ref().take(1 << 20).read_to_end(&mut window)? > 0 {
+        if traces.iter().any(|trace| memmem::find(&window, trace.as_bytes()).is_some()) {
+            return Ok(true);
+        }
+        window.drain(..window.len().saturating_sub(overlap));
+    }
+    Ok(false)
+}

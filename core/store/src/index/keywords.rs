@@ -1,0 +1,139 @@
+//! Reading posting lists, at a cost that is bounded however long the query and however large the store.
+
+use std::cmp::Reverse;
+use std::ops::RangeInclusive;
+
+use rusqlite::{Connection, params};
+
+use super::corpus::Corpus;
+use super::terms;
+use crate::error::StoreError;
+use crate::ids::DocId;
+use crate::shelf::Shelves;
+
+/// Of a longer query the longest terms are taken, since long words tend to be rare.
+const MOST_TERMS: usize = 48;
+/// So much of each list is read to tell the rare terms from the common ones.
+const SAMPLE: usize = 64;
+/// With more shelves than this, one pass over all is cheaper than one for each.
+const MOST_RANGES: usize = 4;
+
+/// A term and the visible rows that hold it, in order.
+pub(crate) struct Postings {
+    pub term: String,
+    pub docs: Vec<DocId>,
+}
+
+pub(crate) struct Keywords<'a> {
+    db: &'a Connection,
+    pub corpus: Corpus,
+    shelves: &'a Shelves,
+    ranges: Vec<RangeInclusive<DocId>>,
+    only: Option<&'a [RangeInclusive<DocId>]>,
+    /// How many rows are visible.
+    pub population: u32,
+}
+
+impl<'a> Keywords<'a> {
+    pub fn new(db: &'a Connection, corpus: Corpus, shelves: &'a Shelves) -> Self {
+        let stocked = || shelves.0.iter().filter(|shelf| corpus.count_on(shelf) > 0);
+        let mut ranges: Vec<_> = stocked().map(|shelf| shelf.id.docs()).collect();
+        if ranges.len() > MOST_RANGES {
+            ranges = vec![DocId::ALL];
+        }
+        Self {
+            db,
+            corpus,
+            shelves,
+            ranges,
+            only: None,
+            population: stocked().map(|shelf| corpus.count_on(shelf)).sum(),
+        }
+    }
+
+    /// Narrows the rows to these ranges, which are in order and hold `population` of them.
+    pub fn within(mut self, ranges: &'a [RangeInclusive<DocId>], population: u32) -> Self {
+        self.ranges.clear();
+        for on_one_shelf in ranges.chunk_by(|a, b| a.start().shelf() == b.start().shelf()) {
+            self.ranges.push(*on_one_shelf[0].start()..=*on_one_shelf[on_one_shelf.len() - 1].end());
+        }
+        Self { only: Some(ranges), population, ..self }
+    }
+
+    /// Whole lists, the rarest first, until `budget` rows have been read. The terms that are left out
+    /// are the commonest, which say the least.
+    pub fn postings(&self, mut terms: Vec<String>, budget: usize) -> Result<Vec<Postings>, StoreError> {
+        terms.sort_by_key(|term| Reverse(term.len()));
+        terms.truncate(MOST_TERMS);
+        let (mut whole, mut sampled) = (Vec::new(), Vec::new());
+        for term in terms {
+            let docs = self.read(&term, DocId::default(), SAMPLE)?;
+            if docs.len() < SAMPLE { &mut whole } else { &mut sampled }.push(Postings { term, docs });
+        }
+        // The rarer a term, the further its sample reached.
+        sampled.sort_by_key(|list| Reverse(list.docs.last().copied()));
+        let mut spent = 0;
+        for mut list in sampled {
+            if spent > budget {
+                break;
+            }
+            let from = list.docs.last().map_or(DocId::default(), |doc| doc.plus(1));
+            list.docs.extend(self.read(&list.term, from, u32::MAX as usize)?);
+            spent += list.docs.len();
+            whole.push(list);
+        }
+        whole.iter_mut().for_each(|list| list.docs.retain(|doc| self.is_visible(*doc)));
+        Ok(whole)
+    }
+
+    /// The visible rows that hold every one of `terms`.
+    pub fn holding_all(&self, terms: &[String]) -> Result<Vec<DocId>, StoreError> {
+        if terms.is_empty() {
+            return Ok(Vec::new());
+        }
+        let mut docs = self.read(&terms.join("\" AND \""), DocId::default(), u32::MAX as usize)?;
+        docs.retain(|doc| self.is_visible(*doc));
+        Ok(docs)
+    }
+
+    /// BM25's inverse document frequency.
+    pub fn rarity(&self, list: &Postings) -> f32 {
+        ((self.population as f32 + 1.0) / (list.docs.len() as f32 + 0.5)).ln()
+    }
+
+    fn is_visible(&self, doc: DocId) -> bool {
+        match self.only {
+            Some(ranges) => ranges
+                .get(ranges.partition_point(|range| *range.end() < doc))
+                .is_some_and(|range| range.contains(&doc)),
+            None => self.shelves.hold(doc),
+        }
+    }
+
+    fn read(&self, term: &str, from: DocId, limit: usize) -> Result<Vec<DocId>, StoreError> {
+        let sql = format!(
+            "SELECT rowid FROM {0}_terms WHERE {0}_terms MATCH ? AND rowid BETWEEN ? AND ?",
+            self.corpus.name()
+        );
+        let (mut statement, mut docs) = (self.db.prepare_cached(&sql)?, Vec::new());
+        for range in self.ranges.iter().filter(|range| *range.end() >= from) {
+            if docs.len() < limit {
+                let values = params![format!("\"{term}\""), from.max(*range.start()), range.end()];
+                for doc in statement.query_map(values, |row| row.get(0))?.take(limit - docs.len()) {
+                    docs.push(doc?);
+                }
+            }
+        }
+        Ok(docs)
+    }
+}
+
+/// The visible rows that hold every word of `phrase`, in any order.
+pub(crate) fn holding(
+    db: &Connection,
+    corpus: Corpus,
+    shelves: &Shelves,
+    phrase: &str,
+) -> Result<Vec<DocId>, StoreError> {
+    Keywords::new(db, corpus, shelves).holding_all(&terms::of_query(phrase))
+}

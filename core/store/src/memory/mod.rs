@@ -1,0 +1,22 @@
+//! Memories: what the user or an agent chose to keep.
+
+mod error;
+pub mod file;
+mod filter;
+mod read;
+mod record;
+pub mod snapshot;
+mod transfer;
+mod write;
+mod writer;
+
+pub use error::MemoryError;
+pub use filter::{DayBound, Filter, moment};
+pub use read::{Listing, Pinning, count, foremost, get, list, projects_with_pins};
+pub(crate) use read::{matching, of_session};
+pub use record::{LONGEST_CONTENT, Memory, Revision, Tags, split_tags};
+pub use transfer::{Imported, export, import, import_file};
+pub use write::{Placement, Update, edit, forget, insert_all, remember, restore, supersede};
+pub(crate) use write::{purge, scrub};
+pub(crate) use writer::Writer;
+pub use writer::{Author, Stored};

@@ -1,0 +1,190 @@
+//! Storing, changing and erasing memories.
+
+use super::writer::{Author, Stored, Writer};
+use super::{Memory, MemoryError, file, read};
+use crate::ids::MemoryId;
+use crate::secrets::Redactor;
+use crate::shelf::View;
+use crate::store::Store;
+use crate::{live, removals, sql};
+
+/// What is `None` stays.
+#[derive(Debug, Clone, Default)]
+pub struct Update {
+    pub content: Option<String>,
+    pub kind: Option<String>,
+    pub tags: Option<Vec<String>>,
+    pub importance: Option<f64>,
+    pub pinned: Option<bool>,
+    pub reason: String,
+}
+
+/// Where a memory that supersedes another belongs.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Placement {
+    /// Where the old one was.
+    Inherited,
+    /// Where the new one itself says.
+    Chosen,
+}
+
+/// Runs `work` as one transaction, which is on the disk when this returns.
+pub(super) fn writing<T>(
+    store: &Store,
+    work: impl FnOnce(&mut Writer) -> Result<T, MemoryError>,
+) -> Result<T, MemoryError> {
+    let (redactor, now) = (Redactor::for_storage(&store.layout), store.clock.now());
+    let (result, removed) = store.open()?.write_durably(|db| {
+        let mut writer = Writer::new(db, &redactor, now);
+        let result = work(&mut writer)?;
+        writer.index()?;
+        if writer.touched_global {
+            store.derived(file::refresh(store, db))?;
+        }
+        Ok::<_, MemoryError>((result, writer.removals))
+    })?;
+    store.derived(removals::note(&store.layout, &removed))?;
+    Ok(result)
+}
+
+/// Stores one memory. Saying it again keeps the earlier one, which takes on a new pin and new tags.
+pub fn remember(store: &Store, author: Author, memory: Memory) -> Result<(Memory, Stored), MemoryError> {
+    writing(store, |writer| store_or_merge(writer, author, memory))
+}
+
+/// Stores `new` and forgets the memory `old_id`, both or neither. The replacement of a private memory is
+/// private too. A global memory that is replaced for one project stays for the others.
+pub fn supersede(
+    store: &Store,
+    view: &View,
+    author: Author,
+    old_id: &MemoryId,
+    mut new: Memory,
+    reach: Placement,
+) -> Result<(Memory, Stored), MemoryError> {
+    writing(store, |writer| {
+        let (_, old) = read::find(writer.db, view, old_id)?;
+        if old.pinned && author == Author::Agent {
+            return Err(MemoryError::Pinned(old.id));
+        }
+        if reach == Placement::Inherited {
+            new.project.clone_from(&old.project);
+        }
+        if old.private {
+            (new.private, new.agent) = (true, old.agent);
+        }
+        let still_holds_elsewhere = old.project.is_none() && new.project.is_some();
+        let (kept, stored) = store_or_merge(writer, author, new)?;
+        if kept.id != old.id && !still_holds_elsewhere {
+            let (found, now) = (read::find(writer.db, view, &old.id)?, writer.now);
+            let reason = format!("superseded by {}", kept.id);
+            writer.revise(found, author, &reason, |old| old.forgotten_at = old.forgotten_at.or(Some(now)))?;
+        }
+        Ok((kept, stored))
+    })
+}
+
+fn store_or_merge(
+    writer: &mut Writer,
+    author: Author,
+    memory: Memory,
+) -> Result<(Memory, Stored), MemoryError> {
+    let (pinned, tags) = (memory.pinned, memory.tags.clone());
+    let stored = writer.insert(memory)?;
+    let (doc, found) = read::find(writer.db, &View::everything(), &stored.id)?;
+    if stored.is_new || found.pinned && author == Author::Agent {
+        return Ok((found, stored));
+    }
+    let mut new_tags: Vec<_> = tags.iter().flat_map(|tags| super::split_tags(tags)).collect();
+    new_tags.retain(|tag| !found.tags.contains(tag));
+    let kept = writer.revise((doc, found), author, "stored again", |kept| {
+        kept.pinned |= pinned;
+        kept.tags.extend(new_tags);
+    })?;
+    Ok((kept, stored))
+}
+
+/// Stores memories as they are given, in one transaction. One that is not fit gets its reason.
+pub fn insert_all(store: &Store, memories: Vec<Memory>) -> Result<Vec<Result<Stored, String>>, MemoryError> {
+    writing(store, |writer| {
+        let outcome = |memory| match writer.insert(memory) {
+            Err(MemoryError::Invalid(reason)) => Ok(Err(reason)),
+            other => other.map(Ok),
+        };
+        memories.into_iter().map(outcome).collect()
+    })
+}
+
+pub fn edit(
+    store: &Store,
+    view: &View,
+    author: Author,
+    id: &MemoryId,
+    update: Update,
+) -> Result<Memory, MemoryError> {
+    let Update { content, kind, tags, importance, pinned, reason } = update;
+    writing(store, |writer| {
+        let found = read::find(writer.db, view, id)?;
+        if found.1.forgotten_at.is_some() {
+            return Err(MemoryError::Forgotten(id.clone()));
+        }
+        writer.revise(found, author, &reason, |memory| {
+            memory.content = content.unwrap_or(memory.content.clone());
+            memory.kind = kind.unwrap_or(memory.kind.clone());
+            memory.tags = tags.unwrap_or(memory.tags.clone());
+            memory.importance = importance.unwrap_or(memory.importance);
+            memory.pinned = pinned.unwrap_or(memory.pinned);
+        })
+    })
+}
+
+/// Takes a memory and what it asserted out of all recall, until it is restored.
+pub fn forget(
+    store: &Store,
+    view: &View,
+    author: Author,
+    id: &MemoryId,
+    reason: &str,
+) -> Result<Memory, MemoryError> {
+    writing(store, |writer| {
+        let (found, now) = (read::find(writer.db, view, id)?, writer.now);
+        writer.revise(found, author, reason, |memory| memory.forgotten_at = memory.forgotten_at.or(Some(now)))
+    })
+}
+
+pub fn restore(store: &Store, view: &View, id: &MemoryId) -> Result<Memory, MemoryError> {
+    writing(store, |writer| {
+        let found = read::find(writer.db, view, id)?;
+        writer.revise(found, Author::User, "restored", |memory| memory.forgotten_at = None)
+    })
+}
+
+/// Erases a memory from the store and from `MEMORY.md`, and gives every text that it has had.
+pub(crate) fn purge(store: &Store, view: &View, id: &MemoryId) -> Result<Vec<String>, MemoryError> {
+    let contents = writing(store, |writer| writer.erase(view, id))?;
+    let revised = file::revise_edited(store, |file| file::without_items(file, &contents));
+    store.derived(revised.map_err(Into::into))?;
+    Ok(contents)
+}
+
+/// Redacts anew the memories that hold `secret`, which has just been put in the vault.
+pub(crate) fn scrub(store: &Store, secret: &str) -> Result<(), MemoryError> {
+    writing(store, |writer| {
+        let sql = "SELECT id FROM memories WHERE instr(content || tags, ?1) OR instr(history, ?2)
+                   UNION SELECT memory FROM assertions WHERE memory IS NOT NULL AND instr(assertion, ?2)";
+        let quoted = serde_json::Value::from(secret).to_string();
+        for id in sql::rows(writer.db, sql, [secret, &quoted[1..quoted.len() - 1]], |row| {
+            row.get::<_, MemoryId>(0)
+        })? {
+            let (doc, mut memory) = read::find(writer.db, &View::everything(), &id)?;
+            writer.delete(doc, &memory)?;
+            memory.prepare(writer.redactor, writer.now).map_err(MemoryError::Invalid)?;
+            if writer.duplicate(doc.shelf(), &memory)?.is_some() {
+                memory.forgotten_at = Some(writer.now);
+            }
+            writer.save(doc, &memory)?;
+        }
+        store.derived(file::revise_edited(store, |file| writer.redactor.text(file)).map_err(Into::into))?;
+        Ok(live::drop_briefings_holding(writer.db, secret)?)
+    })
+}

@@ -1,0 +1,10 @@
+//! Finding memories and turns: by keywords always, and by meaning where a model is given.
+
+mod hit;
+mod query;
+mod ranking;
+mod relevance;
+
+pub use hit::Hit;
+pub use query::{Encoder, Query, search};
+pub use relevance::relevant;

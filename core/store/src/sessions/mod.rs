@@ -1,0 +1,28 @@
+//! Captured conversations: their turns, their summaries, and how they descend from each other.
+
+mod capture;
+mod erase;
+mod error;
+mod expand;
+mod expiry;
+mod import;
+mod log;
+mod markdown;
+mod off_record;
+mod progress;
+mod read;
+pub(crate) mod rebuild;
+mod record;
+mod tail;
+
+pub use capture::{Source, capture, skip};
+pub(crate) use erase::{erase_rows, forget, remove_files, scrub};
+pub use error::SessionError;
+pub use expand::{Excerpt, Expansion, Node, Position, expand};
+pub use expiry::Expiry;
+pub use import::{Past, import};
+pub use markdown::summary_files;
+pub use off_record::{Consent, Notes};
+pub(crate) use read::{active, at, turn_at};
+pub use read::{get, latest, list, recent_turns, turns};
+pub use record::{Session, Turn, TurnKind};

@@ -1,0 +1,167 @@
+//! Standing between a transcript and the store.
+
+use std::collections::BTreeSet;
+use std::io;
+
+use signet_harness::{Entry, EntryKind, Relation, Speaker, Transcript};
+
+use super::notes::{self, Consent, Notes, Sorted};
+use super::{skipped, sort};
+use crate::ids::SessionId;
+use crate::layout::Layout;
+use crate::sessions::tail::{Cursor, Tail};
+use crate::sql::fingerprint;
+
+pub(in crate::sessions) struct Screen<'a> {
+    layout: &'a Layout,
+    harness: &'a str,
+    key: &'a str,
+    notes: Notes,
+}
+
+/// An entry, without its text.
+struct Outline {
+    fingerprint: i64,
+    /// For a user's turn.
+    prompt_hash: Option<u32>,
+}
+
+impl<'a> Screen<'a> {
+    /// `key` is the harness's id for the session.
+    pub fn open(layout: &'a Layout, harness: &'a str, key: &'a str) -> io::Result<Self> {
+        Ok(Self { layout, harness, key, notes: Notes::read(layout, &SessionId::of(harness, key))? })
+    }
+
+    /// Marks for good those of the transcript's new entries that are off the record. `captured` is how far
+    /// its file has been captured.
+    pub fn sort(
+        &mut self,
+        transcript: &Transcript,
+        parse: &dyn Fn(&str) -> Vec<Entry>,
+        captured: &Cursor,
+        mut consent: Consent,
+    ) -> io::Result<()> {
+        // At its start, a session may name a parent that has notes of its own.
+        let may_inherit = captured.is_at_start() && self.layout.off_record_dir().exists();
+        if consent == Consent::Given && self.notes.is_settled() && !may_inherit {
+            return Ok(());
+        }
+        let (mut outlines, mut parents) = (Vec::new(), BTreeSet::new());
+        let read =
+            each_entry(
+                transcript,
+                parse,
+                captured.or_later(&self.notes.sorted().read),
+                |entry| match &entry.kind {
+                    EntryKind::Parent { session, relation } => {
+                        parents.insert((session.clone(), *relation));
+                    }
+                    _ => outlines.push(self.outline(entry)),
+                },
+            )?;
+
+        let mut parents_prompts = Vec::new();
+        for (parent, relation) in parents {
+            let parent = Notes::read(self.layout, &SessionId::of(self.harness, &parent))?;
+            if relation == Relation::Subagent && parent.is_off_now() {
+                consent = Consent::Refused;
+            }
+            if parent.has_gap() {
+                self.notes.note_gap()?;
+            }
+            parents_prompts
+                .extend(parent.pending().iter().filter(|prompt| prompt.is_off()).map(|prompt| prompt.hash));
+        }
+
+        // What stands before an entry that was skipped has been sorted with it.
+        let known = skipped::among(self.layout, &outlines.iter().map(|entry| entry.fingerprint).collect())?;
+        let last_known = outlines.iter().rposition(|entry| known.contains(&entry.fingerprint));
+        let outlines = &outlines[last_known.map_or(0, |last| last + 1)..];
+
+        let before = self.notes.sorted();
+        let hashes: Vec<_> = outlines.iter().map(|entry| entry.prompt_hash).collect();
+        let starts_off = before.ends_off || last_known.is_some();
+        let verdict = sort::sort(&hashes, self.notes.pending(), starts_off, &consent);
+        let (mut off_record, mut in_parents_exchange) = (Vec::new(), false);
+        for (entry, is_off) in outlines.iter().zip(verdict.is_off) {
+            if let Some(hash) = entry.prompt_hash {
+                in_parents_exchange = parents_prompts.contains(&hash);
+            }
+            if is_off || in_parents_exchange {
+                off_record.push(entry.fingerprint);
+            }
+        }
+
+        let sorted = Sorted { prompts: before.prompts + verdict.prompts, ends_off: verdict.ends_off, read };
+        let is_news = sorted != *before && (sorted.ends_off || !self.notes.is_settled());
+        if !off_record.is_empty() {
+            self.notes.note_gap()?;
+            skipped::add(self.layout, &off_record)?;
+        }
+        if is_news { self.notes.note_sorted(sorted) } else { Ok(()) }
+    }
+
+    /// Takes out the entries that were skipped, and the summaries that could repeat them.
+    pub fn filter(&mut self, entries: &mut Vec<Entry>) -> io::Result<()> {
+        let known =
+            skipped::among(self.layout, &entries.iter().map(|entry| self.fingerprint(entry)).collect())?;
+        if !known.is_empty() {
+            self.notes.note_gap()?;
+            entries.retain(|entry| !known.contains(&self.fingerprint(entry)));
+        }
+        for entry in entries.iter_mut().filter(|_| self.notes.has_gap()) {
+            if let EntryKind::Compaction { summary } = &mut entry.kind {
+                *summary = None;
+            }
+        }
+        Ok(())
+    }
+
+    /// Whether a reply that came ahead of the file answers something that is off the record.
+    pub fn ends_off(&self) -> bool {
+        self.notes.sorted().ends_off
+    }
+
+    fn outline(&self, entry: &Entry) -> Outline {
+        let prompt_hash = match &entry.kind {
+            EntryKind::Message { speaker: Speaker::User, text } => Some(notes::hash(text)),
+            _ => None,
+        };
+        Outline { fingerprint: self.fingerprint(entry), prompt_hash }
+    }
+
+    fn fingerprint(&self, entry: &Entry) -> i64 {
+        match (&entry.key, &entry.kind) {
+            (Some(key), _) => fingerprint([self.harness, key]),
+            (None, EntryKind::Message { text, .. } | EntryKind::Compaction { summary: Some(text) }) => {
+                fingerprint([self.harness, self.key, text])
+            }
+            (None, EntryKind::Compaction { summary: None }) => fingerprint([self.harness, self.key, ""]),
+            // No such entry is ever skipped.
+            (None, EntryKind::Parent { .. }) => 0,
+        }
+    }
+}
+
+/// Visits the entries after `from`, and gives the cursor after them. A reply that came ahead of the file is
+/// left out, since the file will have it.
+fn each_entry(
+    transcript: &Transcript,
+    parse: &dyn Fn(&str) -> Vec<Entry>,
+    from: &Cursor,
+    mut visit: impl FnMut(&Entry),
+) -> io::Result<Cursor> {
+    let mut read = from.clone();
+    match transcript {
+        Transcript::Entries(entries) => entries.iter().for_each(visit),
+        Transcript::File { path, extra } => {
+            extra.iter().filter(|entry| matches!(entry.kind, EntryKind::Parent { .. })).for_each(&mut visit);
+            if let Some(mut tail) = Tail::open(path, from)? {
+                while let Some(cursor) = tail.batch(|line| parse(line).iter().for_each(&mut visit))? {
+                    read = cursor;
+                }
+            }
+        }
+    }
+    Ok(read)
+}

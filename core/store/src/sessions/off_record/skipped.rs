@@ -1,0 +1,36 @@
+//! The entries that were skipped, by fingerprint. All sessions share one file, since a fork repeats another
+//! session's entries and does not always say whose.
+
+use std::collections::BTreeSet;
+use std::io::{self, Seek, SeekFrom, Write};
+use std::path::PathBuf;
+
+use signet_harness::files;
+
+use crate::layout::Layout;
+
+const WIDTH: usize = size_of::<i64>();
+
+/// Those of `wanted` that were skipped.
+pub(super) fn among(layout: &Layout, wanted: &BTreeSet<i64>) -> io::Result<BTreeSet<i64>> {
+    if wanted.is_empty() {
+        return Ok(BTreeSet::new());
+    }
+    let bytes = files::optional(fs_err::read(path(layout)))?.unwrap_or_default();
+    let fingerprints = bytes.as_chunks::<WIDTH>().0.iter().map(|bytes| i64::from_le_bytes(*bytes));
+    Ok(fingerprints.filter(|fingerprint| wanted.contains(fingerprint)).collect())
+}
+
+pub(super) fn add(layout: &Layout, fingerprints: &[i64]) -> io::Result<()> {
+    files::create_ignored_dir(&layout.off_record_dir())?;
+    let mut file = files::open_private(&path(layout))?;
+    file.file().lock()?;
+    // A full disk may have left half of one.
+    let length = file.metadata()?.len();
+    file.seek(SeekFrom::Start(length - length % WIDTH as u64))?;
+    file.write_all(&fingerprints.iter().flat_map(|fingerprint| fingerprint.to_le_bytes()).collect::<Vec<_>>())
+}
+
+fn path(layout: &Layout) -> PathBuf {
+    layout.off_record_dir().join("skipped")
+}

@@ -1,0 +1,57 @@
+//! How far a session's transcript has been read, and ours written.
+
+use jiff::Timestamp;
+use rusqlite::Connection;
+use serde::{Deserialize, Serialize};
+
+use super::tail::Cursor;
+use crate::error::StoreError;
+use crate::ids::SessionId;
+use crate::sql::{self, Json};
+
+/// What a capture leaves for the next one.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub(super) struct Progress {
+    pub read: Cursor,
+    pub written: Written,
+    /// The last turn came ahead of the harness's file, which will repeat it.
+    pub last_is_provisional: bool,
+    /// Some of its turns have expired, and the rest are about to.
+    pub is_expiring: bool,
+    /// Its age counts from here, because the clock was behind when it was captured.
+    pub kept_since: Option<Timestamp>,
+    /// The first request since the last compaction.
+    pub stretch_asked: String,
+    /// The last reply since then.
+    pub stretch_outcome: String,
+}
+
+impl Progress {
+    /// The number of the last turn that is known to have been stored and written to the file.
+    pub fn last_stored(&self) -> u32 {
+        self.written.through_turn + u32::from(self.last_is_provisional)
+    }
+
+    pub fn of(db: &Connection, id: &SessionId) -> Result<Self, StoreError> {
+        let stored = sql::row(db, "SELECT progress FROM sessions WHERE id = ?", [id], |row| {
+            row.get::<_, Json<Self>>(0)
+        })?;
+        Ok(stored.map(|json| json.0).unwrap_or_default())
+    }
+}
+
+/// How much of the transcript file is final. Whatever a killed capture left after that is overwritten.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Serialize, Deserialize)]
+pub(super) struct Written {
+    pub through_turn: u32,
+    pub bytes: u64,
+}
+
+impl Written {
+    pub fn forget_from(&mut self, turn: u32) {
+        if turn <= self.through_turn {
+            *self = Self::default();
+        }
+    }
+}

@@ -1,0 +1,215 @@
+//! Reading sessions and their turns.
+
+use std::cmp::Reverse;
+use std::ops::RangeInclusive;
+
+use jiff::Timestamp;
+use rusqlite::{Connection, Row, params};
+
+use super::record::DIGEST_WIDTH;
+use super::{Session, SessionError, Turn, TurnKind};
+use crate::database::Database;
+use crate::error::StoreError;
+use crate::ids::{DocId, SessionId};
+use crate::memory::Filter;
+use crate::project::Project;
+use crate::shelf::{Shelves, View};
+use crate::sql::{self, Page, Time};
+use crate::store::Store;
+
+const SELECT: &str =
+    "SELECT doc, sessions.id, harness, key, nullif(project, ''), agent, started, ended, sessions.turns, asked, outcome
+    FROM sessions JOIN shelves ON shelves.id = shelf";
+const SELECT_TURNS: &str = "SELECT doc, kind, at, text FROM turns";
+
+fn session(row: &Row) -> rusqlite::Result<Session> {
+    Ok(Session {
+        doc: row.get(0)?,
+        id: row.get(1)?,
+        harness: row.get(2)?,
+        key: row.get(3)?,
+        project: row.get(4)?,
+        agent: row.get(5)?,
+        started: row.get::<_, Time>(6)?.0,
+        ended: row.get::<_, Time>(7)?.0,
+        turns: row.get(8)?,
+        asked: row.get(9)?,
+        outcome: row.get(10)?,
+    })
+}
+
+fn turn(row: &Row) -> rusqlite::Result<Turn> {
+    let number = row.get::<_, DocId>(0)?.turn_number();
+    Ok(Turn { number, kind: row.get(1)?, at: row.get::<_, Time>(2)?.0, text: row.get(3)? })
+}
+
+/// The sessions that meet an SQL condition.
+pub(super) fn such_that(
+    db: &Connection,
+    condition: &str,
+    values: impl rusqlite::Params,
+) -> Result<Vec<Session>, StoreError> {
+    sql::rows(db, &format!("{SELECT} WHERE {condition}"), values, session)
+}
+
+pub(super) fn by_id(db: &Connection, id: &SessionId) -> Result<Option<Session>, StoreError> {
+    Ok(such_that(db, "sessions.id = ?", [id])?.pop())
+}
+
+pub(crate) fn at(db: &Connection, doc: DocId) -> Result<Option<Session>, StoreError> {
+    Ok(such_that(db, "doc = ?", [doc])?.pop())
+}
+
+/// A session that `view` holds, by Signet's id or the harness's.
+pub fn get(store: &Store, view: &View, id: &str) -> Result<Session, SessionError> {
+    let missing = || SessionError::NotFound(id.into());
+    let db = &store.existing()?.ok_or_else(missing)?.db;
+    let found = match by_id(db, &id.trim().into())? {
+        Some(session) => vec![session],
+        None => such_that(db, "key = ?", [id.trim()])?,
+    };
+    let shelves = view.shelves(db)?;
+    found.into_iter().find(|session| shelves.hold(session.doc)).ok_or_else(missing)
+}
+
+/// The most recently active first.
+pub fn list(store: &Store, view: &View, page: Page) -> Result<Vec<Session>, StoreError> {
+    let Some(database) = store.existing()? else { return Ok(Vec::new()) };
+    let condition = format!(
+        "shelf IN ({}) ORDER BY ended DESC, doc DESC LIMIT ? OFFSET ?",
+        view.shelves(&database.db)?.sql()
+    );
+    such_that(&database.db, &condition, [page.limit, page.offset])
+}
+
+/// The project's most recently active sessions, without those of subagents. Those dated in the future
+/// come last, or a wrong clock would have them lead for years.
+pub fn latest(store: &Store, project: &Project, limit: u32) -> Result<Vec<Session>, StoreError> {
+    let Some(Database { db, .. }) = store.existing()? else { return Ok(Vec::new()) };
+    let condition = "project = ? AND owner = '' AND ended BETWEEN ? AND ?
+        AND NOT EXISTS (SELECT 1 FROM lineage WHERE child = sessions.id AND relation = 'subagent')
+        ORDER BY ended DESC, doc DESC LIMIT ?";
+    let (key, last) = (project.key(), store.clock.latest_plausible().as_millisecond());
+    let mut sessions = such_that(db, condition, params![key, i64::MIN, last, limit])?;
+    if let room @ 1.. = limit - sessions.len() as u32 {
+        sessions.extend(such_that(db, condition, params![key, last + 1, i64::MAX, room])?);
+    }
+    Ok(sessions)
+}
+
+/// The numbers of the turns of each session that `filter` could admit a turn of, in order, and how many
+/// turns those sessions hold.
+pub(crate) fn active(
+    db: &Connection,
+    shelves: &Shelves,
+    filter: &Filter,
+) -> Result<(Vec<RangeInclusive<DocId>>, u32), StoreError> {
+    let sql = format!(
+        "SELECT doc, turns FROM sessions WHERE shelf IN ({}) AND ended >= ? AND started <= ?
+         AND (?3 IS NULL OR harness = ?3 COLLATE NOCASE) ORDER BY doc",
+        shelves.sql()
+    );
+    let (since, until) = (filter.since.unwrap_or(Timestamp::MIN), filter.until.unwrap_or(Timestamp::MAX));
+    let values = params![Time(since), Time(until), filter.who];
+    let found = sql::rows(db, &sql, values, |row| <(DocId, u32)>::try_from(row))?;
+    let turns = found.iter().map(|(_, turns)| (*turns).max(1)).sum();
+    Ok((found.into_iter().map(|(doc, _)| doc.turns()).collect(), turns))
+}
+
+/// The first `limit` of what the user and the assistant said.
+pub(super) fn first_speech(db: &Connection, session: &Session, limit: u32) -> Result<Vec<Turn>, StoreError> {
+    let sql = format!(
+        "{SELECT_TURNS} WHERE doc BETWEEN ? AND ? AND kind IN ('user', 'assistant') ORDER BY doc LIMIT ?"
+    );
+    sql::rows(db, &sql, params![session.doc, session.last_doc(), limit], turn)
+}
+
+/// A stretch of a session's turns in order. `page.offset` is the number of the turn before the first.
+pub fn turns(store: &Store, session: &Session, page: Page) -> Result<Vec<Turn>, StoreError> {
+    turns_from(&store.open()?.db, session, page.offset.saturating_add(1), page.limit)
+}
+
+/// Up to `turns` of the latest turns in the project's last `sessions`, in any harness, newest first.
+pub fn recent_turns(
+    store: &Store,
+    project: &Project,
+    sessions: u32,
+    turns: u32,
+) -> Result<Vec<Turn>, StoreError> {
+    let Some(database) = store.existing()? else { return Ok(Vec::new()) };
+    let mut recent = Vec::new();
+    let plausible = store.clock.latest_plausible();
+    for session in latest(store, project, sessions)? {
+        recent.extend(last_turns(&database.db, &session, turns)?);
+    }
+    recent.sort_by_key(|turn| Reverse((turn.at <= plausible, turn.at)));
+    recent.truncate(turns as usize);
+    Ok(recent)
+}
+
+pub(super) fn turns_from(
+    db: &Connection,
+    session: &Session,
+    first: u32,
+    limit: u32,
+) -> Result<Vec<Turn>, StoreError> {
+    let sql = format!("{SELECT_TURNS} WHERE doc BETWEEN ? AND ? ORDER BY doc LIMIT ?");
+    sql::rows(db, &sql, params![session.doc.plus(first), session.last_doc(), limit], turn)
+}
+
+/// Newest first.
+pub(super) fn last_turns(db: &Connection, session: &Session, limit: u32) -> Result<Vec<Turn>, StoreError> {
+    let sql = format!("{SELECT_TURNS} WHERE doc BETWEEN ? AND ? ORDER BY doc DESC LIMIT ?");
+    sql::rows(db, &sql, params![session.doc, session.last_doc(), limit], turn)
+}
+
+/// The last `limit` compactions and summaries up to turn `through`, in order.
+pub(super) fn summaries(
+    db: &Connection,
+    session: &Session,
+    through: u32,
+    limit: u32,
+) -> Result<Vec<Turn>, StoreError> {
+    let sql = format!(
+        "{SELECT_TURNS} INDEXED BY summaries WHERE kind IN ('compaction', 'summary') AND doc BETWEEN ? AND ?
+         ORDER BY doc DESC LIMIT ?"
+    );
+    let last = session.last_doc().min(session.doc.plus(through));
+    Ok(sql::rows(db, &sql, params![session.doc, last, limit], turn)?.into_iter().rev().collect())
+}
+
+pub(crate) fn turn_at(db: &Connection, doc: DocId) -> Result<Option<(Session, Turn)>, StoreError> {
+    let Some(turn) = sql::row(db, &format!("{SELECT_TURNS} WHERE doc = ?"), [doc], turn)? else {
+        return Ok(None);
+    };
+    Ok(at(db, doc.session())?.map(|session| (session, turn)))
+}
+
+/// The summary that the session came with, else its digest.
+pub(super) fn summary(db: &Connection, session: &Session) -> Result<String, StoreError> {
+    let given = summaries(db, session, u32::MAX, 1)?.pop().filter(|turn| turn.kind == TurnKind::Summary);
+    Ok(given.map_or_else(|| session.digest(DIGEST_WIDTH), |turn| turn.text))
+}
+
+/// The sessions that this one came from, and how.
+pub(super) fn parents(db: &Connection, id: &SessionId) -> Result<Vec<(Session, String)>, StoreError> {
+    relatives(db, "SELECT parent, relation FROM lineage WHERE child = ? LIMIT 25", id)
+}
+
+pub(super) fn children(db: &Connection, id: &SessionId) -> Result<Vec<(Session, String)>, StoreError> {
+    relatives(db, "SELECT child, relation FROM lineage WHERE parent = ? LIMIT 25", id)
+}
+
+/// The sessions whose summary files link to this one's.
+pub(super) fn family(db: &Connection, id: &SessionId) -> Result<Vec<Session>, StoreError> {
+    Ok(parents(db, id)?.into_iter().chain(children(db, id)?).map(|(session, _)| session).collect())
+}
+
+fn relatives(db: &Connection, sql: &str, id: &SessionId) -> Result<Vec<(Session, String)>, StoreError> {
+    let mut relatives = Vec::new();
+    for (id, relation) in sql::rows(db, sql, [id], |row| <(SessionId, String)>::try_from(row))? {
+        relatives.extend(by_id(db, &id)?.map(|session| (session, relation)));
+    }
+    relatives.sort_by_key(|(session, _)| session.started);
+    Ok(relatives)
+}

@@ -1,0 +1,112 @@
+//! Who sees what. Each row lies on a shelf, which is a project (or all) and an owning agent (or none).
+//!
+//! A row's number, its `doc`, has the shelf in its high bits. So a search reads only the ranges that it
+//! may see, and other projects cost it nothing.
+
+use std::ops::RangeInclusive;
+
+use rusqlite::{Connection, OptionalExtension};
+
+use super::error::StoreError;
+use crate::caller::{Caller, DEFAULT_AGENT};
+use crate::ids::{DocId, ProjectKey, ShelfId};
+
+/// The part of the store that a reader sees.
+#[derive(Debug, Clone)]
+pub struct View {
+    /// `None` is every project.
+    project: Option<ProjectKey>,
+    /// Whose private rows are included; `None` is everyone's.
+    agent: Option<String>,
+}
+
+impl View {
+    /// The caller's project and the global rows, with its own agent's private rows.
+    pub fn of(caller: &Caller) -> Self {
+        Self {
+            project: Some(caller.project.key()),
+            agent: Some(caller.agent.as_deref().unwrap_or(DEFAULT_AGENT).into()),
+        }
+    }
+
+    /// The same agent's view of every project.
+    pub fn of_all_projects(caller: &Caller) -> Self {
+        Self { project: None, ..Self::of(caller) }
+    }
+
+    /// The owner's view of the whole store.
+    pub fn everything() -> Self {
+        Self { project: None, agent: None }
+    }
+
+    pub(crate) fn global() -> Self {
+        Self { project: Some(ProjectKey::default()), agent: Some(String::new()) }
+    }
+
+    pub(crate) fn shelves(&self, db: &Connection) -> Result<Shelves, StoreError> {
+        let sql = match self.project {
+            Some(_) => "SELECT id, memories, turns, owner FROM shelves WHERE project IN ('', ?)",
+            None => "SELECT id, memories, turns, owner FROM shelves",
+        };
+        let mut statement = db.prepare_cached(sql)?;
+        let mut rows = statement.query(rusqlite::params_from_iter(&self.project))?;
+        let mut shelves = Vec::new();
+        while let Some(row) = rows.next()? {
+            let owner: String = row.get(3)?;
+            if owner.is_empty() || self.agent.as_ref().is_none_or(|agent| agent.eq_ignore_ascii_case(&owner))
+            {
+                shelves.push(Shelf { id: row.get(0)?, memories: row.get(1)?, turns: row.get(2)? });
+            }
+        }
+        shelves.sort_by_key(|shelf| shelf.id);
+        Ok(Shelves(shelves))
+    }
+}
+
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct Shelf {
+    pub id: ShelfId,
+    /// How many can be searched.
+    pub memories: u32,
+    pub turns: u32,
+}
+
+/// In order of id.
+pub(crate) struct Shelves(pub Vec<Shelf>);
+
+impl Shelves {
+    /// The ids, for `shelf IN (...)`.
+    pub fn sql(&self) -> String {
+        self.0.iter().map(|shelf| shelf.id.to_string()).collect::<Vec<_>>().join(", ")
+    }
+
+    pub fn hold(&self, doc: DocId) -> bool {
+        self.0.binary_search_by_key(&doc.shelf(), |shelf| shelf.id).is_ok()
+    }
+}
+
+/// The shelf for this project and owner, made if it is new.
+pub(crate) fn find(
+    db: &Connection,
+    project: Option<&ProjectKey>,
+    owner: Option<&str>,
+) -> Result<ShelfId, StoreError> {
+    let key = [project.map_or("", |key| key), owner.unwrap_or_default()];
+    let id_from = |sql| db.prepare_cached(sql)?.query_row(key, |row| row.get(0));
+    Ok(match id_from("SELECT id FROM shelves WHERE project = ? AND owner = ?").optional()? {
+        Some(id) => id,
+        None => id_from("INSERT INTO shelves (project, owner) VALUES (?, ?) RETURNING id")?,
+    })
+}
+
+/// The number `step` after the last in `table` among `docs`.
+pub(crate) fn next_doc(
+    db: &Connection,
+    table: &str,
+    docs: RangeInclusive<DocId>,
+    step: i64,
+) -> Result<DocId, StoreError> {
+    let mut last = db.prepare_cached(&format!("SELECT max(doc) FROM {table} WHERE doc BETWEEN ? AND ?"))?;
+    let last: Option<DocId> = last.query_row([docs.start(), docs.end()], |row| row.get(0))?;
+    Ok(last.unwrap_or(*docs.start()).plus(step))
+}
