@@ -3,12 +3,16 @@
 
 mod bench;
 mod browser;
+mod cache;
+mod deny;
 mod e2e;
+mod harnesses;
 mod install;
 mod lint;
 mod mcp;
 mod network;
 mod npm;
+mod plugins;
 mod recall;
 mod shell;
 mod snapshots;
@@ -23,12 +27,14 @@ use clap::Parser;
 enum Task {
     Install(install::Args),
     Snapshots(snapshots::Args),
+    Plugins(plugins::Args),
     E2e(e2e::Args),
     Browser(browser::Args),
     Bench(bench::Args),
     Mcp(mcp::Args),
     Recall(recall::Args),
     LintJs(lint::Args),
+    Deny(deny::Args),
     #[command(hide = true)]
     OnLoopback(network::Args),
 }
@@ -37,12 +43,14 @@ fn main() -> ExitCode {
     let outcome = match Task::parse() {
         Task::Install(args) => args.run(),
         Task::Snapshots(args) => args.run(),
+        Task::Plugins(args) => args.run(),
         Task::E2e(args) => args.run(),
         Task::Browser(args) => args.run(),
         Task::Bench(args) => args.run(),
         Task::Mcp(args) => args.run(),
         Task::Recall(args) => args.run(),
         Task::LintJs(args) => args.run(),
+        Task::Deny(args) => args.run(),
         Task::OnLoopback(args) => args.run(),
     };
     outcome

@@ -1,0 +1,84 @@
+// A stand-in for OpenCode. Like the real one, it catches nothing that a plugin throws.
+
+import { forgetSharedState, nextTime, replyTo } from "../conversation.mjs";
+
+export async function start(user, config = {}) {
+  forgetSharedState();
+  const opencode = new OpenCode();
+  const plugin = (await user.load(".config/opencode/plugins", "signet.js")).default;
+  opencode.hooks = await plugin.server({ client: { session: opencode.sessions }, directory: user.project });
+  await opencode.hooks.config(config);
+  opencode.permissions = config.permission ?? {};
+  return opencode;
+}
+
+class OpenCode {
+  /** The parent of each subagent's session. */
+  parents = {};
+  /** Set, this answers every look-up of a session. */
+  failedLookup;
+  approves = false;
+  questions = [];
+
+  #messages = {};
+
+  sessions = {
+    get: async ({ path }) => this.failedLookup?.() ?? { data: { id: path.id, parentID: this.parents[path.id] } },
+    messages: async ({ path, query }) => ({ data: this.#messages[path.id].slice(-query.limit) }),
+  };
+
+  async turn(prompt, sessionID = "main") {
+    const turn = await this.begin(prompt, sessionID);
+    await turn.end();
+    return turn;
+  }
+
+  /** Runs a turn up to the model's request. */
+  async begin(prompt, sessionID = "main") {
+    const { info, parts } = this.add(sessionID, "user", prompt);
+    await this.hooks["chat.message"]({ sessionID }, { message: info, parts });
+    return {
+      system: await this.addedTo("You are OpenCode.\n<env>\n</env>", sessionID),
+      beside: parts.slice(1).map((part) => part.text).join("\n"),
+      tools: Object.keys(this.hooks.tool),
+      call: (name, args) => this.hooks.tool[name].execute(args, { sessionID, ask: (it) => this.#ask(it) }),
+      end: async () => {
+        this.add(sessionID, "assistant", replyTo(prompt));
+        // Events are not awaited, so only `dispose` can wait for the capture.
+        void this.hooks.event({ event: { type: "session.idle", properties: { sessionID } } });
+        await this.hooks.dispose();
+      },
+    };
+  }
+
+  /** What the plugin adds to a request that has this system prompt. */
+  async addedTo(prompt, sessionID) {
+    const system = [prompt];
+    await this.hooks["experimental.chat.system.transform"]({ sessionID, model: { id: "m1" } }, { system });
+    return system.slice(1).join("\n");
+  }
+
+  add(sessionID, role, text) {
+    const created = nextTime();
+    const time = role === "user" ? { created } : { created, completed: created };
+    const info = { id: `msg_${created}`, role, time, summary: role === "user" ? { diffs: [] } : undefined };
+    const message = { info, parts: [{ id: `prt_${created}`, type: "text", text }] };
+    (this.#messages[sessionID] ??= []).push(message);
+    return message;
+  }
+
+  async compact(summary) {
+    await this.hooks["experimental.session.compacting"]({ sessionID: "main" }, { context: [] });
+    this.add("main", "assistant", summary).info.summary = true;
+  }
+
+  /** A permission is one action, or an action for each command. What no rule names is allowed. */
+  async #ask({ permission, patterns: [pattern] }) {
+    const rule = this.permissions[permission];
+    const action = typeof rule === "object" ? rule[pattern] : rule;
+    if (action === "deny") throw new Error(`A rule denies ${permission}`);
+    if (action !== "ask") return;
+    this.questions.push(pattern);
+    if (!this.approves) throw new Error("The user refused");
+  }
+}
