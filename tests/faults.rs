@@ -7,9 +7,10 @@ use std::os::unix::process::CommandExt;
 use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 
+use rusqlite::{Connection, OpenFlags};
 use serde_json::{Value, json};
 
-use crate::support::{SIGNET, Sandbox, tree};
+use crate::support::{SIGNET, Sandbox, harnesses, tree};
 
 const INSTALL: [&str; 4] = ["install", "all", "--yes", "--offline"];
 
@@ -54,7 +55,9 @@ fn contents(sandbox: &Sandbox) -> Vec<String> {
 }
 
 fn is_sound(sandbox: &Sandbox) -> bool {
-    let store = rusqlite::Connection::open(sandbox.path(".agents/.signet/signet.db")).unwrap();
+    let path = sandbox.path(".agents/.signet/signet.db");
+    // By default SQLite would create a missing store, and find it sound.
+    let store = Connection::open_with_flags(path, OpenFlags::SQLITE_OPEN_READ_WRITE).unwrap();
     store.query_row("PRAGMA integrity_check", [], |row| row.get::<_, String>(0)).unwrap() == "ok"
 }
 
@@ -94,6 +97,7 @@ fn a_killed_install_leaves_whole_files_and_the_next_run_finishes_it() {
     let before = visible(&clean);
     let mut killer = Killer::after(|| drop(clean.ok(&INSTALL)));
     let (after, kept) = (visible(&clean), stored(&clean));
+    assert!(!kept.0.is_empty() && kept.1 > 0, "the install imported too little to compare: {kept:?}");
     clean.ok(&["uninstall"]);
     let uninstalled = visible(&clean);
 
@@ -141,6 +145,10 @@ fn no_acknowledged_memory_is_lost_to_a_kill() {
     let (mut number, mut acknowledged) = (0, Vec::new());
     while killer.wants_more() {
         number += 1;
+        // It may be that every kill lands, so each follows a memory that was acknowledged.
+        let undisturbed = format!("Rule{number} holds");
+        sandbox.ok(&["remember", "--global", &undisturbed]);
+        acknowledged.push(undisturbed);
         let text = format!("Fact{number} holds");
         if killer.kill(sandbox.command(&["remember", "--global", &text]), "") {
             acknowledged.push(text);
@@ -149,7 +157,11 @@ fn no_acknowledged_memory_is_lost_to_a_kill() {
     }
     sandbox.ok(&["remember", "--global", "The last"]);
     let kept = contents(&sandbox);
-    assert!(acknowledged.iter().all(|text| kept.contains(text)) && is_sound(&sandbox));
+    assert!(!acknowledged.is_empty());
+    for text in &acknowledged {
+        assert!(kept.contains(text), "{text} was lost");
+    }
+    assert!(is_sound(&sandbox));
     assert_eq!(
         sandbox.json(&["recall", "holds", "--json", "--limit", "100"]).as_array().unwrap().len(),
         (kept.len() - 2).min(100)
@@ -256,11 +268,11 @@ fn in_a_read_only_home_commands_fail_cleanly_and_hooks_deliver() {
 }
 
 #[test]
-fn five_harnesses_at_once_lose_nothing() {
+fn all_harnesses_at_once_lose_nothing() {
     const TURNS: usize = 6;
     let sandbox = Sandbox::new();
     std::thread::scope(|scope| {
-        for harness in ["claude-code", "codex", "opencode", "openclaw", "oh-my-pi"] {
+        for harness in harnesses() {
             let sandbox = &sandbox;
             scope.spawn(move || {
                 for turn in 0..TURNS {
@@ -279,8 +291,8 @@ fn five_harnesses_at_once_lose_nothing() {
             });
         }
     });
-    assert_eq!(contents(&sandbox).len(), 5 * TURNS);
-    assert_eq!(sandbox.json(&["session", "list", "--json"]).as_array().unwrap().len(), 5);
+    assert_eq!(contents(&sandbox).len(), harnesses().len() * TURNS);
+    assert_eq!(sandbox.json(&["session", "list", "--json"]).as_array().unwrap().len(), harnesses().len());
 }
 
 #[test]

@@ -1,4 +1,4 @@
-//! All five harnesses get the same briefing, and it and each plugin are as last reviewed.
+//! All harnesses get the same briefing, and it and each plugin are as last reviewed.
 //! `cargo xtask snapshots` runs just these.
 
 use std::fmt::Write;
@@ -8,8 +8,7 @@ use insta::assert_snapshot;
 use serde_json::{Value, json};
 use signet_core::files::digest;
 
-use crate::connectors::HARNESSES;
-use crate::support::{SIGNET, Sandbox, tree};
+use crate::support::{SIGNET, Sandbox, harnesses, tree};
 
 /// All that a harness's hook prints for a new session, and the briefing in it.
 fn hook_output(sandbox: &Sandbox, harness: &str) -> (String, String) {
@@ -37,7 +36,7 @@ fn check(name: &str, workspace: &[(&str, &str)]) {
     sandbox.ok(&["install", "all", "--yes", "--offline"]);
     let printed = sandbox.ok(&["prompt"]);
     let printed = printed.strip_suffix('\n').unwrap();
-    for harness in HARNESSES {
+    for harness in harnesses() {
         let (_, briefing) = hook_output(&sandbox, harness);
         let diff = similar::TextDiff::from_lines(printed, &briefing);
         assert!(briefing == printed, "\n{}", diff.unified_diff().header("signet prompt", harness));
@@ -104,18 +103,18 @@ fn a_workspace_over_its_budgets() {
 #[test]
 fn what_each_hook_puts_around_the_briefing() {
     let sandbox = Sandbox::new();
-    let frames = HARNESSES.map(|harness| {
+    let frames = harnesses().into_iter().map(|harness| {
         let (output, briefing) = hook_output(&sandbox, harness);
         let frame =
             output.replace(&json!(briefing).to_string(), "[BRIEFING]").replace(&briefing, "[BRIEFING]");
         format!("{harness}: {}", frame.replace('\n', "\\n"))
     });
-    assert_snapshot!("hook_frames", frames.join("\n"));
+    assert_snapshot!("hook_frames", frames.collect::<Vec<_>>().join("\n"));
 }
 
 #[test]
 fn the_files_that_each_connector_installs() {
-    for harness in HARNESSES {
+    for harness in harnesses() {
         let sandbox = Sandbox::new();
         // The executable gets a path that needs no quoting, wherever the checkout is.
         let signet = sandbox.home.with_file_name("signet");

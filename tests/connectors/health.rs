@@ -6,7 +6,7 @@ use std::process::Command;
 use serde_json::Value;
 
 use super::install;
-use crate::support::{SIGNET, Sandbox};
+use crate::support::{SIGNET, Sandbox, harnesses};
 
 const CLAUDE: &str = ".claude/settings.json";
 const CODEX: &str = ".codex/config.toml";
@@ -189,7 +189,7 @@ fn oh_my_pi() {
 
 #[test]
 fn a_moved_executable() {
-    for harness in super::HARNESSES {
+    for harness in harnesses() {
         let sandbox = Sandbox::new();
         let former = sandbox.path("signet");
         fs_err::os::unix::fs::symlink(SIGNET, &former).unwrap();

@@ -1,5 +1,6 @@
 //! What each connector knows of its harness. `tests/e2e` tries the same against the real ones.
 
+mod documented;
 mod health;
 mod leftovers;
 mod payloads;
@@ -7,8 +8,6 @@ mod places;
 mod transcripts;
 
 use crate::support::Sandbox;
-
-pub const HARNESSES: [&str; 5] = ["claude-code", "codex", "opencode", "openclaw", "oh-my-pi"];
 
 #[track_caller]
 fn install(sandbox: &Sandbox, harness: &str) {

@@ -2,8 +2,8 @@
 
 use serde_json::{Value, json};
 
-use super::{HARNESSES, home_with};
-use crate::support::Sandbox;
+use super::home_with;
+use crate::support::{Sandbox, harnesses};
 
 const SOUL: &str = "Speak like a lighthouse keeper.";
 const PRIVATE: &str = "The door code is under the geranium.";
@@ -19,7 +19,7 @@ fn hook(sandbox: &Sandbox, event: &str, harness: &str, payload: Value) -> String
 #[test]
 fn any_payload_at_all_is_briefed() {
     let sandbox = with_identity();
-    for harness in HARNESSES {
+    for harness in harnesses() {
         for stdin in
             ["", "not JSON", "[]", "null", r#"{"session_id": 7, "cwd": []}"#, r#"{"sessionId": "a"}"#]
         {
@@ -99,12 +99,12 @@ fn agents_md_is_not_sent_where_claude_code_imports_it() {
 fn a_context_is_repeated_only_where_the_harness_drops_it() {
     let sandbox =
         home_with(&[(".agents/agent.yaml", "prompt: {contexts: [{name: sky, order: 0, text: Drizzle}]}")]);
-    for harness in HARNESSES {
-        let prompt = |spelling: &str| {
-            hook(&sandbox, "user-prompt-submit", harness, json!({"sessionId": "a", spelling: "hi"}))
+    for harness in harnesses() {
+        let prompt = |text: &str| {
+            hook(&sandbox, "user-prompt-submit", harness, json!({"session_id": "a", "prompt": text}))
                 .contains("Drizzle")
         };
-        assert_eq!([prompt("userPrompt"), prompt("user_prompt")], [true, harness == "openclaw"], "{harness}");
+        assert_eq!([prompt("hi"), prompt("again")], [true, harness == "openclaw"], "{harness}");
     }
 }
 

@@ -24,6 +24,9 @@ macro_rules! tests {
             tests!(@each $harness $shared);
             tests!(@each $harness $own);
         })*
+
+        /// Each module's name, and its harness.
+        const MODULES: &[(&str, rig::Harness)] = &[$((stringify!($module), rig::Harness::$harness)),*];
     };
 }
 
@@ -60,4 +63,15 @@ tests! {
         briefing::a_subagent_has_one_briefing,
         memory::a_fork_is_briefed_once_and_repeats_no_turn,
     ]
+}
+
+#[test]
+fn every_harness_is_driven_and_tested() {
+    let driven = rig::Harness::ALL.map(rig::Harness::id);
+    support::assert_every_harness_is_in("`Harness::ALL` in `tests/e2e/rig/harness.rs`", &driven);
+    let tested: Vec<_> = MODULES.iter().map(|(_, harness)| harness.id()).collect();
+    support::assert_every_harness_is_in("`tests!` in `tests/e2e/main.rs`", &tested);
+    for (module, harness) in MODULES {
+        assert_eq!(*module, harness.id().replace('-', "_"), "`cargo xtask e2e` finds a module by this name");
+    }
 }

@@ -1,5 +1,6 @@
 //! A user of our own for each test: a scratch home, a cleared environment and a stopped clock.
 
+mod harnesses;
 mod mcp;
 pub mod old_signet;
 mod tree;
@@ -8,6 +9,7 @@ use std::fmt;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
+pub use harnesses::{assert_every_harness_is_in, harness_titles, harnesses};
 pub use mcp::Mcp;
 use serde_json::Value;
 pub use tree::tree;

@@ -2,21 +2,24 @@
 
 use std::env;
 
-use anyhow::Result;
+use anyhow::{Result, bail, ensure};
 
-use crate::{network, npm, shell};
+use crate::{harnesses, network, npm, shell};
 
-/// The versions that Signet is tested with, after the runtimes that OpenClaw and oh-my-pi need.
-/// All are installed even to test one, because its memories are looked for from another.
-const PINNED: [&str; 7] = [
-    "node@24.24.0",
-    "bun@1.5.0",
-    "@anthropic-ai/claude-code@2.1.358",
-    "@openai/codex@0.177.4",
-    "opencode-ai@1.19.5",
-    "openclaw@2026.9.6",
-    "@oh-my-pi/pi-coding-agent@18.2.3",
-];
+/// What OpenClaw and oh-my-pi run on.
+const RUNTIMES: [&str; 2] = [npm::NODE, "bun@1.5.0"];
+
+/// The version of each harness that Signet is tested with.
+fn pinned_package(harness: &str) -> Result<&'static str> {
+    Ok(match harness {
+        "claude-code" => "@anthropic-ai/claude-code@2.1.358",
+        "codex" => "@openai/codex@0.177.4",
+        "opencode" => "opencode-ai@1.19.5",
+        "openclaw" => "openclaw@2026.9.6",
+        "oh-my-pi" => "@oh-my-pi/pi-coding-agent@18.2.3",
+        _ => bail!("pin a package for `{harness}` in `{}`", file!()),
+    })
+}
 
 /// Run the real harnesses against a recording mock model
 #[derive(clap::Args)]
@@ -24,8 +27,7 @@ const PINNED: [&str; 7] = [
   cargo xtask e2e
   cargo xtask e2e codex --scenario a_subagent")]
 pub struct Args {
-    /// Test this harness alone
-    #[arg(value_parser = ["claude-code", "codex", "opencode", "openclaw", "oh-my-pi"])]
+    /// Test the harness with this id alone
     harness: Option<String>,
     /// Run only the scenarios whose names start like this
     #[arg(long, value_name = "NAME")]
@@ -37,7 +39,17 @@ pub struct Args {
 
 impl Args {
     pub fn run(self) -> Result<()> {
-        let commands = env::join_paths(npm::install(&PINNED)?)?;
+        let known = harnesses::known_to(&shell::build_signet("dev")?)?;
+        if let Some(harness) = &self.harness {
+            ensure!(known.contains(harness), "`{harness}` is not one of {}", known.join(", "));
+        }
+        // All are installed even to test one, because its memories are looked for from another.
+        let mut packages = RUNTIMES.to_vec();
+        for harness in &known {
+            packages.push(pinned_package(harness)?);
+        }
+        let commands = env::join_paths(npm::install(&packages)?)?;
+
         let tests = || shell::cargo(&["test", "--package", "signet-briefing", "--test", "e2e"]);
         // Building may need the network.
         shell::run(tests().arg("--no-run"))?;

@@ -4,7 +4,7 @@ use anyhow::{Context, Result};
 
 use crate::shell;
 
-/// Check that all five harnesses get the same briefing, and that it and the plugins match their snapshots
+/// Check that all harnesses get the same briefing, and that it and the plugins match their snapshots
 #[derive(clap::Args)]
 pub struct Args {
     /// Write what changed to the snapshots, for review with `git diff`

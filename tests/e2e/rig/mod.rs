@@ -1,4 +1,4 @@
-//! What the scenarios stand on: a user with all five harnesses, and a model that records.
+//! What the scenarios stand on: a user with every harness, and a model that records.
 
 pub mod gateway;
 mod harness;

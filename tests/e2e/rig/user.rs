@@ -1,4 +1,4 @@
-//! A user with all five harnesses in one scratch home.
+//! A user with every harness in one scratch home.
 
 use std::cell::Cell;
 use std::env;

@@ -70,6 +70,7 @@ pub fn what_is_injected_is_never_captured(harness: Harness) {
     user.resume(harness, prompt, [Step::say("second-reply")])[0].assert_count(RECALLED, 1);
 
     let transcripts = user.files_under(".agents/sessions");
+    assert!(transcripts.contains("second-reply"), "{transcripts}");
     for injected in ["[signet active]", "lighthouse", "Drizzle", "canary", "<signet-", "imperative"] {
         assert!(!transcripts.contains(injected), "{injected} is in {transcripts}");
     }

@@ -1,15 +1,13 @@
 //! Each hook of each harness, with a new session each time.
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 use serde_json::{Value, json};
 
 use super::corpus::Corpus;
 use super::measure::Cases;
 use super::user::User;
 
-const HARNESSES: [&str; 5] = ["claude-code", "codex", "opencode", "openclaw", "oh-my-pi"];
-
-pub fn time(cases: &Cases, user: &User) -> Result<()> {
+pub fn time(cases: &Cases, user: &User, harnesses: &[String]) -> Result<()> {
     let mut corpus = Corpus::new(2);
     let mut sessions = 0;
     // Capture comes last, so that it does not grow the store under the other cases.
@@ -20,7 +18,7 @@ pub fn time(cases: &Cases, user: &User) -> Result<()> {
         ("compaction-complete", 0),
         ("session-end", 0),
     ] {
-        for harness in HARNESSES {
+        for harness in harnesses {
             let size = if words == 0 { String::new() } else { format!(", {words} words") };
             cases.time(&format!("hook {event}{size}: {harness}"), |_| {
                 sessions += 1;
@@ -43,7 +41,7 @@ fn add_turn(user: &User, harness: &str, payload: &mut Value, [asked, answered]: 
     let at = std::time::UNIX_EPOCH.elapsed()?.as_millis() as u64;
     let row = |(role, item, text): (&str, &str, &String)| {
         let (key, content) = (format!("{id}-{role}"), json!([{"type": "text", "text": text}]));
-        match harness {
+        Ok(match harness {
             "claude-code" => {
                 json!({"type": role, "uuid": key, "message": {"role": role, "content": content}})
             }
@@ -53,10 +51,12 @@ fn add_turn(user: &User, harness: &str, payload: &mut Value, [asked, answered]: 
             "oh-my-pi" => {
                 json!({"type": "message", "id": key, "message": {"role": role, "content": content}})
             }
-            _ => json!({"by": role, "text": text, "at": at}),
-        }
+            "opencode" | "openclaw" => json!({"by": role, "text": text, "at": at}),
+            // A turn in the wrong form would be dropped, and timed as a very fast capture.
+            _ => bail!("say how `{harness}` hands over a turn in `{}`", file!()),
+        })
     };
-    let rows = [("user", "UserMessage", &asked), ("assistant", "AgentMessage", &answered)].map(row);
+    let rows = [row(("user", "UserMessage", &asked))?, row(("assistant", "AgentMessage", &answered))?];
     if rows[0].get("by").is_some() {
         payload["said"] = json!(rows);
     } else {

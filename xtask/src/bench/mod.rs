@@ -14,7 +14,7 @@ use anyhow::Result;
 use measure::{Cases, HEADING};
 use user::User;
 
-use crate::shell;
+use crate::{harnesses, shell};
 
 /// Time each hook, command and tool as a whole process, beside `/bin/true`
 #[derive(clap::Args)]
@@ -38,13 +38,14 @@ impl Args {
         let signet = self
             .signet
             .map_or_else(|| shell::build_signet("release"), |path| Ok(fs_err::canonicalize(path)?))?;
+        let harnesses = harnesses::known_to(&signet)?;
         let is_elsewhere = matches!(self.only.as_deref(), Some("engine" | "harness"));
         let cases = Cases { runs: self.runs, only: self.only };
         for size in self.sizes.into_iter().filter(|_| !is_elsewhere) {
             let user = User::new(&signet, size)?;
             println!("{HEADING}");
             commands::reading(&cases, &user)?;
-            hooks::time(&cases, &user)?;
+            hooks::time(&cases, &user, &harnesses)?;
             commands::writing(&cases, &user)?;
             tools::time(&cases, &user)?;
             model::time(&cases, &user)?;
