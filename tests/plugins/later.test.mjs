@@ -56,3 +56,24 @@ test("turns that waited are dropped for good if the mended settings refuse them"
   await gateway.turn("third");
   assert.deepEqual(user.captured(), { main: exchanges("third") });
 });
+
+test("turns that waited outlast a moment without the executable", async (t) => {
+  const user = User.with(t, "openclaw");
+  const gateway = await openclaw.start(user);
+  await user.withBrokenSettings(() => gateway.turn("first"));
+  user.removeExecutable();
+  await gateway.turn("second");
+  user.restoreExecutable();
+  await gateway.turn("third");
+  assert.deepEqual(user.captured(), { main: exchanges("first", "third") });
+});
+
+test("turns that waited while OpenCode's look-up failed are handed over once it answers", async (t) => {
+  const user = User.with(t, "opencode");
+  const host = await opencode.start(user);
+  host.failedLookup = () => ({ error: {} });
+  await user.withBrokenSettings(() => host.turn("first"));
+  host.failedLookup = undefined;
+  await host.turn("second");
+  assert.deepEqual(user.captured(), { main: exchanges("first", "second") });
+});

@@ -163,6 +163,14 @@ describe("a look-up that throws", () => {
 });
 
 describe("where the prompt hook has not run", () => {
+  test("the heartbeat before it is not taken for the owner's words", async (t) => {
+    const { user, gateway } = await setUp(t);
+    await gateway.turn("poll", { isOwner: true, trigger: "heartbeat" });
+    gateway.skipped = ["before_prompt_build"];
+    await gateway.turn("mine", OWNER);
+    assert.deepEqual(user.captured(), { main: exchanges("mine") });
+  });
+
   test("the end of a turn still tells the owner from a guest, and takes that turn alone", async (t) => {
     const { user, gateway } = await setUp(t);
     await gateway.turn("mine", OWNER);

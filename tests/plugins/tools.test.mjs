@@ -79,6 +79,13 @@ describe("`secret_exec` in OpenClaw", () => {
     });
   }
 
+  test("still asks after the session's tools were listed for someone else", async (t) => {
+    const { host } = await setUp(t, "openclaw");
+    const turn = await host.begin("use it", openclaw.OWNER);
+    host.listTools(openclaw.STRANGER);
+    await assert.rejects(turn.call(EXEC, ARGS), /refused/);
+  });
+
   test("is not offered in a sandbox", async (t) => {
     const { host } = await setUp(t, "openclaw");
     host.isSandboxed = true;

@@ -3,7 +3,7 @@
 import { readFileSync, realpathSync } from "node:fs";
 import { dirname } from "node:path";
 
-import { callTool, capture, harmless, hook, listTools, textOf } from "./signet-shim.mjs";
+import { callTool, capture, harmless, hook, listTools, shared, textOf } from "./signet-shim.mjs";
 import { noteSubagent, seemsGuest, sessionOf, settleSpeaker, turnOf } from "./turns.js";
 
 /**
@@ -39,6 +39,9 @@ const [WORKSPACE] = [/* filled in at install */];
 /** Where OpenClaw's workspace is Signet's, the briefing holds these already. */
 const BRIEFED = new Set(["SOUL.md", "IDENTITY.md", "USER.md", "MEMORY.md"]);
 const PRIVATE = new Set(["USER.md", "MEMORY.md"]);
+
+/** The names of the tools that run commands. It only grows, so no later listing can lift their guard. */
+const guarded = shared("guarded", () => /** @type {Set<string>} */ (new Set()));
 
 /** @param {WorkspaceFile} file */
 function isOurs(file) {
@@ -89,11 +92,11 @@ function registerTools(api, lookup) {
   api.registerTool(
     (context) => {
       if (!context.sessionKey) return [];
-      const turn = turnOf(context.sessionKey);
       const tools = seemsGuest(context, lookup) ? [] : listTools(sessionOf(context, lookup, false));
+      for (const tool of tools) if (tool.runsCommands) guarded.add(tool.nativeName);
       // Our commands would run outside a sandbox.
-      turn.tools = tools.filter((tool) => !(tool.runsCommands && context.sandboxed));
-      return turn.tools.map((tool) => ({
+      const offered = tools.filter((tool) => !(tool.runsCommands && context.sandboxed));
+      return offered.map((tool) => ({
         name: tool.nativeName,
         label: tool.nativeName,
         description: tool.description,
@@ -111,8 +114,8 @@ function registerTools(api, lookup) {
 
   // Not `harmless`: if this fails, the call must not go ahead.
   api.on("before_tool_call", async ({ toolName, params }, { sessionKey, agentId = "main" }) => {
-    const { tools, hasShell } = turnOf(sessionKey);
-    if (!tools?.some((tool) => tool.nativeName === toolName && tool.runsCommands)) return undefined;
+    if (!guarded.has(toolName)) return undefined;
+    const { hasShell } = turnOf(sessionKey);
     const policy = { ...api.config.tools?.exec, ...api.config.agents?.entries?.[agentId]?.tools?.exec };
     const isDenied = (policy.mode ?? policy.security) === "deny";
     if (!hasShell || isDenied) return { block: true, blockReason: "This session has no shell" };
@@ -180,12 +183,15 @@ function register(api) {
   });
 
   on("agent_end", async ({ messages }, context) => {
-    if (context.trigger === "heartbeat" || context.trigger === "memory") return;
+    if (context.trigger === "memory") return;
+    // Taken even from a heartbeat, or the next turn could be thought to start here.
+    const thisTurn = takeThisTurn(messages, turnOf(context.sessionKey));
+    if (context.trigger === "heartbeat") return;
     // A memory flush in the middle of the turn would have taken its place.
     settleSpeaker(context, lookup);
     await capture(
       sessionOf(context, lookup),
-      takeThisTurn(messages, turnOf(context.sessionKey)).flatMap((each) => said(each, context)),
+      thisTurn.flatMap((each) => said(each, context)),
     );
   });
 }

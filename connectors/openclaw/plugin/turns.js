@@ -5,7 +5,6 @@ import { shared } from "./signet-shim.mjs";
 
 /**
  * @typedef {import("./signet-shim.mjs").Session} Session
- * @typedef {import("./signet-shim.mjs").Tool} Tool
  * @typedef {{name: string, path: string, content?: string, missing?: boolean}} WorkspaceFile
  * @typedef {{chatType?: string, spawnedBy?: string, sessionId?: string}} Entry
  * @typedef {(session: {agentId?: string, sessionKey: string}) => Entry | undefined} Lookup
@@ -32,7 +31,6 @@ import { shared } from "./signet-shim.mjs";
  * @property {boolean} [bornOfOwner] For a subagent: the turn that spawned it was not a guest's.
  * @property {string} [owner] The sender whom the tool factory last saw vouched for.
  * @property {boolean} [hasShell]
- * @property {Tool[]} [tools]
  * @property {WorkspaceFile[]} [files] What OpenClaw injects itself.
  * @property {WorkspaceFile[]} [withheld] What the briefing replaces.
  * @property {number} [after] The time of the last message before the turn that is running.

@@ -74,13 +74,23 @@ export function harmless(handler) {
  * @param {Session & Details} payload
  * @returns {Promise<string>}
  */
-export function hook(event, payload) {
+export async function hook(event, payload) {
+  return (await runHook(event, payload)) ?? "";
+}
+
+/**
+ * What `signet hook` prints, if it runs to its end.
+ * @param {string} event
+ * @param {Session & Details} payload
+ * @returns {Promise<string | undefined>}
+ */
+function runHook(event, payload) {
   return new Promise((resolve) => {
     const child = execFile(SIGNET, ["hook", event, ...FLAGS], HOOK_LIMITS, (error, stdout) => {
-      resolve(error ? "" : stdout.trimEnd());
+      resolve(error ? undefined : stdout.trimEnd());
     });
     child.stdin?.on("error", () => {}).end(encode(payload));
-  }).catch(() => "");
+  }).catch(() => undefined);
 }
 
 /**
@@ -91,10 +101,14 @@ export function hook(event, payload) {
 export async function capture(session, said) {
   const waiting = shared("waiting", () => /** @type {Map<string, Said[]>} */ (new Map()));
   // A guest's words must not come back under the owner's name.
-  const key = `${session.session_id} ${session.role}`;
-  const all = [...(waiting.get(key) ?? []), ...said];
+  const key = `${session.session_id} ${session.role === "guest" ? "guest" : "owner"}`;
+  const earlier = waiting.get(key) ?? [];
+  const all = [...earlier, ...said];
   waiting.delete(key);
-  if ((await hook("session-end", { ...session, said: all })) === "later") waiting.set(key, all.slice(-MOST_WAITING));
+  const answer = await runHook("session-end", { ...session, said: all });
+  if (answer === "later") waiting.set(key, all.slice(-MOST_WAITING));
+  // Signet never saw the new turns, and could not tell later whether they were off the record.
+  if (answer === undefined && earlier.length > 0) waiting.set(key, earlier);
 }
 
 /**
