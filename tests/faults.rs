@@ -299,6 +299,8 @@ fn all_harnesses_at_once_lose_nothing() {
 fn reading_needs_no_room_for_the_log_or_its_index() {
     for keeps_log in [true, false] {
         let sandbox = Sandbox::new();
+        // Making the store fills the log so far that it is emptied.
+        sandbox.ok(&["remember", "Lines are a hundred long"]);
         sandbox.ok(&["remember", "Tabs are four wide"]);
         if keeps_log {
             fs_err::remove_file(sandbox.path(".agents/.signet/signet.db-shm")).unwrap();

@@ -35,6 +35,7 @@ enum Command {
     Recall(commands::recall::Args),
     Memory(commands::memory::Args),
     Session(commands::session::Args),
+    Project(commands::project::Args),
     Store(commands::store::Args),
     Secret(commands::secret::Args),
     Agent(commands::agent::Args),
@@ -64,6 +65,7 @@ impl Cli {
             Command::Recall(args) => args.run(signet),
             Command::Memory(args) => args.run(signet),
             Command::Session(args) => args.run(signet),
+            Command::Project(args) => args.run(signet),
             Command::Store(args) => args.run(signet),
             Command::Secret(args) => args.run(signet),
             Command::Agent(args) => args.run(signet),
@@ -75,6 +77,7 @@ impl Cli {
             // `main` answers hooks before clap sees them; this variant is here for the help.
             Command::Hook(_) => Ok(()),
         };
+        commands::project::announce_joins(signet);
         signet.store.take_warnings().iter().for_each(output::warn);
         outcome
     }

@@ -97,3 +97,15 @@ pub fn progress(label: &'static str) -> ProgressBar {
         .with_message(label)
         .with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()))
 }
+
+/// Fails unless the user answers yes.
+pub fn require_consent(question: &str) -> Outcome {
+    if confirm(question)? {
+        Ok(())
+    } else {
+        Err(Failure::new(
+            "nothing was changed, since that needs your consent",
+            "answer at a terminal, or add `--yes`",
+        ))
+    }
+}

@@ -1,5 +1,9 @@
 //! Working out who is behind a hook or a tool call, and which settings apply to them.
 
+use crate::install;
+use signet_harness::files;
+use signet_store::checkouts;
+use signet_store::memory::Memory;
 use std::path::Path;
 
 use signet_harness::SessionInfo;
@@ -51,6 +55,34 @@ pub(crate) fn run_behind(signet: &Signet, harness: &str, session: &SessionInfo) 
     runs::find(&signet.store, harness, ticket).ok()?
 }
 
+/// The caller where its session started, which is the project that the session belongs to.
+pub(crate) fn at_start(signet: &Signet, caller: &Caller) -> Caller {
+    let mut at_start = caller.clone();
+    if let Ok(Some((project, folder))) = live::start(&signet.store, caller)
+        && project != caller.project.id
+    {
+        move_to(signet, &mut at_start, &folder);
+        // That folder may have been a worktree which is gone, or hold something else by now.
+        if at_start.project.id != project
+            && let Ok(known) = checkouts::of_project(&signet.store, &project)
+            && let Some(checkout) = known.first()
+        {
+            at_start.project = checkout.project();
+        }
+    }
+    at_start
+}
+
+/// A new memory of the caller's. In a harness's own workspace it is global, whoever stores it.
+pub fn new_memory(signet: &Signet, caller: &Caller, content: String) -> Memory {
+    let mut memory = Memory::by(caller, content);
+    let workspaces = install::own_workspaces(&signet.host, &signet.workspace, signet.harnesses);
+    if workspaces.iter().any(|workspace| files::same(workspace, &caller.project.folder)) {
+        memory.project = None;
+    }
+    memory
+}
+
 /// The `prompt` settings that apply to the caller.
 pub(crate) fn settings<'a>(signet: &'a Signet, caller: &Caller) -> Scoped<'a> {
     let roster = match caller.agent {
@@ -60,12 +92,17 @@ pub(crate) fn settings<'a>(signet: &'a Signet, caller: &Caller) -> Scoped<'a> {
     let is_callers = |name: &str| caller.agent.as_ref().is_some_and(|own| own.eq_ignore_ascii_case(name));
     let agent_type =
         roster.iter().flatten().find(|agent| is_callers(&agent.name)).and_then(|agent| agent.kind.as_deref());
-    let mut settings = Scoped::new(signet.config(), &signet.host, &signet.workspace, caller, agent_type);
+    let is_callers_project = |folder: &str| {
+        let project = signet.projects().project_in(&signet.host.resolve(folder, signet.workspace.root()));
+        // Without the store, the path decides.
+        project == caller.project && (!project.is_unknown() || project.folder == caller.project.folder)
+    };
+    let mut settings = Scoped::new(signet.config(), &signet.host, caller, agent_type, &is_callers_project);
     settings.is_agent_type_unknown = roster.is_err();
     settings
 }
 
 fn move_to(signet: &Signet, caller: &mut Caller, folder: &Path) {
-    let Caller { cwd, project, remembers_globally, .. } = signet.caller_in(folder);
-    (caller.cwd, caller.project, caller.remembers_globally) = (cwd, project, remembers_globally);
+    let Caller { cwd, project, projects_above, remembers_globally, .. } = signet.caller_in(folder);
+    *caller = Caller { cwd, project, projects_above, remembers_globally, ..caller.clone() };
 }

@@ -16,6 +16,7 @@ pub mod install;
 pub mod migrate;
 pub mod onboarding;
 pub mod process;
+pub mod projects;
 pub mod prompt;
 pub mod recall;
 mod signet;

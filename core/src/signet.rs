@@ -1,11 +1,12 @@
 //! What every operation starts from.
 
+use crate::projects::{Finder, Found, Git};
 use std::cell::OnceCell;
 use std::path::Path;
 
 use signet_harness::host::Host;
 use signet_harness::{Connector, Role};
-use signet_store::{Caller, Project, Store};
+use signet_store::{Caller, Project, Store, StoreError};
 
 use crate::config::{Config, Layers, Sources};
 use crate::harnesses::Harnesses;
@@ -22,6 +23,7 @@ pub struct Signet {
     pub layers: Layers,
     pub harnesses: Harnesses,
     pub store: Store,
+    pub git: Git,
     pub drafts: Drafts,
     config: OnceCell<Config>,
 }
@@ -29,7 +31,16 @@ pub struct Signet {
 impl Signet {
     pub fn new(host: Host, workspace: Workspace, layers: Layers, harnesses: Harnesses) -> Self {
         let store = Store::new(workspace.layout.clone(), host.clock.clone());
-        Self { host, workspace, layers, harnesses, store, drafts: Drafts::default(), config: OnceCell::new() }
+        Self {
+            host,
+            workspace,
+            layers,
+            harnesses,
+            store,
+            git: Git::default(),
+            drafts: Drafts::default(),
+            config: OnceCell::new(),
+        }
     }
 
     /// All of the configuration that could be read. [`Config::check`] tells whether that is all of it.
@@ -50,18 +61,33 @@ impl Signet {
         install::connected(&self.host, &self.workspace, self.harnesses)
     }
 
-    /// A command run in `folder`. A role that is not understood gets the least trust.
+    pub fn projects(&self) -> Finder<'_> {
+        Finder::new(&self.host, &self.store, &self.git)
+    }
+
+    /// Whether sessions in `folder`, which is in `project`, are kept out of the store by `capture.exclude`.
+    pub fn excludes(&self, folder: &Path, project: &Project) -> Result<bool, StoreError> {
+        self.projects().is_excluded(&self.config().capture.exclude, folder, project)
+    }
+
+    /// The role of whoever runs a command. One that is not understood gets the least trust.
+    pub fn role(&self) -> Role {
+        self.host.var("SIGNET_ROLE").map_or(Role::Lead, |role| role.parse().unwrap_or(Role::Guest))
+    }
+
+    /// A command run in `folder`.
     pub fn caller_in(&self, folder: &Path) -> Caller {
         let cwd = self.host.resolve(folder, &self.host.cwd);
-        let project = Project::of(&cwd);
+        let Found { project, projects_above, is_home } = self.projects().find(&cwd);
         Caller {
             harness: None,
             session: None,
             cwd,
-            remembers_globally: !project.is_repository(),
             project,
+            projects_above,
+            remembers_globally: is_home,
             agent: self.host.var("SIGNET_AGENT_ID").map(str::to_owned),
-            role: self.host.var("SIGNET_ROLE").map_or(Role::Lead, |role| role.parse().unwrap_or(Role::Guest)),
+            role: self.role(),
             model: None,
         }
     }

@@ -36,7 +36,7 @@ async function open(view) {
 }
 
 before(async () => {
-  fs.mkdirSync(path.join(options.cwd, ".git"), { recursive: true });
+  fs.mkdirSync(options.cwd, { recursive: true });
   signet(["install", "claude-code", "codex", "opencode", "--offline"]);
   server = spawn(executable, ["dashboard", "--no-open"], { ...options, stdio: ["ignore", "pipe", "ignore"] });
   const [address] = await once(createInterface(server.stdout), "line");

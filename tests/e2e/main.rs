@@ -52,6 +52,7 @@ tests! {
     codex: Codex [
         briefing::a_subagent_has_one_briefing,
         briefing::a_subagent_with_no_history_is_briefed_as_a_worker,
+        memory::a_sandboxed_command_in_a_subfolder_hides_no_memory,
         memory::a_fork_is_briefed_once_and_repeats_no_turn,
     ]
     oh_my_pi: OhMyPi [briefing::a_subagent_has_one_briefing]

@@ -5,6 +5,7 @@ mod erasure;
 mod model;
 mod off_record;
 mod pins;
+mod projects;
 mod prompts;
 mod recovery;
 mod scope;

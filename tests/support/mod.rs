@@ -43,7 +43,10 @@ impl Sandbox {
     }
 
     pub fn repository(&self, relative: &str) -> PathBuf {
-        fs_err::create_dir_all(self.path(relative).join(".git")).unwrap();
+        self.write(&format!("{relative}/.git/HEAD"), "ref: refs/heads/main\n");
+        for folder in ["objects", "refs"] {
+            fs_err::create_dir_all(self.path(relative).join(".git").join(folder)).unwrap();
+        }
         self.path(relative)
     }
 

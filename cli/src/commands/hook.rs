@@ -17,6 +17,7 @@ use crate::{compatibility, deadline, output, payload};
 
 const DEADLINE: Duration = Duration::from_secs(8);
 const WAIT_FOR_STORE: Duration = Duration::from_millis(700);
+const TIME_FOR_GIT: Duration = Duration::from_secs(1);
 
 /// Answer a harness's event; its plugin calls this
 #[derive(clap::Args)]
@@ -98,6 +99,8 @@ fn unknown_word(error: &clap::Error, words: &[OsString]) -> Option<usize> {
 fn answer(globals: &Globals, args: Args) -> Option<()> {
     let signet = globals.open_leniently().ok()?;
     signet.store.set_timeout(WAIT_FOR_STORE);
+    // A bypassed hook stores nothing, so it need not know its project.
+    signet.git.hurry(if signet.host.is_bypassed { Duration::ZERO } else { TIME_FOR_GIT });
     let connector = signet.harnesses.find(&args.harness)?;
     // The value of a flag that was passed over looks like one more event.
     let event = args.event.iter().find_map(|word| Hook::named(word))?;

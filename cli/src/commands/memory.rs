@@ -1,5 +1,7 @@
 //! `signet remember` and `signet memory`.
 
+use signet_core::callers;
+use signet_store::memory::{Naming, Scope};
 use std::io;
 use std::path::{Path, PathBuf};
 
@@ -9,14 +11,14 @@ use signet_store::erasure::purge_memory;
 use signet_store::memory::{self, Author, Filter, Memory, Update};
 use signet_store::{MemoryId, Page, Project, StoreError};
 
-use super::recall::{Narrowing, Reach, trusted_caller};
+use super::recall::{Narrowing, Reach, check_trust};
 use super::run::text_or_stdin;
 use crate::failure::{Failure, Outcome};
 use crate::{embedding, erasure, output};
 
 const REDACTED: &str = "what looked like a secret was redacted; `signet secret put NAME` keeps one";
 
-/// Store a memory: for this repository, or elsewhere for every project
+/// Store a memory for this project, or in the home folder for every project
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   signet remember \"Releases are cut from main on Tuesdays\" --tags release
@@ -57,7 +59,12 @@ impl Remember {
             .and_then(|rest| rest.split_once("]: "))
             .filter(|(tags, _)| !tags.contains([']', '\n']));
         self.tags.extend(tagged.map(|(tags, _)| tags.to_owned()));
-        let usual = Memory::by(&trusted_caller(signet)?, tagged.map_or(content, |(_, rest)| rest).into());
+        check_trust(signet)?;
+        let usual = callers::new_memory(
+            signet,
+            &signet.caller_here(),
+            tagged.map_or(content, |(_, rest)| rest).into(),
+        );
         let new = Memory {
             kind: self.kind.unwrap_or_default(),
             tags: self.tags,
@@ -77,9 +84,10 @@ impl Remember {
             return output::json(&kept);
         }
         let verb = if stored.is_new { "Remembered" } else { "Already remembered" };
-        let place = kept.project.as_ref().map_or("every project".into(), |it| {
-            format!("the project `{}`", signet.host.show(Path::new(&**it)))
-        });
+        let place = kept
+            .project
+            .as_ref()
+            .map_or("every project".into(), |it| format!("the project `{}`", signet.host.show(&it.folder)));
         output::line(format_args!("{verb} as {}, for {place}.", kept.id))
     }
 }
@@ -163,6 +171,12 @@ struct Edit {
     /// Make it an ordinary memory again
     #[arg(long, group = "change")]
     unpin: bool,
+    /// Keep it for every project
+    #[arg(long, group = "change", conflicts_with = "local")]
+    global: bool,
+    /// Keep it for this project alone, or for the one that --project names
+    #[arg(long, group = "change")]
+    local: bool,
     /// Why, for the history
     #[arg(long, default_value = "edited")]
     reason: String,
@@ -186,10 +200,28 @@ impl Args {
                 let description = describe(signet, &memory);
                 report(memory, description)
             }
-            Command::Edit(Edit { id, content, kind, tags, importance, pin, unpin, reason }) => {
+            Command::Edit(Edit {
+                id,
+                content,
+                kind,
+                tags,
+                importance,
+                pin,
+                unpin,
+                global,
+                local,
+                reason,
+            }) => {
                 let content = content.map(text_or_stdin).transpose()?;
                 let pinned = if pin || unpin { Some(pin) } else { None };
-                let update = Update { content, kind, tags, importance, pinned, reason };
+                let scope = if global {
+                    Some(Scope::Global)
+                } else if local {
+                    Some(Scope::Project(local_project(signet, &self.reach)?))
+                } else {
+                    None
+                };
+                let update = Update { content, kind, tags, importance, pinned, scope, reason };
                 let given = update.content.clone();
                 let memory = memory::edit(&signet.store, view, Author::User, &id, update)?;
                 if given.is_some_and(|given| memory.was_redacted_from(&given)) {
@@ -214,9 +246,12 @@ impl Args {
                 report(memory::restore(&signet.store, view, &id)?, format!("Restored {id}."))
             }
             Command::Import { file } => {
-                let project_of = &|folder: Option<&str>| match folder {
-                    Some(folder) => Some(signet.caller_in(Path::new(folder)).project.key()),
-                    None => project.as_ref().map(Project::key),
+                let project_of = &|naming: &Naming| match (&naming.identity, naming.folder.as_deref()) {
+                    (_, None | Some("")) => Ok(project.clone()),
+                    (Some(identity), Some(folder)) if identity.describes(folder) => {
+                        signet.projects().project_for(identity).map(Some)
+                    }
+                    (_, Some(folder)) => Ok(Some(signet.caller_in(Path::new(folder)).project)),
                 };
                 let imported = match file.as_os_str() == "-" {
                     true => memory::import(&signet.store, io::stdin().lock(), project_of)?,
@@ -257,6 +292,16 @@ impl Args {
     }
 }
 
+fn local_project(signet: &Signet, reach: &Reach) -> Outcome<Project> {
+    let caller = reach.caller(signet)?;
+    let message = || format!("`{}` is no project", signet.host.show(&caller.cwd));
+    let usual = callers::new_memory(signet, &caller, String::new());
+    match usual.project {
+        Some(project) if caller.cwd.is_dir() => Ok(project),
+        _ => Err(Failure::new(message(), "name a project's folder with `--project`")),
+    }
+}
+
 /// A new pin may push out an older one as well as not fit itself.
 fn warn_of_pins_left_out(signet: &Signet, changed: &Memory) -> Outcome {
     if !changed.pinned {
@@ -265,7 +310,7 @@ fn warn_of_pins_left_out(signet: &Signet, changed: &Memory) -> Outcome {
     let caller = changed
         .project
         .as_ref()
-        .map_or_else(|| signet.caller_here(), |folder| signet.caller_in(Path::new(&**folder)));
+        .map_or_else(|| signet.caller_here(), |project| signet.caller_in(&project.folder));
     let left_out = briefing::pins_left_out(signet, &caller)?;
     if let Some(first) = left_out.iter().find(|id| **id == changed.id).or(left_out.first()) {
         let others =
@@ -298,7 +343,7 @@ fn list(signet: &Signet, listing: memory::Listing, offset: u32) -> Outcome {
 }
 
 fn project(signet: &Signet, memory: &Memory) -> String {
-    memory.project.as_ref().map_or("global".into(), |project| signet.host.show(Path::new(&**project)))
+    memory.project.as_ref().map_or("global".into(), |project| signet.host.show(&project.folder))
 }
 
 fn describe(signet: &Signet, memory: &Memory) -> String {

@@ -10,6 +10,7 @@ pub mod hook;
 pub mod install;
 pub mod mcp;
 pub mod memory;
+pub mod project;
 pub mod prompt;
 pub mod recall;
 pub mod run;

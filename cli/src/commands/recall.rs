@@ -115,23 +115,23 @@ impl Reach {
         self.project.as_ref().map(|folder| signet.caller_in(folder).project)
     }
 
+    pub fn caller(&self, signet: &Signet) -> Outcome<Caller> {
+        check_trust(signet)?;
+        let caller = signet.caller_in(self.project.as_ref().unwrap_or(&signet.host.cwd));
+        Ok(Caller { agent: self.agent.clone().or(caller.agent), ..caller })
+    }
+
     pub fn view(&self, signet: &Signet) -> Outcome<View> {
-        let mut caller = trusted_caller(signet)?;
-        if let Some(folder) = &self.project {
-            caller = signet.caller_in(folder);
-        }
-        caller.agent = self.agent.clone().or(caller.agent);
+        let caller = self.caller(signet)?;
         Ok(if self.all_projects { View::of_all_projects(&caller) } else { View::of(&caller) })
     }
 }
 
-/// Whoever runs this command, given a sound configuration and a role that may use the store.
-pub fn trusted_caller(signet: &Signet) -> Outcome<Caller> {
+/// Fails unless the configuration is sound, and whoever runs this command may use the store.
+pub fn check_trust(signet: &Signet) -> Outcome {
     signet.config().check()?;
-    match signet.caller_here() {
-        Caller { role: Role::Guest, .. } => {
-            Err(Failure::new("a guest cannot use memories or secrets", "check `SIGNET_ROLE`"))
-        }
-        caller => Ok(caller),
+    if signet.role() == Role::Guest {
+        return Err(Failure::new("a guest cannot use memories or secrets", "check `SIGNET_ROLE`"));
     }
+    Ok(())
 }

@@ -11,7 +11,7 @@ use signet_harness::text;
 use signet_store::erasure::put_secret;
 use signet_store::secrets::{self, Copies, Redactor, Stream};
 
-use super::recall::trusted_caller;
+use super::recall::check_trust;
 use crate::failure::{Failure, Outcome};
 use crate::{erasure, harness, output};
 
@@ -58,7 +58,7 @@ enum Command {
 
 impl Args {
     pub fn run(self, signet: &Signet) -> Outcome {
-        trusted_caller(signet)?;
+        check_trust(signet)?;
         match self.command {
             Command::Put { value, .. } if !value.is_empty() => Err(Failure::new(
                 "a value is not taken as an argument, where other users and your shell's history see it",

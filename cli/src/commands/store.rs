@@ -7,8 +7,8 @@ use signet_harness::text::counted;
 use signet_store::recovery::Repaired;
 use signet_store::recovery::{self, Contents, Replaced, Restore};
 
-use super::recall::trusted_caller;
-use crate::failure::{Failure, Outcome};
+use super::recall::check_trust;
+use crate::failure::Outcome;
 use crate::output;
 
 /// Back up, restore or repair the store
@@ -46,7 +46,7 @@ enum Command {
 
 impl Args {
     pub fn run(self, signet: &Signet) -> Outcome {
-        trusted_caller(signet)?;
+        check_trust(signet)?;
         let resolve = |file| signet.host.resolve(file, &signet.host.cwd);
         match self.command {
             Command::Backup { file } => {
@@ -60,7 +60,7 @@ impl Args {
             Command::Restore { file, yes } => {
                 let restore = Restore::prepare(&signet.store, &resolve(file))?;
                 if !yes {
-                    confirm(&format!(
+                    output::require_consent(&format!(
                         "Replace the store with this backup of {}?",
                         described(restore.contents)
                     ))?;
@@ -79,23 +79,12 @@ impl Args {
                 };
                 output::warn(damage);
                 if !yes {
-                    confirm("Replace it with a new one, made of all that can be read?")?;
+                    output::require_consent("Replace it with a new one, made of all that can be read?")?;
                 }
                 let repaired = recovery::repair(&signet.store)?;
                 if self.json { output::json(&repaired) } else { report_repair(signet, &repaired) }
             }
         }
-    }
-}
-
-fn confirm(question: &str) -> Outcome {
-    if output::confirm(question)? {
-        Ok(())
-    } else {
-        Err(Failure::new(
-            "nothing was changed, since that needs your consent",
-            "answer at a terminal, or add `--yes`",
-        ))
     }
 }
 

@@ -2,7 +2,6 @@
 
 use signet_store::memory;
 use signet_store::sessions;
-use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 use signet_core::Signet;
@@ -126,7 +125,7 @@ pub fn change(
 pub fn sessions(signet: &Signet, Wanted { offset, .. }: Wanted) -> Outcome<Listed<ShownSession>> {
     let found = sessions::list(&signet.store, &View::everything(), Page { offset, limit: PAGE + 1 })?;
     Ok(Listed::of(found.into_iter().map(|session| ShownSession {
-        project: session.project.map_or("global".into(), |folder| signet.host.show(Path::new(&*folder))),
+        project: session.project.map_or("global".into(), |project| signet.host.show(&project.folder)),
         ended: signet.host.clock.show_time(session.ended),
         title: text::one_line(if session.asked.is_empty() { &session.outcome } else { &session.asked }, 100),
         id: session.id,
@@ -151,7 +150,7 @@ fn shown(signet: &Signet, memory: Memory) -> ShownMemory {
     ShownMemory {
         version: memory.version(),
         forgotten: memory.forgotten_at.is_some(),
-        project: memory.project.map(|folder| signet.host.show(Path::new(&*folder))),
+        project: memory.project.map(|project| signet.host.show(&project.folder)),
         created: signet.host.clock.show_date(memory.created_at),
         id: memory.id,
         content: memory.content,

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use serde_json::Value;
-use signet_harness::{Checkup, InstallError, Setup, files};
+use signet_harness::{Checkup, InstallError, files};
 
 use crate::install::PluginsTable;
 use crate::profile::Profile;
@@ -56,10 +56,9 @@ fn check_plugin(profile: &Profile, checkup: &mut Checkup) -> Result<(), InstallE
 
 /// Where the workspace is Signet's too, the plugin needs an internal hook to drop OpenClaw's copies.
 fn check_workspace(profile: &Profile, checkup: &mut Checkup) -> Result<(), InstallError> {
-    let Setup { host, workspace, .. } = *checkup.setup;
+    let workspace = checkup.setup.workspace;
     let config = checkup.setup.config(&profile.config)?;
-    let own_workspace = config["agents"]["defaults"]["workspace"].as_str();
-    let is_shared = own_workspace.is_some_and(|path| files::same(&host.resolve(path, &host.home), workspace));
+    let is_shared = files::same(&profile.workspace(checkup.setup), workspace);
     if is_shared && config["hooks"]["internal"]["enabled"] == false {
         let message = "internal hooks are turned off, so OpenClaw's own copy of `USER.md` reaches guests";
         checkup.setting(message, "hooks.internal.enabled", &profile.config);

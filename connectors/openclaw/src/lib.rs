@@ -49,6 +49,10 @@ impl Connector for OpenClaw {
         install::plan(setup)
     }
 
+    fn own_workspaces(&self, setup: &Setup) -> Vec<PathBuf> {
+        Profile::all(setup.host).iter().map(|profile| profile.workspace(setup)).collect()
+    }
+
     fn leftovers(&self, setup: &Setup) -> Result<Vec<Leftover>, InstallError> {
         legacy::leftovers(setup)
     }

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
-use signet_harness::{Host, host};
+use signet_harness::{Host, Setup, host};
 
 pub struct Profile {
     pub state: PathBuf,
@@ -43,6 +43,15 @@ impl Profile {
 
     fn at(state: PathBuf) -> Self {
         Self { config: preferred(state.join("openclaw.json"), state.join("clawdbot.json")), state }
+    }
+
+    /// Where the default agent works.
+    pub fn workspace(&self, setup: &Setup) -> PathBuf {
+        let config = setup.config(&self.config).unwrap_or_default();
+        match config["agents"]["defaults"]["workspace"].as_str() {
+            Some(folder) => setup.host.resolve(folder, &setup.host.home),
+            None => self.state.join("workspace"),
+        }
     }
 
     pub fn has_gateway(&self) -> bool {

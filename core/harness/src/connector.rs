@@ -75,6 +75,11 @@ pub trait Connector: Sync {
     /// The command that starts or resumes a session.
     fn spawn(&self, run: &Run, host: &Host) -> Spawn;
 
+    /// The folders in which the harness works when it is not given a project. Memories there are global.
+    fn own_workspaces(&self, _setup: &Setup) -> Vec<PathBuf> {
+        Vec::new()
+    }
+
     /// What the TypeScript Signet may have left. Its copies of `AGENTS.md` and its marked blocks are found
     /// through [`Connector::instructions`].
     fn leftovers(&self, _setup: &Setup) -> Result<Vec<Leftover>, InstallError> {

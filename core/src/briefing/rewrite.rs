@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 use signet_harness::Role;
-use signet_store::ProjectKey;
+use signet_store::Project;
 
 use super::request::Request;
 use crate::prompt::{Assembly, LeftOut, Part, ProviderError, Reason, Registry};
@@ -10,7 +10,7 @@ use crate::prompt::{Assembly, LeftOut, Part, ProviderError, Reason, Registry};
 #[derive(Serialize)]
 struct Input<'a> {
     harness: Option<&'a str>,
-    project: ProjectKey,
+    project: Project,
     agent: Option<&'a str>,
     role: Role,
     model: Option<&'a str>,
@@ -54,7 +54,7 @@ fn rewrite(request: &Request, argv: &[String], assembly: &mut Assembly) -> Resul
     };
     let input = Input {
         harness: caller.harness,
-        project: caller.project.key(),
+        project: caller.project.clone(),
         agent: caller.agent.as_deref(),
         role: caller.role,
         model: caller.model.as_deref(),

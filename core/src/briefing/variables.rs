@@ -15,7 +15,7 @@ const BUILT_IN: [(&str, Value); 8] = [
     ("harness", |request| request.caller.harness.unwrap_or(UNKNOWN).into()),
     ("agent", |request| request.caller.agent.as_deref().unwrap_or(DEFAULT_AGENT).into()),
     ("cwd", |request| request.caller.cwd.display().to_string()),
-    ("project", |request| request.caller.project.key().to_string()),
+    ("project", |request| request.caller.project.folder.display().to_string()),
     ("workspace", |request| request.signet.workspace.root().display().to_string()),
     ("date", |request| {
         if request.options.timeless {

@@ -1,8 +1,6 @@
 //! Whether conversations are captured, and for how long they are kept.
 
-use std::path::{Path, PathBuf};
-
-use signet_harness::files;
+use std::path::PathBuf;
 
 #[derive(Debug)]
 pub struct Capture {
@@ -15,14 +13,4 @@ pub struct Capture {
     pub exclude: Vec<PathBuf>,
     /// With none, transcripts are kept for ever. There is none while in doubt.
     pub keep_days: Option<u32>,
-}
-
-impl Capture {
-    /// Whether a session in `folder` is excluded. A worktree may lie outside its `project`, and either
-    /// may be what the user named.
-    pub fn excludes(&self, folder: &Path, project: &Path) -> bool {
-        self.exclude
-            .iter()
-            .any(|excluded| project.starts_with(excluded) || files::canonical(folder).starts_with(excluded))
-    }
 }

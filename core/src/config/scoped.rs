@@ -3,12 +3,11 @@
 use std::collections::{HashMap, HashSet};
 
 use signet_harness::host::Host;
-use signet_store::{Caller, Project};
+use signet_store::Caller;
 
 use super::layers::Config;
 use super::schema::{self, Prompt, SectionConfig};
 use crate::prompt::{Scope, Target};
-use crate::workspace::Workspace;
 
 /// A value, with where it was set.
 #[derive(Debug)]
@@ -31,9 +30,9 @@ impl<'a> Scoped<'a> {
     pub fn new(
         config: &'a Config,
         host: &Host,
-        workspace: &Workspace,
         caller: &Caller,
         agent_type: Option<&str>,
+        is_callers_project: &dyn Fn(&str) -> bool,
     ) -> Self {
         let is =
             |name: &str, wanted: Option<&str>| wanted.is_some_and(|wanted| wanted.eq_ignore_ascii_case(name));
@@ -51,8 +50,8 @@ impl<'a> Scoped<'a> {
                 place(Scope::Harness(name.to_lowercase()), prompt);
             }
             for (folder, prompt) in schema::entries(&scopes.project) {
-                if Project::of(&host.resolve(folder, workspace.root())) == caller.project {
-                    place(Scope::Project(host.show(caller.project.root())), prompt);
+                if is_callers_project(folder) {
+                    place(Scope::Project(host.show(&caller.project.folder)), prompt);
                 }
             }
             for (name, prompt) in schema::entries(&scopes.agent) {

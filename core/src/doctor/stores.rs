@@ -1,7 +1,5 @@
 //! The store, the embedding model and the vault.
 
-use std::path::PathBuf;
-
 use indexmap::IndexSet;
 use signet_harness::hint::Hint;
 use signet_harness::text::counted;
@@ -19,6 +17,8 @@ pub(super) fn examine(signet: &Signet, report: &mut Report) {
     if coverage.is_some() {
         let pins = pins(signet, report);
         report.attempt("store", pins);
+        let projects = projects(signet, report);
+        report.attempt("store", projects);
     }
     model(signet, coverage.unwrap_or_default(), report);
     let names = report.attempt("vault", secrets::names(&signet.store.layout));
@@ -67,7 +67,7 @@ fn store(signet: &Signet, report: &mut Report) -> Option<Coverage> {
 
 /// Each project has its own pins and the global ones, so each is tried.
 fn pins(signet: &Signet, report: &mut Report) -> Result<(), StoreError> {
-    let folders = memory::projects_with_pins(&signet.store)?.into_iter().map(|key| PathBuf::from(&*key));
+    let folders = memory::projects_with_pins(&signet.store)?.into_iter().map(|project| project.folder);
     let mut left_out = IndexSet::new();
     for folder in folders.chain([signet.host.cwd.clone()]) {
         left_out.extend(briefing::pins_left_out(signet, &signet.caller_in(&folder))?);
@@ -79,6 +79,19 @@ fn pins(signet: &Signet, report: &mut Report) -> Result<(), StoreError> {
             listed(left_out.iter().map(ToString::to_string).collect())
         );
         report.problem("store", message, briefing::ROOM_FOR_PINS);
+    }
+    Ok(())
+}
+
+fn projects(signet: &Signet, report: &mut Report) -> Result<(), StoreError> {
+    for gone in signet.projects().overviews()?.iter().filter(|overview| overview.is_gone()) {
+        let message = format!(
+            "the folder of the project `{}` is gone or holds something else, so no session sees its {} and {}",
+            signet.host.show(&gone.project.folder),
+            counted(gone.contents.memories as usize, "memory", "memories"),
+            counted(gone.contents.sessions as usize, "session", "sessions"),
+        );
+        report.note("store", message, format!("signet project merge {} FOLDER", gone.id));
     }
     Ok(())
 }

@@ -1,5 +1,6 @@
 //! Handing a turn to the store, or keeping it off the record.
 
+use crate::callers;
 use signet_store::sessions::Notes;
 use std::path::Path;
 use std::time::Duration;
@@ -25,7 +26,8 @@ pub(super) enum Fate {
 /// One session's capture.
 pub(super) struct Capture<'a> {
     signet: &'a Signet,
-    caller: &'a Caller,
+    /// As it was when the session started.
+    caller: Caller,
     /// The harness's id for the session.
     key: &'a str,
     id: SessionId,
@@ -36,13 +38,19 @@ impl<'a> Capture<'a> {
     /// `None` for a session that is never captured, and so needs no notes either.
     pub fn of(signet: &'a Signet, caller: &'a Caller) -> Option<Self> {
         let (harness, key) = caller.harness.zip(caller.session.as_deref())?;
+        let at_start = callers::at_start(signet, caller);
         let consent = match caller.role {
             Role::Flush => return None,
             Role::Guest => Consent::Refused,
             Role::Lead | Role::Worker if signet.host.is_bypassed => Consent::Refused,
-            Role::Lead | Role::Worker => consent_in(signet, &caller.cwd, &caller.project),
+            Role::Lead | Role::Worker => match consent_in(signet, &caller.cwd, &caller.project) {
+                Consent::Given if at_start.project != caller.project => {
+                    consent_in(signet, &at_start.cwd, &at_start.project)
+                }
+                consent => consent,
+            },
         };
-        Some(Self { signet, caller, key, id: SessionId::of(harness, key), consent })
+        Some(Self { signet, caller: at_start, key, id: SessionId::of(harness, key), consent })
     }
 
     /// Noted before the turn, since one that fails fires no later hook.
@@ -56,7 +64,7 @@ impl<'a> Capture<'a> {
     }
 
     pub fn take(&self, connector: &dyn Connector, transcript: Transcript) -> Result<Fate, StoreError> {
-        let Self { signet, caller, .. } = *self;
+        let (signet, caller) = (self.signet, &self.caller);
         let (store, mut notes) = (&signet.store, self.notes()?);
         let source = sessions::Source {
             harness: connector.id(),
@@ -90,18 +98,19 @@ impl<'a> Capture<'a> {
 
     fn notes(&self) -> Result<Notes, StoreError> {
         let mut notes = Notes::read(&self.signet.store.layout, &self.id)?;
-        notes.decide(|folder| consent_in(self.signet, folder, &Project::of(folder)))?;
+        notes.decide(|folder| consent_in(self.signet, folder, &self.signet.projects().project_in(folder)))?;
         Ok(notes)
     }
 }
 
 fn consent_in(signet: &Signet, folder: &Path, project: &Project) -> Consent {
     let capture = &signet.config().capture;
-    if capture.excludes(folder, project.root()) || capture.is_off {
-        Consent::Refused
-    } else if capture.in_doubt {
-        Consent::Unknown(folder.into())
-    } else {
-        Consent::Given
+    if capture.is_off {
+        return Consent::Refused;
+    }
+    match signet.excludes(folder, project) {
+        Ok(true) => Consent::Refused,
+        Ok(false) if !capture.in_doubt => Consent::Given,
+        Ok(false) | Err(_) => Consent::Unknown(folder.into()),
     }
 }

@@ -2,6 +2,7 @@
 
 use signet_harness::host::Host;
 use signet_harness::{Change, Connector, Grant, InstallError, Installation, ToolSummary};
+use std::path::PathBuf;
 
 use super::plan::Plan;
 use super::record::{Installed, Record};
@@ -117,4 +118,10 @@ fn instruction_link(plan: &Plan, connector: &dyn Connector, installed: &Installe
     let link = Change::Link { path, target: plan.workspace.identity_file(IdentityFile::Agents) };
     let is_ours_already = installed.has_made(&link) && plan.holds(&link).unwrap_or(false);
     if is_free || is_ours_already { Some(link) } else { None }
+}
+
+/// The folders that harnesses keep for their own work, which is no project's.
+pub(crate) fn own_workspaces(host: &Host, workspace: &Workspace, harnesses: Harnesses) -> Vec<PathBuf> {
+    let plan = Plan::new(host, workspace);
+    harnesses.0.iter().flat_map(|connector| connector.own_workspaces(&plan.setup(&[]))).collect()
 }

@@ -11,6 +11,7 @@ mod node;
 mod plan;
 mod record;
 
+pub(crate) use connect::own_workspaces;
 pub use connect::{Grants, Proposal, connected, found, installed_executable};
 pub(crate) use connect::{connect, disconnect};
 pub(crate) use node::Node;

@@ -1,5 +1,6 @@
 //! The tools that store, read and change single memories.
 
+use crate::callers;
 use schemars::JsonSchema;
 use serde::Deserialize;
 use serde_json::Value;
@@ -42,7 +43,7 @@ pub(super) struct Remember {
 impl Arguments for Remember {
     fn run(self, call: &Call) -> Answer {
         let store = &call.signet.store;
-        let mut new = Memory::by(call.caller, self.content.clone());
+        let mut new = callers::new_memory(call.signet, call.caller, self.content.clone());
         new.kind = self.r#type.unwrap_or_default();
         new.tags = self.tags.map(Tags::into_vec).unwrap_or_default();
         new.importance = self.importance.unwrap_or(new.importance);
@@ -181,7 +182,8 @@ impl Arguments for Modify {
         }
         let (store, view) = (&call.signet.store, View::of(call.caller));
         let old = memory::get(store, &view, &id)?;
-        let update = Update { content, kind, tags: tags.map(Tags::into_vec), importance, pinned, reason };
+        let update =
+            Update { scope: None, content, kind, tags: tags.map(Tags::into_vec), importance, pinned, reason };
         let new = memory::edit(store, &view, Author::Agent, &id, update)?;
         as_json(&json!({
             "id": id,

@@ -45,8 +45,9 @@ impl Arguments for Search {
         let (store, clock) = (&signet.store, &signet.host.clock);
         let view = match &self.project {
             Some(folder) if !self.all_projects => {
-                let project = signet.caller_in(&signet.host.resolve(folder, &caller.cwd)).project;
-                View::of(&Caller { project, ..caller.clone() })
+                let Caller { project, projects_above, .. } =
+                    signet.caller_in(&signet.host.resolve(folder, &caller.cwd));
+                View::of(&Caller { project, projects_above, ..caller.clone() })
             }
             _ => call.view(self.all_projects),
         };

@@ -1,11 +1,13 @@
 //! What memories assert of named things. An assertion counts while the memory that made it is live.
 
+use crate::ids::ProjectId;
+use crate::project::Project;
 use rusqlite::{Connection, params};
 use serde::{Deserialize, Serialize};
 use signet_harness::text;
 
 use crate::error::StoreError;
-use crate::ids::{MemoryId, ProjectKey, ShelfId};
+use crate::ids::{MemoryId, ShelfId};
 use crate::secrets::Redactor;
 use crate::shelf::{self, Shelves};
 use crate::sql::{self, Json, fingerprint};
@@ -92,8 +94,8 @@ pub struct Placed {
     pub assertion: Assertion,
     /// The id of the memory that it rests on, whose project and owner it then has.
     pub memory: Option<MemoryId>,
-    /// For one that rests on no memory: the project's key, and the agent that alone sees it.
-    pub project: Option<ProjectKey>,
+    /// For one that rests on no memory: its project, and the agent that alone sees it.
+    pub project: Option<Project>,
     pub owner: Option<String>,
 }
 
@@ -130,6 +132,18 @@ pub(crate) fn insert(
         sql::run(db, "INSERT OR IGNORE INTO assertions (fingerprint, shelf, memory, entity, target, assertion) VALUES (?, ?, ?, ?, ?, ?)", values)
     });
     inserted.sum()
+}
+
+/// Gives `into` the assertions that are left in `from` once its memories have moved.
+pub(crate) fn move_all(db: &Connection, from: &ProjectId, into: &Project) -> Result<(), StoreError> {
+    let sql = "SELECT owner, assertion FROM assertions JOIN shelves ON shelves.id = shelf WHERE project = ? ORDER BY assertions.rowid";
+    for (owner, Json(assertion)) in
+        sql::rows(db, sql, [from], |row| Ok((row.get::<_, String>(0)?, row.get(1)?)))?
+    {
+        insert(db, shelf::find(db, Some(into), Some(&owner))?, None, &[assertion])?;
+    }
+    let sql = "DELETE FROM assertions WHERE shelf IN (SELECT id FROM shelves WHERE project = ?)";
+    sql::run(db, sql, [from]).map(drop)
 }
 
 pub(crate) fn asserted_by(db: &Connection, memory: &MemoryId) -> Result<Vec<Assertion>, StoreError> {

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use signet_harness::Role;
 
-use crate::ids::SessionId;
+use crate::ids::{ProjectId, SessionId};
 use crate::project::Project;
 
 /// What a session with no agent is called.
@@ -18,7 +18,9 @@ pub struct Caller {
     pub session: Option<String>,
     pub cwd: PathBuf,
     pub project: Project,
-    /// What is remembered here is global: the folder is no repository, or is the harness's own.
+    /// The plain folders above that are projects. Their memories are seen here too, but not their sessions.
+    pub projects_above: Vec<ProjectId>,
+    /// What is remembered here is global: the folder is the home, or the harness's own.
     pub remembers_globally: bool,
     pub agent: Option<String>,
     pub role: Role,

@@ -1,5 +1,8 @@
 //! Erasing a memory, a session or a secret's value from every copy that Signet keeps, and saying where it could not.
 
+use crate::project::Project;
+use crate::projects::{self, Folders};
+use aho_corasick::AhoCorasick;
 use std::collections::BTreeSet;
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
@@ -69,6 +72,14 @@ pub fn forget_session(store: &Store, view: &View, id: &str) -> Result<Remains, S
     Ok(from_other_files(store, &ids.iter().map(|id| &**id).collect::<Vec<_>>())?)
 }
 
+/// Erases a project's memories and sessions.
+pub fn forget_project(store: &Store, project: &Project, folders: Folders) -> Result<Remains, MemoryError> {
+    let erased = projects::erase(store, project, folders)?;
+    let mut remains = from_other_files(store, &[])?;
+    remains.copies = copies_naming(&store.layout, &erased)?;
+    Ok(remains)
+}
+
 /// Puts a secret in the vault. Unless it is word-like and the user `chose` no more, it is then redacted from
 /// what was stored earlier.
 pub fn put_secret(
@@ -123,6 +134,18 @@ fn from_other_files(store: &Store, traces: &[&str]) -> Result<Remains, StoreErro
         }
     }
     Ok(Remains { failures, copies, sessions: Vec::new() })
+}
+
+/// The kept files in which one of these ids stands. There may be thousands, so they are sought together.
+fn copies_naming(layout: &Layout, ids: &[String]) -> io::Result<Vec<PathBuf>> {
+    let ids = AhoCorasick::new(ids).map_err(io::Error::other)?;
+    let mut copies = Vec::new();
+    for path in kept_files(layout) {
+        if ids.stream_find_iter(fs_err::File::open(&path)?).next().transpose()?.is_some() {
+            copies.push(path);
+        }
+    }
+    Ok(copies)
 }
 
 fn was_erased(store: &Store, id: &str) -> Result<bool, StoreError> {

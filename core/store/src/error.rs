@@ -13,6 +13,8 @@ pub enum StoreError {
     Vanished(PathBuf),
     #[error("the store is in use by another Signet")]
     InUse,
+    #[error("the store could not say which project this folder is")]
+    UnknownProject,
     #[error("the store cannot be used: {0}")]
     Sqlite(#[from] rusqlite::Error),
     #[error(transparent)]
@@ -39,7 +41,7 @@ impl StoreError {
     fn code(&self) -> Option<ErrorCode> {
         match self {
             Self::Sqlite(error) => error.sqlite_error_code(),
-            Self::TooNew(_) | Self::Vanished(_) | Self::InUse | Self::Io(_) => None,
+            Self::TooNew(_) | Self::Vanished(_) | Self::InUse | Self::UnknownProject | Self::Io(_) => None,
         }
     }
 }
@@ -53,7 +55,7 @@ impl Hint for StoreError {
             }
             Self::InUse => "try again when that has finished",
             _ if self.is_damage() => "`signet store repair` saves all that can still be read",
-            Self::Sqlite(_) | Self::Io(_) => "run `signet doctor`",
+            Self::Sqlite(_) | Self::UnknownProject | Self::Io(_) => "run `signet doctor`",
         };
         Some(advice.into())
     }

@@ -72,8 +72,8 @@ text_id! {
 }
 
 text_id! {
-    /// What a project's rows are filed under.
-    ProjectKey
+    /// What a project's rows are filed under. It starts as the project's first folder, and never changes.
+    ProjectId
 }
 
 impl SessionId {
@@ -90,6 +90,16 @@ impl SessionId {
     }
 }
 
+impl ProjectId {
+    /// Stands in while the store cannot say which project a folder is. Nothing is filed under it.
+    pub(crate) const UNKNOWN: &str = "?";
+
+    /// Eight hexadecimal digits, by which people tell apart projects that have had the same folder.
+    pub fn short(&self) -> String {
+        format!("{:.8}", files::sha256(self.as_bytes()))
+    }
+}
+
 /// See `shelf.rs`.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct ShelfId(i64);
@@ -99,6 +109,10 @@ pub(crate) struct ShelfId(i64);
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct DocId(i64);
 
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
+pub struct CheckoutNumber(i64);
+
+stored_as_inner!(CheckoutNumber);
 stored_as_inner!(ShelfId);
 stored_as_inner!(DocId);
 
@@ -107,6 +121,10 @@ impl ShelfId {
 
     pub fn new(number: i64) -> Self {
         Self(number)
+    }
+
+    pub fn number(self) -> i64 {
+        self.0
     }
 
     pub fn docs(self) -> RangeInclusive<DocId> {

@@ -18,6 +18,10 @@ impl Layout {
         &self.root
     }
 
+    pub(crate) fn home(&self) -> &Path {
+        &self.home
+    }
+
     pub fn memory_file(&self) -> PathBuf {
         self.root.join("MEMORY.md")
     }

@@ -3,6 +3,7 @@
 pub mod agents;
 pub mod assertions;
 mod caller;
+pub mod checkouts;
 pub mod database;
 pub mod erasure;
 mod error;
@@ -14,7 +15,8 @@ pub mod index;
 pub mod layout;
 pub mod live;
 pub mod memory;
-mod project;
+pub mod project;
+pub mod projects;
 pub mod recovery;
 mod removals;
 pub mod runs;
@@ -27,7 +29,7 @@ mod store;
 
 pub use caller::{Caller, DEFAULT_AGENT};
 pub use error::StoreError;
-pub use ids::{MemoryId, ProjectKey, SessionId};
+pub use ids::{CheckoutNumber, MemoryId, ProjectId, SessionId};
 pub use layout::Layout;
 pub use project::Project;
 pub use shelf::View;

@@ -1,5 +1,6 @@
 //! What each recent session has been given, kept between one hook and the next.
 
+use crate::ids::ProjectId;
 use std::path::PathBuf;
 
 use rusqlite::{Connection, params};
@@ -26,9 +27,18 @@ pub fn origin(store: &Store, harness: &str, session: &str) -> Result<Option<Orig
     latest(store, "harness = ? AND session = ?", params![harness, session])
 }
 
+/// The project and the folder in which the caller's session was first seen.
+pub fn start(store: &Store, caller: &Caller) -> Result<Option<(ProjectId, PathBuf)>, StoreError> {
+    let Some(database) = store.existing()? else { return Ok(None) };
+    let sql = "SELECT project, cwd FROM live_sessions WHERE harness = ? AND session = ? ORDER BY id LIMIT 1";
+    sql::row(&database.db, sql, params![caller.harness, caller.session], |row| {
+        Ok((row.get(0)?, row.get::<_, String>(1)?.into()))
+    })
+}
+
 /// The session that was last briefed for the same harness, project, agent and role.
 pub fn last_like(store: &Store, caller: &Caller) -> Result<Option<Origin>, StoreError> {
-    let values = params![caller.harness, caller.project.key(), caller.agent, caller.role.name()];
+    let values = params![caller.harness, caller.project.id, caller.agent, caller.role.name()];
     latest(store, "harness = ? AND project = ? AND agent IS ? AND role = ?", values)
 }
 
@@ -136,7 +146,7 @@ fn write(db: &Connection, caller: &Caller, state: &impl State) -> Result<i64, St
     let id: i64 = db.query_row(
         "INSERT INTO live_sessions (harness, session, role, project, cwd, agent, state) VALUES (?, ?, ?, ?, ?, ?, ?)
          ON CONFLICT DO UPDATE SET state = excluded.state RETURNING id",
-        params![harness, session, role.name(), project.key(), cwd.to_string_lossy(), agent, Json(state)],
+        params![harness, session, role.name(), project.id, cwd.to_string_lossy(), agent, Json(state)],
         |row| row.get(0),
     )?;
     // In batches, so that few hooks pay for it.

@@ -28,7 +28,7 @@ pub fn record(store: &Store, caller: &Caller, ticket: &str, session: Option<&str
         db.execute(
             "INSERT OR REPLACE INTO runs (ticket, harness, project, cwd, agent, role, session)
              VALUES (?, ?, ?, ?, ?, ?, ?)",
-            params![ticket, harness, project.key(), cwd.to_string_lossy(), agent, role.name(), session],
+            params![ticket, harness, project.id, cwd.to_string_lossy(), agent, role.name(), session],
         )?;
         db.execute("DELETE FROM runs WHERE id <= ?", [db.last_insert_rowid() - RUNS_KEPT])?;
         Ok(())
@@ -42,7 +42,7 @@ pub fn find(store: &Store, harness: &str, ticket: &str) -> Result<Option<Recorde
 
 /// The last run for the same harness, project, agent and role that has a session to resume.
 pub fn last_like(store: &Store, caller: &Caller) -> Result<Option<Recorded>, StoreError> {
-    let values = params![caller.harness, caller.project.key(), caller.agent, caller.role.name()];
+    let values = params![caller.harness, caller.project.id, caller.agent, caller.role.name()];
     latest(store, "harness = ? AND project = ? AND agent IS ? AND role = ? AND session NOT NULL", values)
 }
 

@@ -3,19 +3,22 @@
 //! A row's number, its `doc`, has the shelf in its high bits. So a search reads only the ranges that it
 //! may see, and other projects cost it nothing.
 
+use crate::checkouts;
+use crate::project::Project;
 use std::ops::RangeInclusive;
 
 use rusqlite::{Connection, OptionalExtension};
 
 use super::error::StoreError;
 use crate::caller::{Caller, DEFAULT_AGENT};
-use crate::ids::{DocId, ProjectKey, ShelfId};
+use crate::ids::{DocId, ProjectId, ShelfId};
 
 /// The part of the store that a reader sees.
 #[derive(Debug, Clone)]
 pub struct View {
     /// `None` is every project.
-    project: Option<ProjectKey>,
+    project: Option<ProjectId>,
+    projects_above: Vec<ProjectId>,
     /// Whose private rows are included; `None` is everyone's.
     agent: Option<String>,
 }
@@ -24,42 +27,62 @@ impl View {
     /// The caller's project and the global rows, with its own agent's private rows.
     pub fn of(caller: &Caller) -> Self {
         Self {
-            project: Some(caller.project.key()),
+            project: Some(caller.project.id.clone()),
+            projects_above: caller.projects_above.clone(),
             agent: Some(caller.agent.as_deref().unwrap_or(DEFAULT_AGENT).into()),
         }
     }
 
     /// The same agent's view of every project.
     pub fn of_all_projects(caller: &Caller) -> Self {
-        Self { project: None, ..Self::of(caller) }
+        Self { project: None, projects_above: Vec::new(), ..Self::of(caller) }
     }
 
     /// The owner's view of the whole store.
     pub fn everything() -> Self {
-        Self { project: None, agent: None }
+        Self { project: None, projects_above: Vec::new(), agent: None }
     }
 
     pub(crate) fn global() -> Self {
-        Self { project: Some(ProjectKey::default()), agent: Some(String::new()) }
+        Self { project: Some(ProjectId::default()), projects_above: Vec::new(), agent: Some(String::new()) }
     }
 
     pub(crate) fn shelves(&self, db: &Connection) -> Result<Shelves, StoreError> {
-        let sql = match self.project {
-            Some(_) => "SELECT id, memories, turns, owner FROM shelves WHERE project IN ('', ?)",
-            None => "SELECT id, memories, turns, owner FROM shelves",
+        let mut shelves = match &self.project {
+            Some(project) => self.shelves_where(db, "project IN ('', ?)", [project])?,
+            None => self.shelves_where(db, "TRUE", [])?,
         };
-        let mut statement = db.prepare_cached(sql)?;
-        let mut rows = statement.query(rusqlite::params_from_iter(&self.project))?;
-        let mut shelves = Vec::new();
-        while let Some(row) = rows.next()? {
-            let owner: String = row.get(3)?;
-            if owner.is_empty() || self.agent.as_ref().is_none_or(|agent| agent.eq_ignore_ascii_case(&owner))
-            {
-                shelves.push(Shelf { id: row.get(0)?, memories: row.get(1)?, turns: row.get(2)? });
+        for project in &self.projects_above {
+            for shelf in self.shelves_where(db, "project = ?", [project])? {
+                shelves.push(Shelf { shows_sessions: false, ..shelf });
             }
         }
         shelves.sort_by_key(|shelf| shelf.id);
         Ok(Shelves(shelves))
+    }
+
+    fn shelves_where(
+        &self,
+        db: &Connection,
+        condition: &str,
+        values: impl rusqlite::Params,
+    ) -> Result<Vec<Shelf>, StoreError> {
+        let mut statement =
+            db.prepare_cached(&format!("SELECT id, memories, turns, owner FROM shelves WHERE {condition}"))?;
+        let (mut rows, mut shelves) = (statement.query(values)?, Vec::new());
+        while let Some(row) = rows.next()? {
+            let owner: String = row.get(3)?;
+            if owner.is_empty() || self.agent.as_ref().is_none_or(|agent| agent.eq_ignore_ascii_case(&owner))
+            {
+                shelves.push(Shelf {
+                    id: row.get(0)?,
+                    memories: row.get(1)?,
+                    turns: row.get(2)?,
+                    shows_sessions: true,
+                });
+            }
+        }
+        Ok(shelves)
     }
 }
 
@@ -69,15 +92,25 @@ pub(crate) struct Shelf {
     /// How many can be searched.
     pub memories: u32,
     pub turns: u32,
+    shows_sessions: bool,
 }
 
 /// In order of id.
 pub(crate) struct Shelves(pub Vec<Shelf>);
 
 impl Shelves {
+    /// Those whose sessions may be seen, as well as their memories.
+    pub fn for_sessions(&self) -> Self {
+        Self(self.0.iter().filter(|shelf| shelf.shows_sessions).copied().collect())
+    }
+
     /// The ids, for `shelf IN (...)`.
     pub fn sql(&self) -> String {
         self.0.iter().map(|shelf| shelf.id.to_string()).collect::<Vec<_>>().join(", ")
+    }
+
+    pub fn docs(&self) -> Vec<RangeInclusive<DocId>> {
+        self.0.iter().map(|shelf| shelf.id.docs()).collect()
     }
 
     pub fn hold(&self, doc: DocId) -> bool {
@@ -88,10 +121,16 @@ impl Shelves {
 /// The shelf for this project and owner, made if it is new.
 pub(crate) fn find(
     db: &Connection,
-    project: Option<&ProjectKey>,
+    project: Option<&Project>,
     owner: Option<&str>,
 ) -> Result<ShelfId, StoreError> {
-    let key = [project.map_or("", |key| key), owner.unwrap_or_default()];
+    let project = match project {
+        None => ProjectId::default(),
+        Some(project) if project.is_unknown() => return Err(StoreError::UnknownProject),
+        Some(Project { unsaved: Some(sighting), .. }) => checkouts::save(db, sighting)?,
+        Some(project) => project.id.clone(),
+    };
+    let key = [&*project, owner.unwrap_or_default()];
     let id_from = |sql| db.prepare_cached(sql)?.query_row(key, |row| row.get(0));
     Ok(match id_from("SELECT id FROM shelves WHERE project = ? AND owner = ?").optional()? {
         Some(id) => id,

@@ -34,6 +34,23 @@ impl FromSql for StoredRole {
     }
 }
 
+/// A variant of an enum, kept by the name that serde gives it.
+pub(crate) struct Named<T>(pub T);
+
+impl<T: Serialize> ToSql for Named<T> {
+    fn to_sql(&self, assign: Assign) -> rusqlite::Result<()> {
+        let name = serde_json::to_value(&self.0)
+            .map_err(|error| rusqlite::Error::ToSqlConversionFailure(error.into()))?;
+        name.as_str().to_sql(assign)
+    }
+}
+
+impl<T: DeserializeOwned> FromSql for Named<T> {
+    fn column_result(value: ValueRef<'_>) -> FromSqlResult<Self> {
+        serde_json::from_value(value.as_str()?.into()).map(Self).map_err(FromSqlError::other)
+    }
+}
+
 pub(crate) struct Json<T>(pub T);
 
 impl<T: Serialize> ToSql for Json<T> {

@@ -80,6 +80,11 @@ impl Store {
         }
     }
 
+    /// The database, if this process has used it.
+    pub(crate) fn opened(&self) -> Option<&Database> {
+        self.database.get()
+    }
+
     /// Runs `work` on one state of the store. With no store, the answer is the empty one.
     pub(crate) fn read<T: Default>(
         &self,

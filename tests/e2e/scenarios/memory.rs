@@ -128,3 +128,26 @@ fn captured(user: &User) -> Vec<Vec<String>> {
     sessions.sort();
     sessions
 }
+
+/// While a command runs, Codex's sandbox keeps an empty `.git` in the folder that it may write to.
+pub fn a_sandboxed_command_in_a_subfolder_hides_no_memory(harness: Harness) {
+    const STORED: &str = "The staging database listens on port 6543.";
+    let user = User::new();
+    user.install();
+    user.ok(&["signet", "remember", STORED]);
+    let subfolder = user.path("code/app/src");
+    fs_err::create_dir_all(&subfolder).unwrap();
+
+    let long_command = json!({"cmd": "ls -A; sleep 60", "yield_time_ms": 3_000});
+    user.model.script([
+        Step::call("exec", format!("text(await tools.exec_command({long_command}))").into()),
+        harness.call("memory_search", json!({"query": "staging database"})),
+    ]);
+    let mut command = user.command(&["codex", "exec", "--sandbox", "workspace-write", "look-it-up"]);
+    command.current_dir(subfolder);
+    user.finish(command, "");
+
+    let results: Vec<_> = user.model.requests()[1..].iter().map(|request| request.tool_result()).collect();
+    assert!(results[0].contains(".git") && results[0].contains("session_id"), "{}", results[0]);
+    assert!(results[1].contains(STORED), "{}", results[1]);
+}

@@ -22,7 +22,12 @@ impl User {
     pub fn new(signet: &Path, memories: usize) -> Result<Self> {
         let user = Self { home: tempfile::tempdir()?, signet: signet.into() };
         let mut corpus = Corpus::new(1);
-        (0..PROJECTS).try_for_each(|number| fs_err::create_dir_all(user.project(number).join(".git")))?;
+        for number in 0..PROJECTS {
+            let git_dir = user.project(number).join(".git");
+            fs_err::create_dir_all(git_dir.join("objects"))?;
+            fs_err::create_dir_all(git_dir.join("refs/heads"))?;
+            fs_err::write(git_dir.join("HEAD"), "ref: refs/heads/main\n")?;
+        }
         user.run(&["install", "all", "--yes", "--offline"], "")?;
         for (name, notes) in [("AGENTS.md", 20), ("SOUL.md", 10), ("IDENTITY.md", 3), ("USER.md", 10)] {
             user.write(name, &(0..notes).map(|_| corpus.note() + "\n").collect::<String>())?;

@@ -7,7 +7,7 @@ use std::{fmt, io};
 use signet_harness::hint::Hint;
 use signet_store::imported::Ledger;
 use signet_store::memory::MemoryError;
-use signet_store::{Project, ProjectKey, StoreError};
+use signet_store::{Project, StoreError};
 
 use crate::signet::Signet;
 
@@ -47,15 +47,17 @@ pub(super) struct Import<'a> {
     pub(super) dry_run: bool,
     /// Told of each row that has been looked at.
     pub(super) advance: &'a dyn Fn(),
-    pub(super) projects: RefCell<HashMap<String, ProjectKey>>,
+    pub(super) projects: RefCell<HashMap<String, Project>>,
 }
 
 impl Import<'_> {
     /// The old Signet kept the raw folder of a session.
-    pub(super) fn project_of(&self, folder: String) -> ProjectKey {
-        let key =
-            |folder: &String| Project::of(&self.signet.host.resolve(folder, &self.signet.host.home)).key();
-        self.projects.borrow_mut().entry(folder).or_insert_with_key(key).clone()
+    pub(super) fn project_of(&self, folder: String) -> Project {
+        let Signet { host, .. } = self.signet;
+        let projects =
+            if self.dry_run { self.signet.projects().without_saving() } else { self.signet.projects() };
+        let find = |folder: &String| projects.project_in(&host.resolve(folder, &host.home));
+        self.projects.borrow_mut().entry(folder).or_insert_with_key(find).clone()
     }
 }
 

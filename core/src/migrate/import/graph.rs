@@ -6,7 +6,7 @@ use std::collections::{BTreeSet, HashMap};
 
 use signet_harness::text;
 use signet_store::assertions::{self, Assertion, LONGEST_STATEMENT};
-use signet_store::{MemoryId, ProjectKey};
+use signet_store::{MemoryId, Project};
 
 use super::context::{BATCH, Import};
 use super::old_store::{OldStore, Row};
@@ -17,7 +17,7 @@ const BOOKKEEPING: [&str; 2] = ["chunk_group", "skill"];
 const EDGES: [(&str, &str); 2] = [("entity_dependencies", "dependency_type"), ("relations", "relation_type")];
 
 /// A project's key and an owning agent; `None` is all of them.
-type Place = (Option<ProjectKey>, Option<String>);
+type Place = (Option<Project>, Option<String>);
 
 struct Entity {
     name: String,
@@ -45,7 +45,7 @@ fn take_entities(facts: &mut Facts, old: &OldStore) -> Result<HashMap<String, En
     old.each(&["memory_entity_mentions", "memories"], sql, [], |row| {
         let places = named_in.entry(row.text("entity_id").unwrap_or_default()).or_default();
         if memories::reason_to_skip(&row).is_none() {
-            places.extend([memories::place_of(facts.import, &row)]);
+            places.insert(memories::place_of(facts.import, &row));
         }
         Ok::<_, ImportError>(())
     })?;

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use signet_store::memory::{self, Memory, split_tags};
-use signet_store::{DEFAULT_AGENT, MemoryId, ProjectKey, SessionId, View};
+use signet_store::{DEFAULT_AGENT, MemoryId, Project, SessionId, View};
 
 use super::context::{BATCH, Import};
 use super::old_store::{OldStore, Row};
@@ -50,7 +50,7 @@ pub(super) fn reason_to_skip(row: &Row) -> Option<&'static str> {
 }
 
 /// The project's key, and the agent that alone sees the row.
-pub(super) fn place_of(import: &Import, row: &Row) -> (Option<ProjectKey>, Option<String>) {
+pub(super) fn place_of(import: &Import, row: &Row) -> (Option<Project>, Option<String>) {
     let owner = if row.is("visibility", "private") {
         Some(row.text("agent_id").unwrap_or(DEFAULT_AGENT.into()))
     } else {

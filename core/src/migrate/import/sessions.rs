@@ -82,16 +82,12 @@ impl Batch<'_> {
             return Ok(());
         }
         // One with no project may tell of any, so it is filed under the workspace and not shown to all.
-        let folder = past
-            .project
-            .take()
-            .map_or_else(|| signet.workspace.root().display().to_string(), |folder| folder.to_string());
+        let folder = past.project.take().map_or_else(
+            || signet.workspace.root().display().to_string(),
+            |named| named.folder.display().to_string(),
+        );
         let project = self.import.project_of(folder.clone());
-        if signet
-            .config()
-            .capture
-            .excludes(&signet.host.resolve(folder, &signet.host.home), Path::new(&*project))
-        {
+        if signet.excludes(&signet.host.resolve(folder, &signet.host.home), &project)? {
             self.tally.skip("in excluded projects", 1);
             return Ok(());
         }

@@ -9,7 +9,7 @@ use serde::Deserialize;
 use signet_harness::files;
 use signet_store::sessions::Past;
 use signet_store::sessions::TurnKind;
-use signet_store::{ProjectKey, SessionId};
+use signet_store::{Project, SessionId};
 
 use super::ImportError;
 use super::old_store::{self, OldStore, Row};
@@ -166,7 +166,7 @@ impl Record {
         Past {
             harness: self.harness.clone().unwrap_or_default(),
             key: self.session_key.clone().or(self.session_id.clone()).unwrap_or(name.into()),
-            project: self.project.clone().map(ProjectKey::from),
+            project: self.project.clone().map(Project::named),
             agent: self.agent_id.clone(),
             started: at,
             ended: at,
@@ -204,7 +204,7 @@ pub(super) fn described_by(row: &Row) -> Past {
     Past {
         harness: row.text("harness").unwrap_or_default(),
         key: row.text("session_key").or(row.text("id")).unwrap_or_default(),
-        project: row.text("project").map(ProjectKey::from),
+        project: row.text("project").map(Project::named),
         agent: row.text("agent_id"),
         started: time("earliest_at"),
         ended: row.time("updated_at").unwrap_or(time("latest_at")),

@@ -3,14 +3,17 @@
 use rusqlite::Connection;
 
 /// `MIGRATIONS[n]` takes a store from format `n` to `n + 1`. A released one never changes.
-const MIGRATIONS: &[&[&str]] = &[&[
-    include_str!("schema/1-delivery.sql"),
-    include_str!("schema/1-agents.sql"),
-    include_str!("schema/1-memory.sql"),
-    include_str!("schema/1-sessions.sql"),
-    include_str!("schema/1-recall.sql"),
-    include_str!("schema/1-import.sql"),
-]];
+const MIGRATIONS: &[&[&str]] = &[
+    &[
+        include_str!("schema/1-delivery.sql"),
+        include_str!("schema/1-agents.sql"),
+        include_str!("schema/1-memory.sql"),
+        include_str!("schema/1-sessions.sql"),
+        include_str!("schema/1-recall.sql"),
+        include_str!("schema/1-import.sql"),
+    ],
+    &[include_str!("schema/2-projects.sql")],
+];
 
 pub(crate) const LATEST: u32 = MIGRATIONS.len() as u32;
 

@@ -64,6 +64,7 @@ pub fn sessions_naming(
                 row.get::<_, DocId>(0)
             })?);
         }
+        let shelves = shelves.for_sessions();
         let holding = index::holding(db, Corpus::Turns, &shelves, &name)?;
         for turns in holding.chunk_by(|a, b| a.session() == b.session()).rev().take(MOST_CANDIDATES) {
             for doc in turns {

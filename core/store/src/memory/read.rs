@@ -1,5 +1,7 @@
 //! Reading memories.
 
+use crate::checkouts;
+use crate::project::Project;
 use jiff::Timestamp;
 use rusqlite::{Connection, Row, params, params_from_iter};
 use serde::Serialize;
@@ -8,14 +10,16 @@ use super::{Filter, Memory, MemoryError};
 use crate::assertions;
 use crate::database::Database;
 use crate::error::StoreError;
-use crate::ids::{DocId, MemoryId, ProjectKey, SessionId};
+use crate::ids::{DocId, MemoryId, SessionId};
 use crate::shelf::{Shelves, View};
 use crate::sql::{self, Json, Page, Time};
 use crate::store::Store;
 
 /// `CROSS JOIN` makes SQLite start from the memories, and so from their indexes.
-pub(super) const SELECT: &str = "SELECT doc, memories.id, content, type, tags, importance, pinned, nullif(project, ''), agent,
-    owner, who, session, created, updated, forgotten, history FROM memories CROSS JOIN shelves ON shelves.id = shelf";
+pub(super) const SELECT: &str =
+    "SELECT doc, memories.id, content, type, tags, importance, pinned, project, agent, owner,
+    who, session, created, updated, forgotten, history, folder
+    FROM memories CROSS JOIN placed_shelves ON placed_shelves.id = shelf";
 
 pub(super) fn with_doc(row: &Row) -> rusqlite::Result<(DocId, Memory)> {
     let memory = Memory {
@@ -25,7 +29,7 @@ pub(super) fn with_doc(row: &Row) -> rusqlite::Result<(DocId, Memory)> {
         tags: row.get::<_, String>(4)?.split(',').filter(|tag| !tag.is_empty()).map(str::to_owned).collect(),
         importance: row.get(5)?,
         pinned: row.get(6)?,
-        project: row.get(7)?,
+        project: checkouts::project_in(row, 7, 16)?,
         agent: row.get(8)?,
         private: !row.get::<_, String>(9)?.is_empty(),
         who: row.get(10)?,
@@ -150,10 +154,13 @@ pub fn count(store: &Store, view: &View, pinning: Pinning) -> Result<u32, StoreE
 }
 
 /// Every project that has a pin of its own.
-pub fn projects_with_pins(store: &Store) -> Result<Vec<ProjectKey>, StoreError> {
+pub fn projects_with_pins(store: &Store) -> Result<Vec<Project>, StoreError> {
     let sql = "SELECT DISTINCT project FROM shelves WHERE project != '' AND EXISTS
                (SELECT 1 FROM memories WHERE shelf = shelves.id AND forgotten IS NULL AND pinned = 1)";
-    store.read(|db| sql::rows(db, sql, [], |row| row.get(0)))
+    store.read(|db| {
+        let ids = sql::rows(db, sql, [], |row| row.get(0))?;
+        ids.into_iter().map(|id| checkouts::project(db, id)).collect()
+    })
 }
 
 /// The live memories that a session stored.

@@ -1,5 +1,6 @@
 //! A memory, and what makes one fit to store.
 
+use crate::project::Project;
 use jiff::Timestamp;
 use jiff::civil::Date;
 use jiff::tz::TimeZone;
@@ -9,7 +10,7 @@ use unicode_normalization::UnicodeNormalization;
 
 use crate::assertions::Assertion;
 use crate::caller::Caller;
-use crate::ids::{MemoryId, ProjectKey, SessionId};
+use crate::ids::{MemoryId, SessionId};
 use crate::secrets::{MARK, Redactor};
 use crate::sql::fingerprint;
 
@@ -35,8 +36,8 @@ pub struct Memory {
     /// From 0 to 1.
     pub importance: f64,
     pub pinned: bool,
-    /// The project's key; a global memory has none.
-    pub project: Option<ProjectKey>,
+    /// A global memory has none.
+    pub project: Option<Project>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub agent: Option<String>,
     /// Only `agent` sees it.
@@ -99,7 +100,7 @@ impl Memory {
     pub fn by(caller: &Caller, content: String) -> Self {
         Self {
             content,
-            project: if caller.remembers_globally { None } else { Some(caller.project.key()) },
+            project: if caller.remembers_globally { None } else { Some(caller.project.clone()) },
             agent: caller.agent.clone(),
             who: caller.harness.unwrap_or("user").into(),
             session: caller.session_id(),

@@ -1,6 +1,7 @@
 //! A daily copy of the memories, which a repair draws on. Its first line is the time at which it was taken,
 //! and the others are those of an export.
 
+use crate::project::Repository;
 use std::io::{self, BufRead, BufReader, Write};
 
 use jiff::{SignedDuration, Timestamp};
@@ -30,8 +31,17 @@ pub(crate) fn retake(store: &Store) -> Result<(), StoreError> {
     if store.layout.snapshot_file().exists() { take(store) } else { Ok(()) }
 }
 
-pub(crate) fn read(layout: &Layout) -> io::Result<Vec<Memory>> {
-    files::read_lines(&layout.snapshot_file())
+/// Each memory, with what its project's repository is known by.
+pub(crate) fn read(layout: &Layout) -> io::Result<Vec<(Memory, Repository)>> {
+    let mut memories = Vec::new();
+    for transfer::Exported { mut memory, project_identity } in files::read_lines(&layout.snapshot_file())? {
+        let identity = project_identity.unwrap_or_default();
+        if let (Some(project), Some(id)) = (&mut memory.project, identity.id) {
+            project.id = id;
+        }
+        memories.push((memory, identity.repository));
+    }
+    Ok(memories)
 }
 
 fn take(store: &Store) -> Result<(), StoreError> {

@@ -1,19 +1,20 @@
 //! Memories to and from JSON Lines.
 
-use std::collections::HashMap;
+use indexmap::IndexSet;
+use std::collections::BTreeMap;
 use std::io::{self, Read, Write};
 use std::path::Path;
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 use signet_harness::{hint, text};
 
 use super::{Memory, MemoryError, read, write};
 use crate::assertions;
+use crate::checkouts;
 use crate::error::StoreError;
-use crate::ids::ProjectKey;
 use crate::index::{self, Corpus};
-use crate::project::Project;
+use crate::project::{Identity, Project};
 use crate::store::Store;
 
 const LARGEST_IMPORT: u64 = 1 << 30;
@@ -33,7 +34,25 @@ const KEYS: [&str; 10] = [
 /// After so many new rows, merging the index is worth its time.
 const BULK: u32 = 1_000;
 
-type ProjectOf<'a> = &'a dyn Fn(Option<&str>) -> Option<ProjectKey>;
+type ProjectOf<'a> = &'a dyn Fn(&Naming) -> Result<Option<Project>, StoreError>;
+
+/// What a row says of its project.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Hash, Deserialize)]
+pub struct Naming {
+    #[serde(rename = "project")]
+    pub folder: Option<String>,
+    #[serde(rename = "project_identity")]
+    pub identity: Option<Identity>,
+}
+
+/// One line of an export.
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Exported {
+    #[serde(flatten)]
+    pub memory: Memory,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub project_identity: Option<Identity>,
+}
 
 #[derive(Debug, Default, Serialize)]
 pub struct Imported {
@@ -42,8 +61,8 @@ pub struct Imported {
     pub skipped: u32,
 }
 
-/// Takes every row or none. `project_of` gives the project for the folder that a row names, or for one that
-/// names none. The input is read first, so that a slow pipe does not hold the store's lock.
+/// Takes every row or none. The input is read and its projects are found first, so that neither a slow pipe nor
+/// git holds the store's lock.
 pub fn import(store: &Store, input: impl Read, project_of: ProjectOf) -> Result<Imported, MemoryError> {
     let mut bytes = Vec::new();
     check_size(input.take(LARGEST_IMPORT + 1).read_to_end(&mut bytes)? as u64)?;
@@ -54,13 +73,20 @@ pub fn import(store: &Store, input: impl Read, project_of: ProjectOf) -> Result<
     })?;
     drop(bytes);
 
-    let (mut imported, mut projects) = (Imported::default(), HashMap::new());
+    let lines = || rows.lines().zip(1..).filter(|(row, _)| !row.trim().is_empty());
+    let (mut namings, mut places) = (IndexSet::new(), Vec::new());
+    for (row, line) in lines() {
+        let naming = naming_in(row).map_err(|fault| MemoryError::BadRow { line, fault })?;
+        places.push(namings.insert_full(naming).0);
+    }
+    store.open()?;
+    let projects = namings.iter().map(project_of).collect::<Result<Vec<_>, _>>()?;
+
+    let mut imported = Imported::default();
     write::writing(store, |writer| {
-        for (row, line) in rows.lines().zip(1..).filter(|(row, _)| !row.trim().is_empty()) {
+        for ((row, line), place) in lines().zip(places) {
             let mut memory = parse(row).map_err(|fault| MemoryError::BadRow { line, fault })?;
-            let named = memory.project.filter(|folder| !folder.is_empty());
-            memory.project =
-                projects.entry(named).or_insert_with_key(|folder| project_of(folder.as_deref())).clone();
+            memory.project.clone_from(&projects[place]);
             match writer.insert(memory) {
                 Ok(stored) if stored.is_new => imported.added += 1,
                 Ok(_) => imported.skipped += 1,
@@ -90,6 +116,11 @@ fn check_size(bytes: u64) -> Result<(), MemoryError> {
     Ok(())
 }
 
+fn naming_in(row: &str) -> Result<Naming, String> {
+    // The full reading of a row has the better message.
+    serde_json::from_str(row).map_err(|error| parse(row).err().unwrap_or(error.to_string()))
+}
+
 fn parse(row: &str) -> Result<Memory, String> {
     if !row.trim_start().starts_with('{') {
         return Err("it is not a JSON object".into());
@@ -117,10 +148,20 @@ pub fn export(
              ORDER BY created, project, owner, doc",
             read::SELECT
         );
-        for found in db.prepare(&sql)?.query_map((project.map(Project::key), agent), read::with_doc)? {
+        let mut identities = BTreeMap::new();
+        for found in
+            db.prepare(&sql)?.query_map((project.map(|project| &project.id), agent), read::with_doc)?
+        {
             let (_, mut memory) = found?;
             memory.assertions = assertions::asserted_by(db, &memory.id)?;
-            serde_json::to_writer(&mut to, &memory).map_err(io::Error::from)?;
+            if let Some(project) = &memory.project
+                && !identities.contains_key(project)
+            {
+                identities.insert(project.clone(), checkouts::identity(db, &store.layout, project)?);
+            }
+            let project_identity = memory.project.as_ref().map(|project| identities[project].clone());
+            serde_json::to_writer(&mut to, &Exported { memory, project_identity })
+                .map_err(io::Error::from)?;
             writeln!(to)?;
         }
         Ok(to.flush()?)

@@ -3,6 +3,7 @@
 use super::writer::{Author, Stored, Writer};
 use super::{Memory, MemoryError, file, read};
 use crate::ids::MemoryId;
+use crate::project::Project;
 use crate::secrets::Redactor;
 use crate::shelf::View;
 use crate::store::Store;
@@ -16,7 +17,15 @@ pub struct Update {
     pub tags: Option<Vec<String>>,
     pub importance: Option<f64>,
     pub pinned: Option<bool>,
+    pub scope: Option<Scope>,
     pub reason: String,
+}
+
+/// Where a memory is seen.
+#[derive(Debug, Clone)]
+pub enum Scope {
+    Global,
+    Project(Project),
 }
 
 /// Where a memory that supersedes another belongs.
@@ -29,7 +38,7 @@ pub enum Placement {
 }
 
 /// Runs `work` as one transaction, which is on the disk when this returns.
-pub(super) fn writing<T>(
+pub(crate) fn writing<T>(
     store: &Store,
     work: impl FnOnce(&mut Writer) -> Result<T, MemoryError>,
 ) -> Result<T, MemoryError> {
@@ -53,7 +62,7 @@ pub fn remember(store: &Store, author: Author, memory: Memory) -> Result<(Memory
 }
 
 /// Stores `new` and forgets the memory `old_id`, both or neither. The replacement of a private memory is
-/// private too. A global memory that is replaced for one project stays for the others.
+/// private too. A memory that several projects see, and that is replaced for one, stays for the others.
 pub fn supersede(
     store: &Store,
     view: &View,
@@ -73,7 +82,7 @@ pub fn supersede(
         if old.private {
             (new.private, new.agent) = (true, old.agent);
         }
-        let still_holds_elsewhere = old.project.is_none() && new.project.is_some();
+        let still_holds_elsewhere = new.project.is_some() && new.project != old.project;
         let (kept, stored) = store_or_merge(writer, author, new)?;
         if kept.id != old.id && !still_holds_elsewhere {
             let (found, now) = (read::find(writer.db, view, &old.id)?, writer.now);
@@ -89,18 +98,12 @@ fn store_or_merge(
     author: Author,
     memory: Memory,
 ) -> Result<(Memory, Stored), MemoryError> {
-    let (pinned, tags) = (memory.pinned, memory.tags.clone());
-    let stored = writer.insert(memory)?;
+    let stored = writer.insert(memory.clone())?;
     let (doc, found) = read::find(writer.db, &View::everything(), &stored.id)?;
     if stored.is_new || found.pinned && author == Author::Agent {
         return Ok((found, stored));
     }
-    let mut new_tags: Vec<_> = tags.iter().flat_map(|tags| super::split_tags(tags)).collect();
-    new_tags.retain(|tag| !found.tags.contains(tag));
-    let kept = writer.revise((doc, found), author, "stored again", |kept| {
-        kept.pinned |= pinned;
-        kept.tags.extend(new_tags);
-    })?;
+    let kept = writer.absorb((doc, found), &memory, author, "stored again")?;
     Ok((kept, stored))
 }
 
@@ -122,7 +125,7 @@ pub fn edit(
     id: &MemoryId,
     update: Update,
 ) -> Result<Memory, MemoryError> {
-    let Update { content, kind, tags, importance, pinned, reason } = update;
+    let Update { content, kind, tags, importance, pinned, scope, reason } = update;
     writing(store, |writer| {
         let found = read::find(writer.db, view, id)?;
         if found.1.forgotten_at.is_some() {
@@ -134,6 +137,11 @@ pub fn edit(
             memory.tags = tags.unwrap_or(memory.tags.clone());
             memory.importance = importance.unwrap_or(memory.importance);
             memory.pinned = pinned.unwrap_or(memory.pinned);
+            match scope {
+                Some(Scope::Global) => memory.project = None,
+                Some(Scope::Project(project)) => memory.project = Some(project),
+                None => {}
+            }
         })
     })
 }

@@ -1,5 +1,7 @@
 //! One transaction's changes to memories, with the index and the graph kept in step.
 
+use super::record::split_tags;
+use crate::project::Project;
 use jiff::Timestamp;
 use rusqlite::{Connection, params};
 use signet_harness::{files, text};
@@ -54,8 +56,7 @@ impl<'a> Writer<'a> {
         if self.is_taken(&memory.id)? {
             return Ok(Stored { id: memory.id, is_new: false });
         }
-        let owner = memory.agent.as_deref().filter(|_| memory.private);
-        let shelf = shelf::find(self.db, memory.project.as_ref(), owner)?;
+        let shelf = self.shelf_for(&memory)?;
         if let Some(id) = self.duplicate(shelf, &memory)? {
             if memory.pinned || !read::find(self.db, &View::everything(), &id)?.1.pinned {
                 assertions::insert(self.db, shelf, Some(&id), &memory.assertions)?;
@@ -76,6 +77,16 @@ impl<'a> Writer<'a> {
 
     pub fn index(&mut self) -> Result<(), StoreError> {
         index::add(self.db, Corpus::Memories, std::mem::take(&mut self.unindexed))
+    }
+
+    /// A number on the shelf where the memory belongs.
+    fn unused_doc(&self, memory: &Memory) -> Result<DocId, StoreError> {
+        shelf::next_doc(self.db, "memories", self.shelf_for(memory)?.docs(), 1)
+    }
+
+    fn shelf_for(&self, memory: &Memory) -> Result<ShelfId, StoreError> {
+        let owner = if memory.private { memory.agent.as_deref() } else { None };
+        shelf::find(self.db, memory.project.as_ref(), owner)
     }
 
     /// An erased memory keeps its id, so that no old export brings it back.
@@ -160,11 +171,12 @@ impl<'a> Writer<'a> {
         new.history.push(Revision { until: self.now, reason, content, kind, tags, importance });
         new.updated_at = self.now;
         new.prepare(self.redactor, self.now).map_err(MemoryError::Invalid)?;
-        if let Some(duplicate) = self.duplicate(doc.shelf(), &new)? {
+        let new_doc = if new.project == old.project { doc } else { self.unused_doc(&new)? };
+        if let Some(duplicate) = self.duplicate(new_doc.shelf(), &new)? {
             return Err(MemoryError::Duplicate(duplicate));
         }
         self.delete(doc, &old)?;
-        self.save(doc, &new)?;
+        self.save(new_doc, &new)?;
         match (old.forgotten_at, new.forgotten_at) {
             (None, Some(at)) => self.removals.push(Removal::Forgotten { id: old.id, at }),
             (Some(_), None) => self.removals.push(Removal::Restored { id: old.id }),
@@ -185,12 +197,55 @@ impl<'a> Writer<'a> {
         }
     }
 
-    /// Erases a memory with its history, and gives every text that it has had.
-    pub fn erase(&mut self, view: &View, id: &MemoryId) -> Result<Vec<String>, MemoryError> {
+    /// Moves memories to `project` as they are. One whose text is there already is forgotten, and the one that
+    /// stays takes on its pin, its tags and what it asserted.
+    pub fn move_all(&mut self, ids: &[MemoryId], project: &Project) -> Result<(), MemoryError> {
+        let mut moving = Vec::new();
+        for id in ids {
+            let (doc, memory) = read::find(self.db, &View::everything(), id)?;
+            self.delete(doc, &memory)?;
+            moving.push(Memory { project: Some(project.clone()), ..memory });
+        }
+        for mut memory in moving {
+            let doc = self.unused_doc(&memory)?;
+            if let Some(id) = self.duplicate(doc.shelf(), &memory)? {
+                assertions::insert(self.db, doc.shelf(), Some(&id), &memory.assertions)?;
+                self.absorb(read::find(self.db, &View::everything(), &id)?, &memory, Author::User, "merged")?;
+                memory.forgotten_at = Some(self.now);
+            }
+            self.save(doc, &memory)?;
+        }
+        Ok(())
+    }
+
+    /// Gives a stored memory the pin and the tags of another that says the same.
+    pub(super) fn absorb(
+        &mut self,
+        found: (DocId, Memory),
+        other: &Memory,
+        author: Author,
+        reason: &str,
+    ) -> Result<Memory, MemoryError> {
+        let mut new_tags: Vec<_> = other.tags.iter().flat_map(|tags| split_tags(tags)).collect();
+        new_tags.retain(|tag| !found.1.tags.contains(tag));
+        self.revise(found, author, reason, |kept| {
+            kept.pinned |= other.pinned;
+            kept.tags.extend(new_tags);
+        })
+    }
+
+    /// Erases a memory's rows, and gives the memory. Frozen briefings may still hold it.
+    pub fn erase_rows(&mut self, view: &View, id: &MemoryId) -> Result<Memory, MemoryError> {
         let (doc, memory) = read::find(self.db, view, id)?;
         self.delete(doc, &memory)?;
         sql::run(self.db, "INSERT OR IGNORE INTO erased (id) VALUES (?)", [&memory.id])?;
         self.removals.push(Removal::Erased { id: memory.id.to_string() });
+        Ok(memory)
+    }
+
+    /// Erases a memory with its history, and gives every text that it has had.
+    pub fn erase(&mut self, view: &View, id: &MemoryId) -> Result<Vec<String>, MemoryError> {
+        let memory = self.erase_rows(view, id)?;
         let past = memory.history.into_iter().map(|revision| revision.content);
         let contents: Vec<_> = past.chain([memory.content]).collect();
         for content in &contents {

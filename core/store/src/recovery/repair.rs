@@ -1,5 +1,7 @@
 //! Building a sound store from a damaged one, and from the copies that lie around it.
 
+use crate::checkouts;
+use crate::project::{Project, Repository};
 use rusqlite::Connection;
 use serde::Serialize;
 
@@ -58,6 +60,8 @@ pub fn repair(store: &Store) -> Result<Repaired, RecoveryError> {
     let has_counts = read_shelves > 0 && read_shelves == count_shelves(&db)?;
     schema::migrate(&db, schema::LATEST)?;
 
+    restore_checkouts(store, &db, &salvaged)?;
+
     let redactor = Redactor::for_storage(&store.layout);
     let mut writer = Writer::new(&db, &redactor, store.clock.now());
     writer.index_all()?;
@@ -105,11 +109,26 @@ fn restore_shelves(db: &Connection, salvaged: &Salvaged) -> Result<(), StoreErro
     Ok(db.execute_batch(&sql)?)
 }
 
+/// A project whose checkouts are lost is looked for where the snapshot has it, or else in its first folder.
+fn restore_checkouts(store: &Store, db: &Connection, salvaged: &Salvaged) -> Result<(), StoreError> {
+    if salvaged.is_damaged("checkouts") {
+        for (memory, repository) in snapshot::read(&store.layout)? {
+            if let Some(project) = &memory.project {
+                checkouts::restore(db, project, repository)?;
+            }
+        }
+    }
+    for id in sql::rows(db, "SELECT project FROM shelves WHERE project != ''", [], |row| row.get(0))? {
+        checkouts::restore(db, &Project::named(id), Repository::default())?;
+    }
+    Ok(())
+}
+
 /// Returns how many live memories that brought back.
 fn draw_on_copies(store: &Store, writer: &mut Writer, salvaged: &Salvaged) -> Result<u32, RecoveryError> {
     let mut copies: Vec<Memory> = Vec::new();
     if salvaged.is_damaged("memories") || salvaged.is_damaged("assertions") {
-        copies = snapshot::read(&store.layout)?;
+        copies.extend(snapshot::read(&store.layout)?.into_iter().map(|(memory, _)| memory));
     }
     if salvaged.is_damaged("memories") {
         copies.extend(memory::file::listed(store).unwrap_or_default());

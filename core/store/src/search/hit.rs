@@ -1,10 +1,11 @@
 //! One result of a search.
 
+use crate::project::Project;
 use jiff::Timestamp;
 use serde::Serialize;
 use signet_harness::{Clock, text};
 
-use crate::ids::{ProjectKey, SessionId};
+use crate::ids::SessionId;
 use crate::index::terms;
 use crate::memory::Memory;
 use crate::sessions::{Session, Turn};
@@ -26,7 +27,7 @@ pub struct Hit {
     pub tags: Vec<String>,
     pub pinned: bool,
     pub who: String,
-    pub project: Option<ProjectKey>,
+    pub project: Option<Project>,
     pub created_at: Timestamp,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub importance: Option<f64>,

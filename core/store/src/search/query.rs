@@ -39,16 +39,17 @@ pub fn search(store: &Store, query: &Query, encoder: Option<Encoder>) -> Result<
     let text = text::cut(query.text, LONGEST_QUERY);
     store.read(|db| {
         let shelves = query.view.shelves(db)?;
+        let session_shelves = shelves.for_sessions();
         let terms = terms::of_query(text);
-        let visible: Vec<_> = shelves.0.iter().map(|shelf| shelf.id.docs()).collect();
+        let (visible, with_sessions) = (shelves.docs(), session_shelves.docs());
         // Scoring turns only to throw them away would take seconds among millions.
         let narrowed = match &query.filter {
             filter if !filter.admits_turns() => Some((Vec::new(), 0)),
-            filter if filter.narrows_turns() => Some(sessions::active(db, &shelves, filter)?),
+            filter if filter.narrows_turns() => Some(sessions::active(db, &session_shelves, filter)?),
             _ => None,
         };
         let by_keywords = || {
-            let mut turns = Keywords::new(db, Corpus::Turns, &shelves);
+            let mut turns = Keywords::new(db, Corpus::Turns, &session_shelves);
             if let Some((ranges, population)) = &narrowed {
                 turns = turns.within(ranges, *population);
             }
@@ -66,7 +67,7 @@ pub fn search(store: &Store, query: &Query, encoder: Option<Encoder>) -> Result<
         };
         let cosines = match &embedded.map(|direction| Vector::new(&direction)) {
             Some(vector) => {
-                let turns = narrowed.as_ref().map_or(&visible, |(ranges, _)| ranges);
+                let turns = narrowed.as_ref().map_or(&with_sessions, |(ranges, _)| ranges);
                 [
                     vectors::similarities(db, Corpus::Memories, &visible, vector)?,
                     vectors::similarities(db, Corpus::Turns, turns, vector)?,
@@ -76,7 +77,8 @@ pub fn search(store: &Store, query: &Query, encoder: Option<Encoder>) -> Result<
         };
         let [memories, turns] = ranking::fuse(keywords?, cosines);
         let memories = best(query, &memories, |doc, score| memory_hit(db, &query.filter, doc, score))?;
-        let turns = best(query, &turns, |doc, score| turn_hit(db, &query.filter, &shelves, doc, score))?;
+        let turns =
+            best(query, &turns, |doc, score| turn_hit(db, &query.filter, &session_shelves, doc, score))?;
         Ok(mix(memories, turns, query.limit))
     })
 }

@@ -55,7 +55,7 @@ pub fn capture(
     screen.sort(&transcript, source.parse, &captured, Consent::Given)?;
 
     let session = Session::new(id, source.harness.into(), source.key.into(), store.clock.now());
-    let session = Session { project: Some(caller.project.key()), agent: caller.agent.clone(), ..session };
+    let session = Session { project: Some(caller.project.clone()), agent: caller.agent.clone(), ..session };
     let mut capture = Capture { store, session, screen, redactor: Redactor::for_storage(&store.layout) };
     match transcript {
         Transcript::Entries(entries) => capture.save(Batch { entries, ..Batch::default() }),
@@ -191,7 +191,8 @@ impl Capture<'_> {
 /// Returns false if the entry with this key had been captured in this project already.
 fn mark_captured(log: &Log, key: &str) -> Result<bool, StoreError> {
     let Session { doc, harness, .. } = &log.session;
-    let mark = fingerprint([doc.shelf().to_string().as_str(), harness, key]);
+    let shelf = log.progress.first_shelf.unwrap_or(doc.shelf().number());
+    let mark = fingerprint([shelf.to_string().as_str(), harness, key]);
     Ok(sql::run(log.db, "INSERT OR IGNORE INTO captured (fingerprint) VALUES (?)", [mark])? > 0)
 }
 

@@ -1,6 +1,7 @@
 //! A session as a node among others. Each compacted stretch is a child, named `SESSION.TURN` after the
 //! turn that closes it.
 
+use crate::project::Project;
 use std::fmt;
 use std::str::FromStr;
 
@@ -11,7 +12,7 @@ use signet_harness::text;
 
 use super::{Session, SessionError, Turn, TurnKind, read};
 use crate::error::StoreError;
-use crate::ids::{MemoryId, ProjectKey};
+use crate::ids::MemoryId;
 use crate::memory;
 use crate::shelf::View;
 use crate::store::Store;
@@ -39,7 +40,7 @@ pub struct Node {
     pub kind: String,
     pub harness: String,
     pub session_key: String,
-    pub project: Option<ProjectKey>,
+    pub project: Option<Project>,
     pub earliest_at: Timestamp,
     pub latest_at: Timestamp,
     pub content: String,
@@ -129,7 +130,7 @@ pub fn expand(
     let session = read::get(store, view, stretch.map_or(id, |(session, _)| session))?;
     store.open()?.read(|db| {
         let shelves = view.shelves(db)?;
-        let is_visible = |(relative, _): &(Session, String)| shelves.hold(relative.doc);
+        let is_visible = |(relative, _): &(Session, String)| shelves.for_sessions().hold(relative.doc);
         let (node, parents, children, turns) = match stretch {
             None => {
                 let ends = read::summaries(db, &session, u32::MAX, MOST_LINKS)?;

@@ -1,12 +1,13 @@
 //! Taking in whole sessions from elsewhere.
 
+use crate::project::Project;
 use jiff::Timestamp;
 
 use super::log::{self, Log};
 use super::read;
 use super::record::{Session, TurnKind};
 use crate::error::StoreError;
-use crate::ids::{ProjectKey, SessionId};
+use crate::ids::SessionId;
 use crate::secrets::Redactor;
 use crate::store::Store;
 
@@ -17,7 +18,7 @@ pub struct Past {
     pub harness: String,
     pub key: String,
     /// Without one, every project sees the session.
-    pub project: Option<ProjectKey>,
+    pub project: Option<Project>,
     pub agent: Option<String>,
     pub started: Timestamp,
     pub ended: Timestamp,

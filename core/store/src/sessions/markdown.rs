@@ -10,7 +10,7 @@ use signet_harness::{files, injected, text};
 use super::progress::{Progress, Written};
 use super::{Session, Turn, TurnKind, read};
 use crate::error::StoreError;
-use crate::ids::{ProjectKey, SessionId};
+use crate::ids::SessionId;
 use crate::project::Project;
 use crate::store::Store;
 
@@ -21,12 +21,12 @@ const MOST_STRETCHES: u32 = 10;
 const LONGEST_KEY: usize = 200;
 const TURNS_AT_A_TIME: u32 = 200;
 
-/// Two projects may have one name, so a hash of the path follows it.
-fn folder(store: &Store, project: Option<&ProjectKey>) -> PathBuf {
-    let named = |key: &ProjectKey| {
-        let name = Path::new(&**key).file_name().unwrap_or_default().to_string_lossy();
+/// Two projects may have one name, so the short id follows it.
+pub(crate) fn folder(store: &Store, project: Option<&Project>) -> PathBuf {
+    let named = |project: &Project| {
+        let name = Path::new(&*project.id).file_name().unwrap_or_default().to_string_lossy();
         let name: String = name.chars().take(40).map(|c| if c.is_alphanumeric() { c } else { '-' }).collect();
-        format!("{name}-{:.8}", files::sha256(key.as_bytes()))
+        format!("{name}-{}", project.id.short())
     };
     store.layout.sessions_dir().join(project.map_or("no-project".into(), named))
 }
@@ -200,11 +200,24 @@ pub(super) fn has_files(store: &Store, session: &Session) -> bool {
 
 /// The project's summary files, newest first, for when the store cannot be read.
 pub fn summary_files(store: &Store, project: &Project) -> io::Result<Vec<PathBuf>> {
-    let entries = files::optional(fs_err::read_dir(folder(store, Some(&project.key()))))?;
+    let Some(folder) = likely_folder(store, project) else { return Ok(Vec::new()) };
+    let entries = files::optional(fs_err::read_dir(folder))?;
     let paths = entries.into_iter().flatten().flatten().map(|entry| entry.path());
     let mut paths: Vec<_> = paths.filter(|path| path.to_string_lossy().ends_with(SUMMARY)).collect();
     paths.sort_by_cached_key(|path| {
         Reverse((path.metadata().and_then(|it| it.modified()).ok(), path.clone()))
     });
     Ok(paths)
+}
+
+/// Without the store, a project's id is taken to be its folder. Files that are older than that folder, or than
+/// the repository in it, may be those of a project that lay there before.
+fn likely_folder(store: &Store, project: &Project) -> Option<PathBuf> {
+    if !project.is_unknown() {
+        return Some(folder(store, Some(project)));
+    }
+    let guess = folder(store, Some(&Project::named(project.folder.display().to_string())));
+    let created = |path: &Path| path.metadata().and_then(|file| file.created()).ok();
+    let checkout_created = created(&project.folder.join(".git")).or(created(&project.folder));
+    if created(&guess) < checkout_created { None } else { Some(guess) }
 }

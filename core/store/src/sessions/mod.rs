@@ -14,6 +14,7 @@ mod read;
 pub(crate) mod rebuild;
 mod record;
 mod tail;
+pub(crate) mod transfer;
 
 pub use capture::{Source, capture, skip};
 pub(crate) use erase::{erase_rows, forget, remove_files, scrub};
@@ -21,6 +22,7 @@ pub use error::SessionError;
 pub use expand::{Excerpt, Expansion, Node, Position, expand};
 pub use expiry::Expiry;
 pub use import::{Past, import};
+pub(crate) use markdown::folder as files_folder;
 pub use markdown::summary_files;
 pub use off_record::{Consent, Notes};
 pub(crate) use read::{active, at, turn_at};

@@ -21,6 +21,9 @@ pub(super) struct Progress {
     pub is_expiring: bool,
     /// Its age counts from here, because the clock was behind when it was captured.
     pub kept_since: Option<Timestamp>,
+    /// After a merge: the shelf under which its entries are marked as captured.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub first_shelf: Option<i64>,
     /// The first request since the last compaction.
     pub stretch_asked: String,
     /// The last reply since then.

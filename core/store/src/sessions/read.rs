@@ -1,5 +1,6 @@
 //! Reading sessions and their turns.
 
+use crate::checkouts;
 use std::cmp::Reverse;
 use std::ops::RangeInclusive;
 
@@ -18,8 +19,8 @@ use crate::sql::{self, Page, Time};
 use crate::store::Store;
 
 const SELECT: &str =
-    "SELECT doc, sessions.id, harness, key, nullif(project, ''), agent, started, ended, sessions.turns, asked, outcome
-    FROM sessions JOIN shelves ON shelves.id = shelf";
+    "SELECT doc, sessions.id, harness, key, project, agent, started, ended, turns, asked, outcome, folder
+    FROM sessions JOIN placed_shelves ON placed_shelves.id = shelf";
 const SELECT_TURNS: &str = "SELECT doc, kind, at, text FROM turns";
 
 fn session(row: &Row) -> rusqlite::Result<Session> {
@@ -28,7 +29,7 @@ fn session(row: &Row) -> rusqlite::Result<Session> {
         id: row.get(1)?,
         harness: row.get(2)?,
         key: row.get(3)?,
-        project: row.get(4)?,
+        project: checkouts::project_in(row, 4, 11)?,
         agent: row.get(5)?,
         started: row.get::<_, Time>(6)?.0,
         ended: row.get::<_, Time>(7)?.0,
@@ -68,7 +69,7 @@ pub fn get(store: &Store, view: &View, id: &str) -> Result<Session, SessionError
         Some(session) => vec![session],
         None => such_that(db, "key = ?", [id.trim()])?,
     };
-    let shelves = view.shelves(db)?;
+    let shelves = view.shelves(db)?.for_sessions();
     found.into_iter().find(|session| shelves.hold(session.doc)).ok_or_else(missing)
 }
 
@@ -77,7 +78,7 @@ pub fn list(store: &Store, view: &View, page: Page) -> Result<Vec<Session>, Stor
     let Some(database) = store.existing()? else { return Ok(Vec::new()) };
     let condition = format!(
         "shelf IN ({}) ORDER BY ended DESC, doc DESC LIMIT ? OFFSET ?",
-        view.shelves(&database.db)?.sql()
+        view.shelves(&database.db)?.for_sessions().sql()
     );
     such_that(&database.db, &condition, [page.limit, page.offset])
 }
@@ -89,7 +90,7 @@ pub fn latest(store: &Store, project: &Project, limit: u32) -> Result<Vec<Sessio
     let condition = "project = ? AND owner = '' AND ended BETWEEN ? AND ?
         AND NOT EXISTS (SELECT 1 FROM lineage WHERE child = sessions.id AND relation = 'subagent')
         ORDER BY ended DESC, doc DESC LIMIT ?";
-    let (key, last) = (project.key(), store.clock.latest_plausible().as_millisecond());
+    let (key, last) = (&project.id, store.clock.latest_plausible().as_millisecond());
     let mut sessions = such_that(db, condition, params![key, i64::MIN, last, limit])?;
     if let room @ 1.. = limit - sessions.len() as u32 {
         sessions.extend(such_that(db, condition, params![key, last + 1, i64::MAX, room])?);

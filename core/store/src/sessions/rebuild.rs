@@ -1,5 +1,6 @@
 //! Making sessions whole again in a salvaged store, from their turns and their Markdown files.
 
+use crate::project::Project;
 use std::collections::{BTreeMap, BTreeSet};
 
 use jiff::Timestamp;
@@ -75,7 +76,7 @@ fn from_what_is_left(
 ) -> Result<Session, StoreError> {
     let id = id.cloned().unwrap_or_else(|| SessionId::of("", &doc.to_string()));
     let sql = "SELECT project FROM shelves WHERE id = ? AND project != ''";
-    let project = sql::row(db, sql, [doc.shelf()], |row| row.get(0))?;
+    let project = sql::row(db, sql, [doc.shelf()], |row| row.get(0).map(Project::named))?;
     let unknown = Session::new(id.clone(), "unknown".into(), id.to_string(), Timestamp::UNIX_EPOCH);
     let mut session = Session { doc, project, ..unknown };
     if let Ok(Some(origin)) = markdown::read_origin(store, &session) {

@@ -1,11 +1,12 @@
 //! A session, and a turn of one.
 
+use crate::project::Project;
 use jiff::Timestamp;
 use rusqlite::types::{Assign, FromSql, FromSqlError, FromSqlResult, ToSql, ValueRef};
 use serde::Serialize;
 use signet_harness::text;
 
-use crate::ids::{DocId, ProjectKey, SessionId};
+use crate::ids::{DocId, SessionId};
 
 /// In characters.
 pub(super) const DIGEST_WIDTH: usize = 600;
@@ -18,7 +19,7 @@ pub struct Session {
     pub harness: String,
     /// The harness's own id.
     pub key: String,
-    pub project: Option<ProjectKey>,
+    pub project: Option<Project>,
     pub agent: Option<String>,
     pub started: Timestamp,
     pub ended: Timestamp,

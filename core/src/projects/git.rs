@@ -1,0 +1,150 @@
+//! Asking git about a repository, within a time limit and without the network.
+
+use std::cell::{Cell, OnceCell};
+use std::path::{Path, PathBuf};
+use std::process::Command;
+use std::time::{Duration, Instant};
+
+use signet_harness::host::Host;
+use signet_store::project::{Examined, Repository};
+
+use super::origin;
+use crate::process::{self, Ending, Limits};
+
+/// In all, for a command. Only the walk to the root of a very long history takes more than milliseconds.
+const TIME: Duration = Duration::from_secs(15);
+const MOST_OUTPUT: usize = 1 << 20;
+
+pub struct Git {
+    program: OnceCell<Option<PathBuf>>,
+    time_left: Cell<Duration>,
+    is_hurried: Cell<bool>,
+}
+
+impl Default for Git {
+    fn default() -> Self {
+        Self { program: OnceCell::new(), time_left: Cell::new(TIME), is_hurried: Cell::new(false) }
+    }
+}
+
+/// What git said of a repository.
+#[derive(Debug)]
+pub(super) struct History {
+    pub repository: Repository,
+    /// All remotes, `origin` among them.
+    pub remotes: Vec<String>,
+    pub examined: Examined,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub(super) enum NoAnswer {
+    /// Git is not installed, or no time is left.
+    NotAsked,
+    TimedOut,
+    Failed,
+}
+
+impl Git {
+    /// For a hook. What it has no time for is left to the next command.
+    pub fn hurry(&self, time: Duration) {
+        self.time_left.set(time);
+        self.is_hurried.set(true);
+    }
+
+    /// Whether asking would tell more than is known.
+    pub(super) fn could_add_to(&self, host: &Host, examined: Examined) -> bool {
+        match examined {
+            Examined::Never => self.program(host).is_some(),
+            Examined::Partly => !self.is_hurried.get(),
+            Examined::BeforeFirstCommit | Examined::Fully => false,
+        }
+    }
+
+    /// Runs `work` with half of the time that is left, so that it cannot use up what comes after.
+    pub(super) fn with_half_the_time<T>(&self, work: impl FnOnce() -> T) -> T {
+        let kept = self.time_left.get() / 2;
+        self.time_left.set(kept);
+        let result = work();
+        self.time_left.set(self.time_left.get() + kept);
+        result
+    }
+
+    pub(super) fn history(&self, host: &Host, git_dir: &Path, checkout: &Path) -> Result<History, NoAnswer> {
+        let (mut repository, mut remotes) = (Repository::default(), Vec::new());
+        for line in self.ask(host, git_dir, &["remote", "--verbose"])?.lines() {
+            // A partial clone's filter follows.
+            let Some((name, address)) =
+                line.split_once(" (fetch)").and_then(|(remote, _)| remote.split_once('\t'))
+            else {
+                continue;
+            };
+            let address = origin::normalise(address, checkout);
+            if name == "origin" {
+                repository.origin = Some(address.clone());
+            }
+            remotes.push(address);
+        }
+        let examined = match self.with_half_the_time(|| self.root_commit(host, git_dir)) {
+            Ok(Some(root)) => {
+                repository.root_commit = Some(root);
+                Examined::Fully
+            }
+            Ok(None) => Examined::BeforeFirstCommit,
+            Err(NoAnswer::NotAsked | NoAnswer::TimedOut) if self.is_hurried.get() => Examined::Partly,
+            Err(_) => Examined::Fully,
+        };
+        Ok(History { repository, remotes, examined })
+    }
+
+    pub(super) fn has_commit(&self, host: &Host, git_dir: &Path, commit: Option<&str>) -> bool {
+        // It may have come from an import.
+        let Some(commit) = commit.filter(|commit| commit.chars().all(|c| c.is_ascii_hexdigit())) else {
+            return false;
+        };
+        self.ask(host, git_dir, &["cat-file", "-e", commit]).is_ok()
+    }
+
+    fn root_commit(&self, host: &Host, git_dir: &Path) -> Result<Option<String>, NoAnswer> {
+        if git_dir.join("shallow").exists() {
+            return Err(NoAnswer::Failed);
+        }
+        // A bare repository's `HEAD` may name a branch that it does not have.
+        for start in ["HEAD", "--branches"] {
+            let args = ["rev-list", "--max-parents=0", "--first-parent", "--ignore-missing", start, "--"];
+            if let Some(oldest) = self.ask(host, git_dir, &args)?.lines().last() {
+                return Ok(Some(oldest.into()));
+            }
+        }
+        Ok(None)
+    }
+
+    fn ask(&self, host: &Host, git_dir: &Path, args: &[&str]) -> Result<String, NoAnswer> {
+        let time = self.time_left.get();
+        let Some(program) = self.program(host).filter(|_| !time.is_zero()) else {
+            return Err(NoAnswer::NotAsked);
+        };
+        let mut command = Command::new(program);
+        // Inside a git hook, these would point at another repository.
+        let env = host.env.iter().filter(|(name, _)| !name.to_string_lossy().starts_with("GIT_"));
+        command.env_clear().envs(env).current_dir(git_dir);
+        // A partial clone would fetch a commit that it lacks.
+        command.env("GIT_NO_LAZY_FETCH", "1").env("GIT_ALLOW_PROTOCOL", "");
+        command.args(["--no-replace-objects", "--git-dir=."]).args(args);
+
+        let start = Instant::now();
+        let finished = process::run(command, Vec::new(), Limits { time, bytes: MOST_OUTPUT });
+        self.time_left.set(time.saturating_sub(start.elapsed()));
+        let finished = finished.map_err(|_| NoAnswer::NotAsked)?;
+        match finished.ending {
+            Ending::Exited(status) if status.success() => {
+                Ok(String::from_utf8_lossy(&finished.stdout.bytes).into())
+            }
+            Ending::Exited(_) => Err(NoAnswer::Failed),
+            Ending::TimedOut => Err(NoAnswer::TimedOut),
+        }
+    }
+
+    fn program(&self, host: &Host) -> Option<&PathBuf> {
+        self.program.get_or_init(|| host.which("git")).as_ref()
+    }
+}
