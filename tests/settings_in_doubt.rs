@@ -63,6 +63,7 @@ fn a_capture_setting_that_is_not_in_force_stops_capture_and_doctor_says_why() {
         ("capture.enabled: off", "write `enabled` on a line under `capture:`"),
         ("capture:\n\u{a0}\u{a0}enabled: false", "line 2: `enabled` is indented with no-break spaces"),
         ("capture:\n\tenabled: false", "indent with spaces, not tabs"),
+        ("capture:\n  enabled:", "line 2: `enabled` under `capture` has no value"),
         ("capture: [false]", "expected a map of settings"),
         ("capture: {}\ncapture: {exclude: [~/x]}", "line 2: `capture` is defined twice"),
         ("prompt: {persna: x}\ncapture: {enabld: false}", "did you mean `enabled`?"),

@@ -31,6 +31,10 @@ impl Reading {
             }
         }
         reading.mistakes.extend(misplaced::find(&root, &reading.layer, text, &mut reading.doubt));
+        if let Some(mistake) = empty_capture_switch(&root, text) {
+            reading.doubt.capture = true;
+            reading.mistakes.push(mistake);
+        }
         reading
     }
 
@@ -54,6 +58,14 @@ impl Reading {
         }
         Self { layer: salvage::sound_settings(&blocks, &mut doubt), mistakes: vec![mistake], doubt }
     }
+}
+
+/// Other settings may be left empty. But capture is on by default, so whoever wrote this key may have meant off.
+fn empty_capture_switch(root: &Node, text: &str) -> Option<Mistake> {
+    let block = root.pairs().iter().find(|pair| pair.key == "capture")?;
+    let switch = block.value.pairs().iter().find(|pair| pair.key == "enabled" && pair.value.is_null())?;
+    let message = "`enabled` under `capture` has no value; write `true` or `false`".into();
+    Some(Mistake { line: switch.line_in(text), message })
 }
 
 /// So that a mistake under `prompt` does not hide the one that has stopped capture.
