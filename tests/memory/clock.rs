@@ -95,3 +95,14 @@ fn a_future_date_does_not_lead_the_briefing() {
     let sessions = sandbox.json(&["session", "list", "--json"]);
     assert!(column(&sessions, "ended").contains(&today), "{sessions}");
 }
+
+#[test]
+fn expiry_that_is_switched_on_under_a_wrong_clock_erases_nothing() {
+    let sandbox = with_old_session("");
+    use_on(&sandbox, &["2037-01-02"]);
+    sandbox.write(".agents/agent.yaml", KEEP_A_MONTH);
+    use_on(&sandbox, &["2037-01-02", "2037-01-03", "2037-01-04"]);
+    assert_eq!(sandbox.turns("old").len(), 4);
+    use_on(&sandbox, &["2037-01-05"]);
+    assert_eq!(sandbox.turns("old"), NOTHING);
+}

@@ -54,8 +54,10 @@ impl<'a> Expiry<'a> {
         let stored = files::read_lines::<TrustedTime>(&path)?.pop();
         let before = match &stored {
             Some(clock) => clock.clone(),
+            // Any session may have been dated by a wrong clock. By the earliest date nothing is old yet, and the
+            // step from there to now is doubted like any other.
             None => {
-                TrustedTime { trusted: last_capture(&database.db)?.unwrap_or(now).min(now), doubted: None }
+                TrustedTime { trusted: first_capture(&database.db)?.unwrap_or(now).min(now), doubted: None }
             }
         };
         let clock = before.seen_at(now);
@@ -135,8 +137,8 @@ impl TrustedTime {
     }
 }
 
-fn last_capture(db: &Connection) -> Result<Option<Timestamp>, StoreError> {
-    let sql = "SELECT ended FROM sessions ORDER BY ended DESC LIMIT 1";
+fn first_capture(db: &Connection) -> Result<Option<Timestamp>, StoreError> {
+    let sql = "SELECT ended FROM sessions ORDER BY ended LIMIT 1";
     sql::row(db, sql, [], |row| Ok(row.get::<_, Time>(0)?.0))
 }
 
