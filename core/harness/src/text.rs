@@ -72,13 +72,11 @@ pub fn one_line(text: &str, width: usize) -> String {
     line
 }
 
-/// `text` with each of a harness's `markers`, in any letter case, made plain text. Each starts with `<`.
+/// `text` with each of a harness's `markers`, in any letter case and spacing, made plain text. Each starts with `<`.
 pub fn escape_markers(text: String, markers: &[&str]) -> String {
     let starts_marker = |at: &usize| {
         let rest = &text.as_bytes()[*at..];
-        markers.iter().any(|marker| {
-            rest.get(..marker.len()).is_some_and(|it| it.eq_ignore_ascii_case(marker.as_bytes()))
-        })
+        markers.iter().any(|marker| starts_loosely_with(rest, marker))
     };
     let (mut escaped, mut copied) = (String::new(), 0);
     for at in memchr::memchr_iter(b'<', text.as_bytes()).filter(starts_marker) {
@@ -86,6 +84,12 @@ pub fn escape_markers(text: String, markers: &[&str]) -> String {
         copied = at + 1;
     }
     if copied == 0 { text } else { escaped + &text[copied..] }
+}
+
+fn starts_loosely_with(text: &[u8], start: &str) -> bool {
+    let mut found = text.iter().filter(|byte| !byte.is_ascii_whitespace());
+    let mut wanted = start.bytes().filter(|byte| !byte.is_ascii_whitespace());
+    wanted.all(|byte| found.next().is_some_and(|next| next.eq_ignore_ascii_case(&byte)))
 }
 
 /// Stored text without the control characters that a terminal would obey.
