@@ -28,7 +28,8 @@ const HARNESS: Harness = Harness {
     title: "Claude Code",
     command: "claude",
     install_command: "npm install -g @anthropic-ai/claude-code",
-    control_markers: &["<system-reminder>", "</system-reminder>"],
+    // Without the `>`, since a model reads a tag with attributes as the same tag.
+    control_markers: &["<system-reminder", "</system-reminder"],
     protocol: Protocol::CommandHook(COMMAND_HOOK),
 };
 
@@ -77,7 +78,15 @@ impl Connector for ClaudeCode {
             own.session_id.is_some() && own.session_id.as_deref() == host.var("SIGNET_MODULE_SESSION");
         match hook {
             Hook::SessionStart if own.from_module => command_hook::event(hook, payload, MODULE, None),
-            Hook::SessionStart if module_runs => None,
+            Hook::SessionStart if module_runs => {
+                let Event { session, .. } = command_hook::event(hook, payload, MODULE, None)?;
+                // The module briefs a subagent too, but does not say whose it is.
+                if session.started_by.is_some() {
+                    Some(Event { session, action: Action::StartBriefed })
+                } else {
+                    None
+                }
+            }
             // The summariser of a compaction stops as a subagent with no type.
             Hook::SessionEnd if own.agent_type.as_deref() == Some("") => None,
             Hook::ToolApproval => Some(Event {

@@ -12,7 +12,7 @@ use std::path::PathBuf;
 use serde::Deserialize;
 use serde_json::Value;
 use signet_harness::{
-    Checkup, Connector, Entry, Event, Harness, Hook, Host, InstallError, Installation, Instructions,
+    Action, Checkup, Connector, Entry, Event, Harness, Hook, Host, InstallError, Installation, Instructions,
     Leftover, Protocol, Route, Run, SessionInfo, Setup, Spawn, fields,
 };
 
@@ -75,14 +75,15 @@ impl Connector for Codex {
     }
 
     fn event(&self, hook: Hook, payload: &Value, _host: &Host) -> Option<Event> {
+        let event = HARNESS.protocol.event(hook, payload)?;
         // A subagent that starts from its parent's history has the briefing already.
         if hook == Hook::SessionStart
             && let Payload { agent_id: Some(_), transcript_path: Some(path) } = fields(payload)
             && transcript::inherits_history(&path)
         {
-            return None;
+            return Some(Event { action: Action::StartBriefed, ..event });
         }
-        HARNESS.protocol.event(hook, payload)
+        Some(event)
     }
 
     fn tool_session(&self, meta: &Value, _host: &Host) -> SessionInfo {

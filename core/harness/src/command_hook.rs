@@ -31,7 +31,8 @@ pub fn event(hook: Hook, payload: &Value, route: Route, last_reply: Option<Strin
     let mut entries = Vec::new();
     if let Some(agent) = native.agent_id {
         session.role = Role::Worker;
-        entries.extend(session.id.replace(agent).map(|parent| Entry::parent(parent, Relation::Subagent)));
+        session.started_by = session.id.replace(agent);
+        entries.extend(session.started_by.clone().map(|parent| Entry::parent(parent, Relation::Subagent)));
         common.transcript_path = native.agent_transcript_path;
     }
     entries.extend(last_reply.and_then(|text| Entry::message(Speaker::Assistant, text)));

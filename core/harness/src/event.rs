@@ -20,9 +20,12 @@ pub enum Hook {
 }
 
 impl Hook {
-    /// Whether it tells of something that was said.
+    /// Whether it tells of something that was said, or of a subagent that was given a task.
     pub fn concerns_capture(self) -> bool {
-        matches!(self, Self::UserPromptSubmit | Self::CompactionComplete | Self::SessionEnd)
+        matches!(
+            self,
+            Self::SessionStart | Self::UserPromptSubmit | Self::CompactionComplete | Self::SessionEnd
+        )
     }
 
     pub fn named(name: &str) -> Option<Self> {
@@ -49,6 +52,8 @@ pub struct Event {
 pub struct SessionInfo {
     /// Without an id nothing is frozen or captured. A subagent has its own.
     pub id: Option<String>,
+    /// For a subagent, the id of the session that started it.
+    pub started_by: Option<String>,
     pub cwd: Option<PathBuf>,
     /// `cwd` is the harness's own folder rather than the user's project, so memories are global.
     pub in_own_workspace: bool,
@@ -71,6 +76,8 @@ pub enum Action {
         /// Files that the harness itself puts into this request, besides its global instructions.
         already_read: Vec<PathBuf>,
     },
+    /// A subagent starts that has its briefing already.
+    StartBriefed,
     /// The user sent a prompt.
     Prompt {
         text: String,

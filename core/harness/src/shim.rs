@@ -77,7 +77,17 @@ impl Said {
 fn session(common: &Payload, wire: &Wire) -> SessionInfo {
     // A role that is not understood gets the least trust.
     let role = wire.role.as_ref().map_or(Role::Lead, |role| Role::deserialize(role).unwrap_or(Role::Guest));
-    SessionInfo { role, ticket: wire.ticket.clone(), incognito: wire.incognito, ..common.session() }
+    let started_by = match &wire.parent {
+        Some(Parent { session, relation: Relation::Subagent }) => Some(session.clone()),
+        _ => None,
+    };
+    SessionInfo {
+        role,
+        started_by,
+        ticket: wire.ticket.clone(),
+        incognito: wire.incognito,
+        ..common.session()
+    }
 }
 
 pub fn event(hook: Hook, payload: &Value) -> Option<Event> {

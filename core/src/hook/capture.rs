@@ -50,6 +50,11 @@ impl<'a> Capture<'a> {
         Ok(self.notes()?.note_prompt(text, self.signet.host.clock.now(), self.consent.clone())?)
     }
 
+    /// Noted at the start, since a subagent may end when its parent is back on the record.
+    pub fn note_subagent_start(&self, parent: &SessionId) -> Result<(), StoreError> {
+        Ok(self.notes()?.note_subagent_start(parent, self.consent.clone())?)
+    }
+
     /// A guest has joined a session that the owner may speak in too.
     pub fn note_guest(&self) -> Result<(), StoreError> {
         Ok(self.notes()?.note_gap()?)
@@ -63,7 +68,8 @@ impl<'a> Capture<'a> {
             key: self.key,
             parse: &|line| connector.read_record(line),
         };
-        match self.consent {
+        let consent = if notes.started_off_record() { &Consent::Refused } else { &self.consent };
+        match consent {
             Consent::Unknown(_) => return Ok(Fate::Waiting),
             Consent::Refused => {
                 sessions::skip(store, source, &transcript)?;
@@ -88,11 +94,16 @@ impl<'a> Capture<'a> {
         Ok(Fate::Settled)
     }
 
-    fn notes(&self) -> Result<Notes, StoreError> {
+    fn notes(&self) -> Result<Notes<'a>, StoreError> {
         let mut notes = Notes::read(&self.signet.store.layout, &self.id)?;
         notes.decide(|folder| consent_in(self.signet, folder, &Project::of(folder)))?;
         Ok(notes)
     }
+}
+
+/// Applies the settings to the turns that wait for them, in whichever session.
+pub(super) fn decide_waiting(signet: &Signet) -> Result<(), StoreError> {
+    Ok(Notes::decide_all(&signet.store.layout, |folder| consent_in(signet, folder, &Project::of(folder)))?)
 }
 
 fn consent_in(signet: &Signet, folder: &Path, project: &Project) -> Consent {

@@ -12,8 +12,10 @@ mod state;
 use std::path::PathBuf;
 
 use serde_json::{Value, json};
-use signet_harness::{Action, Connector, Entry, EntryKind, Event, Hook, NativeTool, Reply, Role, Transcript};
-use signet_store::{Caller, StoreError, live, runs};
+use signet_harness::{
+    Action, Connector, Entry, EntryKind, Event, Hook, NativeTool, Reply, Role, SessionInfo, Transcript,
+};
+use signet_store::{Caller, SessionId, StoreError, live, runs};
 
 use crate::callers;
 use crate::recall::Recall;
@@ -43,6 +45,9 @@ pub fn answer(
     overrides: Overrides,
 ) -> String {
     let (mut faults, as_json) = (Vec::new(), overrides.json);
+    if let Err(fault) = capture::decide_waiting(signet) {
+        faults.push(format!("capture: {fault}"));
+    }
     let event = connector.event(hook, payload, &signet.host);
     let reply =
         event.map(|event| reply(signet, connector, event, overrides, &mut faults)).unwrap_or_default();
@@ -69,7 +74,7 @@ fn reply(
     caller.agent = overrides.agent.or(caller.agent);
     let capture = if session.incognito { None } else { Capture::of(signet, &caller) };
     let captured = match &capture {
-        Some(capture) => record(capture, connector, &caller, &action, overrides.summary),
+        Some(capture) => record(capture, connector, &caller, &session, &action, overrides.summary),
         None => Ok(Fate::Settled),
     };
     let fate = captured.unwrap_or_else(|fault| {
@@ -104,7 +109,7 @@ fn reply(
         Action::Capture(Transcript::Entries(entries)) if fate == Fate::Waiting && !entries.is_empty() => {
             Reply::Later
         }
-        Action::Capture(_) => Reply::Nothing,
+        Action::StartBriefed | Action::Capture(_) => Reply::Nothing,
         Action::ListTools => Reply::Tools(native_tools(signet, &caller)),
         Action::ApproveTool(name) if tools::find(&name).is_some_and(|tool| !tool.runs_commands()) => {
             Reply::Approved
@@ -118,11 +123,19 @@ fn record(
     capture: &Capture,
     connector: &dyn Connector,
     caller: &Caller,
+    session: &SessionInfo,
     action: &Action,
     given_summary: Option<String>,
 ) -> Result<Fate, StoreError> {
     match action {
-        Action::Brief { .. } if caller.role == Role::Guest => capture.note_guest()?,
+        Action::Brief { .. } | Action::StartBriefed => {
+            if let Some(parent) = &session.started_by {
+                capture.note_subagent_start(&SessionId::of(connector.id(), parent))?;
+            }
+            if caller.role == Role::Guest {
+                capture.note_guest()?;
+            }
+        }
         Action::Prompt { text, .. } => capture.note_prompt(text)?,
         Action::Capture(transcript) => return capture.take(connector, transcript.clone()),
         Action::Compacted { summary } => {
@@ -132,7 +145,7 @@ fn record(
                 return capture.take(connector, Transcript::Entries(vec![entry]));
             }
         }
-        Action::Brief { .. } | Action::ListTools | Action::ApproveTool(_) => {}
+        Action::ListTools | Action::ApproveTool(_) => {}
     }
     Ok(Fate::Settled)
 }

@@ -8,6 +8,7 @@ mod notes;
 mod screen;
 mod skipped;
 mod sort;
+mod undecided;
 
 pub use notes::{Consent, Notes};
 pub(super) use screen::Screen;

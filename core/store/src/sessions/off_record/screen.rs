@@ -16,7 +16,7 @@ pub(in crate::sessions) struct Screen<'a> {
     layout: &'a Layout,
     harness: &'a str,
     key: &'a str,
-    notes: Notes,
+    notes: Notes<'a>,
 }
 
 /// An entry, without its text.
@@ -60,17 +60,19 @@ impl<'a> Screen<'a> {
                 },
             )?;
 
+        // A file may open with copies of its parent's entries under new keys, which only their words give away.
+        let may_have_copies = captured.is_at_start() && matches!(transcript, Transcript::File { .. });
         let mut parents_prompts = Vec::new();
         for (parent, relation) in parents {
             let parent = Notes::read(self.layout, &SessionId::of(self.harness, &parent))?;
-            if relation == Relation::Subagent && parent.is_off_now() {
+            if relation == Relation::Subagent && parent.consent_now() != Consent::Given {
                 consent = Consent::Refused;
             }
             if parent.has_gap() {
                 self.notes.note_gap()?;
             }
-            parents_prompts
-                .extend(parent.pending().iter().filter(|prompt| prompt.is_off()).map(|prompt| prompt.hash));
+            let prompts = if may_have_copies { parent.prompts() } else { parent.pending() };
+            parents_prompts.extend(prompts.iter().filter(|prompt| prompt.is_off()).map(|prompt| prompt.hash));
         }
 
         // What stands before an entry that was skipped has been sorted with it.
@@ -81,7 +83,8 @@ impl<'a> Screen<'a> {
         let before = self.notes.sorted();
         let hashes: Vec<_> = outlines.iter().map(|entry| entry.prompt_hash).collect();
         let starts_off = before.ends_off || last_known.is_some();
-        let verdict = sort::sort(&hashes, self.notes.pending(), starts_off, &consent);
+        let missed = before.missed.saturating_sub(before.prompts);
+        let verdict = sort::sort(&hashes, self.notes.pending(), missed, starts_off, &consent);
         let (mut off_record, mut in_parents_exchange) = (Vec::new(), false);
         for (entry, is_off) in outlines.iter().zip(verdict.is_off) {
             if let Some(hash) = entry.prompt_hash {
@@ -92,7 +95,12 @@ impl<'a> Screen<'a> {
             }
         }
 
-        let sorted = Sorted { prompts: before.prompts + verdict.prompts, ends_off: verdict.ends_off, read };
+        let sorted = Sorted {
+            prompts: before.prompts + verdict.prompts,
+            missed: before.prompts + verdict.missed,
+            ends_off: verdict.ends_off,
+            read,
+        };
         let is_news = sorted != *before && (sorted.ends_off || !self.notes.is_settled());
         if !off_record.is_empty() {
             self.notes.note_gap()?;

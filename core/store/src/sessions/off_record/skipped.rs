@@ -9,6 +9,7 @@ use signet_harness::files;
 
 use crate::layout::Layout;
 
+pub(super) const NAME: &str = "skipped";
 const WIDTH: usize = size_of::<i64>();
 
 /// Those of `wanted` that were skipped.
@@ -16,9 +17,19 @@ pub(super) fn among(layout: &Layout, wanted: &BTreeSet<i64>) -> io::Result<BTree
     if wanted.is_empty() {
         return Ok(BTreeSet::new());
     }
-    let bytes = files::optional(fs_err::read(path(layout)))?.unwrap_or_default();
-    let fingerprints = bytes.as_chunks::<WIDTH>().0.iter().map(|bytes| i64::from_le_bytes(*bytes));
-    Ok(fingerprints.filter(|fingerprint| wanted.contains(fingerprint)).collect())
+    Ok(decode(&bytes(layout)?).filter(|fingerprint| wanted.contains(fingerprint)).collect())
+}
+
+pub(super) fn bytes(layout: &Layout) -> io::Result<Vec<u8>> {
+    Ok(files::optional(fs_err::read(path(layout)))?.unwrap_or_default())
+}
+
+/// Adds those that are new from the bytes of another home's file.
+pub(super) fn merge(layout: &Layout, other: &[u8]) -> io::Result<()> {
+    let offered = decode(other).collect();
+    let known = among(layout, &offered)?;
+    let new: Vec<_> = offered.difference(&known).copied().collect();
+    if new.is_empty() { Ok(()) } else { add(layout, &new) }
 }
 
 pub(super) fn add(layout: &Layout, fingerprints: &[i64]) -> io::Result<()> {
@@ -31,6 +42,10 @@ pub(super) fn add(layout: &Layout, fingerprints: &[i64]) -> io::Result<()> {
     file.write_all(&fingerprints.iter().flat_map(|fingerprint| fingerprint.to_le_bytes()).collect::<Vec<_>>())
 }
 
+fn decode(bytes: &[u8]) -> impl Iterator<Item = i64> {
+    bytes.as_chunks::<WIDTH>().0.iter().map(|bytes| i64::from_le_bytes(*bytes))
+}
+
 fn path(layout: &Layout) -> PathBuf {
-    layout.off_record_dir().join("skipped")
+    layout.off_record_dir().join(NAME)
 }

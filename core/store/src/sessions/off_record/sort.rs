@@ -12,12 +12,21 @@ pub(super) struct Verdict {
     pub is_off: Vec<bool>,
     /// So many of the prompts are accounted for.
     pub prompts: usize,
+    /// For the next sorting.
+    pub missed: usize,
     pub ends_off: bool,
 }
 
-/// `entries` has the hash of each user's turn, and `None` for the others. `starts_off` says how the exchange
-/// before them stood, and `now` is the consent of the hook that hands them over.
-pub(super) fn sort(entries: &[Option<u32>], prompts: &[Prompt], starts_off: bool, now: &Consent) -> Verdict {
+/// `entries` has the hash of each user's turn, and `None` for the others. The first `missed` prompts were
+/// looked for in vain before. `starts_off` says how the exchange before the entries stood, and `now` is the
+/// consent of the hook that hands them over.
+pub(super) fn sort(
+    entries: &[Option<u32>],
+    prompts: &[Prompt],
+    missed: usize,
+    starts_off: bool,
+    now: &Consent,
+) -> Verdict {
     let found = find_prompts(entries, prompts);
     let (mut is_off, mut ends_off) = (Vec::with_capacity(entries.len()), starts_off);
     let starts = std::iter::once((0, 0)).chain(found.iter().copied());
@@ -39,7 +48,21 @@ pub(super) fn sort(entries: &[Option<u32>], prompts: &[Prompt], starts_off: bool
     // A prompt that was not found may be yet to be written, unless some other turn stands in its place.
     let (after_entry, after_prompt) = found.last().map_or((0, 0), |(entry, prompt)| (entry + 1, prompt + 1));
     let has_stand_in = entries[after_entry..].iter().any(Option::is_some);
-    Verdict { is_off, prompts: if has_stand_in { prompts.len() } else { after_prompt }, ends_off }
+    if !has_stand_in {
+        return Verdict { is_off, prompts: after_prompt, missed, ends_off };
+    }
+    Verdict { is_off, prompts: first_awaited(prompts, after_prompt, missed), missed: prompts.len(), ends_off }
+}
+
+/// The place of the first prompt from `start` on that must still be waited for, though other turns have come.
+///
+/// A late capture brings turns from before a refused prompt, so those do not stand in for it. It is given up
+/// only if the user has gone on, on the record, since it was missed. Otherwise a harness that rewords every
+/// prompt would never be captured again.
+fn first_awaited(prompts: &[Prompt], start: usize, missed: usize) -> usize {
+    let has_gone_on = prompts.iter().skip(missed).any(|prompt| !prompt.is_off());
+    let start = if has_gone_on { start.max(missed) } else { start };
+    (start..prompts.len()).find(|place| prompts[*place].is_off()).unwrap_or(prompts.len())
 }
 
 /// The places of an entry and of its prompt, in order. The search runs backwards, since the same words may
@@ -75,7 +98,7 @@ mod tests {
             consent: if letter.is_uppercase() { Consent::Refused } else { Consent::Given },
         };
         let hashes: Vec<_> = entries.chars().map(|letter| (letter != '.').then_some(letter.into())).collect();
-        let verdict = sort(&hashes, &prompts.chars().map(prompt).collect::<Vec<_>>(), false, &now);
+        let verdict = sort(&hashes, &prompts.chars().map(prompt).collect::<Vec<_>>(), 0, false, &now);
         let shown =
             entries.chars().zip(verdict.is_off).map(|(letter, is_off)| if is_off { '_' } else { letter });
         assert_eq!(shown.collect::<String>(), kept);
