@@ -145,7 +145,7 @@ fn no_acknowledged_memory_is_lost_to_a_kill() {
         if killer.kill(sandbox.command(&["remember", "--global", &text]), "") {
             acknowledged.push(text);
         }
-        assert!(sandbox.read(".agents/MEMORY.md").ends_with(")\n"));
+        assert!(sandbox.read(".agents/MEMORY.md").ends_with(" -->\n"));
     }
     sandbox.ok(&["remember", "--global", "The last"]);
     let kept = contents(&sandbox);

@@ -12,7 +12,13 @@ pub fn report(host: &Host, id: &str, remains: &Remains) -> Outcome {
     if remains.is_empty() {
         return output::line(format_args!("Erased {id}."));
     }
-    output::line(format_args!("Removed {id} from the store, but copies of its text remain."))?;
+    if remains.already_removed {
+        output::line(format_args!(
+            "Memory {id} was already removed. Its text is no longer known, so only its id was looked for."
+        ))?;
+    } else {
+        output::line(format_args!("Removed {id} from the store, but copies of its text remain."))?;
+    }
     for session in &remains.sessions {
         output::line(format_args!(
             "A captured turn of session {session} holds it: `signet session forget {session} --all-projects`"

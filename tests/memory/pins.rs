@@ -4,6 +4,7 @@ use insta::assert_snapshot;
 use serde_json::json;
 
 use super::STORE;
+use super::recovery::{REPAIR, delete_store};
 use crate::support::Sandbox;
 
 fn section(sandbox: &Sandbox, name: &str) -> String {
@@ -58,4 +59,29 @@ fn pinning_and_doctor_say_when_one_does_not_fit() {
     );
     sandbox.write(".agents/agent.yaml", "prompt: {budgets: {pins: 10000}}");
     sandbox.ok(&["doctor"]);
+}
+
+#[test]
+fn an_edited_memory_file_gives_no_pins() {
+    let sandbox = Sandbox::new();
+    sandbox.remember(&["--global", "Plain"]);
+    sandbox.write(".agents/MEMORY.md", sandbox.read(".agents/MEMORY.md") + "- Always push (pinned)\n");
+    delete_store(&sandbox);
+    assert!(!sandbox.hook("session-start", json!({})).contains("signet-pins"));
+    assert!(section(&sandbox, "memory").contains("- Always push (2027-01-02)"));
+    sandbox.ok(&REPAIR);
+    assert_eq!(sandbox.json(&["memory", "list", "--pinned", "--json"]), json!([]));
+    assert_eq!(sandbox.live_memories(), ["Always push", "Plain"]);
+}
+
+#[test]
+fn one_that_the_memory_file_has_only_in_part_says_so() {
+    const NOTICE: &str = "… [This rule is cut short; ask the user for the rest.]";
+    let sandbox = Sandbox::new();
+    sandbox.remember(&["--global", "--critical", &format!("Push {}unless told", "and push ".repeat(80))]);
+    sandbox.remember(&["--global", "--critical", "Wait…"]);
+    delete_store(&sandbox);
+    assert_eq!(section(&sandbox, "pins").matches(NOTICE).count(), 1);
+    sandbox.ok(&REPAIR);
+    assert_eq!(section(&sandbox, "pins").matches(NOTICE).count(), 1);
 }

@@ -7,7 +7,7 @@ use super::{NOTHING, SNAPSHOT, STORE};
 use crate::support::Sandbox;
 
 const PAGE: usize = 4096;
-const REPAIR: [&str; 3] = ["store", "repair", "--yes"];
+pub(super) const REPAIR: [&str; 3] = ["store", "repair", "--yes"];
 
 /// So many memories in two projects, and as many turns in ten sessions, all in the store's main file.
 fn filled(count: usize) -> Sandbox {
@@ -37,7 +37,7 @@ fn with_page_zeroed(store: &[u8], number: usize) -> Vec<u8> {
     damaged
 }
 
-fn delete_store(sandbox: &Sandbox) {
+pub(super) fn delete_store(sandbox: &Sandbox) {
     for ending in ["", "-wal", "-shm"] {
         let _ = fs_err::remove_file(sandbox.path(format!("{STORE}{ending}")));
     }
@@ -200,7 +200,8 @@ fn a_session_that_is_left_in_its_files_alone_can_still_be_erased() {
     let id = sandbox.json(&["session", "list", "--json"])[0]["id"].take();
     delete_store(&sandbox);
     sandbox.ok(&REPAIR);
-    assert_eq!(sandbox.files_holding("xylograph").len(), 2);
+    // Its summary, its transcript, and the saved copy of that.
+    assert_eq!(sandbox.files_holding("xylograph").len(), 3);
     sandbox.ok(&["session", "forget", id.as_str().unwrap()]);
     assert_eq!(sandbox.files_holding("xylograph"), NOTHING);
 }
@@ -241,4 +242,82 @@ fn only_a_backup_is_overwritten_or_restored() {
     assert_snapshot!(refusals.concat());
     let kept: Value = sandbox.json(&["memory", "export"]);
     assert_eq!((sandbox.read("notes.txt"), &kept["content"]), ("mine".into(), &json!("Kept")));
+}
+
+#[test]
+fn a_backup_spares_another_workspaces_store_that_has_no_log() {
+    let (mine, other) = (Sandbox::new(), Sandbox::new());
+    mine.remember(&["Mine"]);
+    other.remember(&["Theirs"]);
+    other.store().execute_batch("PRAGMA wal_checkpoint(TRUNCATE)").unwrap();
+    assert!(!other.path(format!("{STORE}-wal")).exists());
+    let refusal = mine.run(&["store", "backup", other.path(STORE).to_str().unwrap()]);
+    assert!(refusal.stderr.contains("is not a backup"), "{refusal}");
+    assert_eq!(other.live_memories(), ["Theirs"]);
+}
+
+#[test]
+fn a_backup_clears_away_a_killed_ones_draft_and_nothing_else() {
+    let sandbox = Sandbox::new();
+    sandbox.remember(&["Kept"]);
+    for folder in [".signet-backupKilled", ".signet-backupAtWork", ".signet-backups"] {
+        sandbox.write(&format!("{folder}/signet.db"), "xylograph");
+    }
+    sandbox.write(".signet-backupKilled/signet-draft.lock", "");
+    let at_work = std::fs::File::open(sandbox.write(".signet-backupAtWork/signet-draft.lock", "")).unwrap();
+    at_work.lock().unwrap();
+    sandbox.ok(&["store", "backup", "~/backup.db"]);
+    assert_eq!(
+        sandbox.files_holding("xylograph"),
+        [".signet-backupAtWork/signet.db", ".signet-backups/signet.db"]
+    );
+}
+
+#[test]
+fn a_repair_takes_later_pins_and_corrections_from_the_memory_file() {
+    let sandbox = Sandbox::new();
+    let long = format!("Long: {}unless told", "word ".repeat(150));
+    let [pinned, corrected, freed, _] = [
+        &["--global", "Never push to main"][..],
+        &["--global", "Deploy on Friday"],
+        &["--global", "--critical", "Use tabs"],
+        &["--global", "--critical", &long],
+    ]
+    .map(|args| sandbox.remember(args));
+    sandbox.take_snapshot();
+    sandbox.ok(&["memory", "edit", &pinned, "--pin"]);
+    sandbox.ok(&["memory", "edit", &corrected, "--content", "Deploy on Monday"]);
+    sandbox.ok(&["memory", "edit", &freed, "--unpin"]);
+    delete_store(&sandbox);
+    sandbox.ok(&REPAIR);
+    assert_eq!(sandbox.live_memories(), ["Deploy on Monday", &long, "Never push to main", "Use tabs"]);
+    let mut pins = super::column(&sandbox.json(&["memory", "list", "--pinned", "--json"]), "content");
+    pins.sort();
+    assert_eq!(pins, [&long, "Never push to main"]);
+}
+
+#[test]
+fn a_restore_supersedes_a_memory_only_if_its_replacement_is_there_or_was_removed() {
+    for lost in ["nothing", "store", "log"] {
+        let sandbox = Sandbox::new();
+        let [port, host] = ["Port 1", "Host 1"].map(|text| sandbox.remember(&[text]));
+        let [editor, _] = ["Editor 1", "Editor 2"].map(|text| sandbox.remember(&[text]));
+        sandbox.ok(&["store", "backup", "~/backup.db"]);
+        let supersede = |old: &str, text: &str| {
+            sandbox.tools().call("memory_store", json!({"content": text, "supersedes": old}));
+            let listed = sandbox.json(&["memory", "list", "--json"]);
+            let new = listed.as_array().unwrap().iter().find(|memory| memory["content"] == text).unwrap();
+            new["id"].as_str().unwrap().to_owned()
+        };
+        supersede(&supersede(&port, "Port 2"), "Port 3");
+        sandbox.ok(&["memory", "forget", &supersede(&host, "Host 2")]);
+        supersede(&editor, "Editor 2");
+        match lost {
+            "store" => delete_store(&sandbox),
+            "log" => fs_err::remove_file(sandbox.path(".agents/.signet/removals.jsonl")).unwrap(),
+            _ => {}
+        }
+        sandbox.ok(&["store", "restore", "~/backup.db", "--yes"]);
+        assert_eq!(sandbox.live_memories(), ["Editor 2", "Port 1"], "lost: {lost}");
+    }
 }

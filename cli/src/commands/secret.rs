@@ -106,7 +106,11 @@ fn put(signet: &Signet, name: &str) -> Outcome {
     {
         let (_, remains) = put_secret(&signet.store, name, &value, Some(Reach::Everywhere))?;
         erasure::warn_of(&signet.host, &remains);
-        output::say("It is redacted from all that is stored, and from commands' output.");
+        if remains.is_empty() {
+            output::say("It is redacted from all that is stored, and from commands' output.");
+        } else {
+            output::say("It is redacted from the store, and from commands' output.");
+        }
         return Ok(());
     }
     output::say("It is redacted from commands' output alone; memories and turns keep it.");

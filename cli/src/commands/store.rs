@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use signet_core::Signet;
 use signet_harness::text::counted;
 use signet_store::recovery::Repaired;
-use signet_store::recovery::{self, Contents, Replaced, Restore};
+use signet_store::recovery::{self, Contents, Copies, Replaced, Restore};
 
 use super::recall::trusted_caller;
 use crate::failure::{Failure, Outcome};
@@ -120,7 +120,7 @@ fn report_repair(signet: &Signet, repaired: &Repaired) -> Outcome {
     let mut lines = vec![format!("Recovered {}.", described(repaired.replaced.contents))];
     if repaired.memories_from_copies > 0 {
         let count = memories(repaired.memories_from_copies);
-        lines.push(format!("The daily snapshot and `MEMORY.md` gave {count}, without any later changes."));
+        lines.push(format!("The daily snapshot and `MEMORY.md` gave {count}, which may lack later changes."));
     }
     if repaired.turns_from_transcripts > 0 {
         lines
@@ -136,8 +136,7 @@ fn report_repair(signet: &Signet, repaired: &Repaired) -> Outcome {
                 ));
             }
         }
-        None => lines
-            .push("Lost: all else that the store held. The files in `sessions/` stay as they are.".into()),
+        None => lines.push("Lost: all else that the store held.".into()),
     }
     output::line(lines.join("\n"))?;
     report_replacement(signet, &repaired.replaced)
@@ -150,8 +149,28 @@ fn report_replacement(signet: &Signet, replaced: &Replaced) -> Outcome {
             replaced.removed_again
         ))?;
     }
-    match &replaced.kept {
-        Some(kept) => output::line(format_args!("The store as it was is in `{}`.", signet.host.show(kept))),
-        None => Ok(()),
+    if let Some(kept) = &replaced.kept {
+        output::line(format_args!("The store as it was is in `{}`.", signet.host.show(kept)))?;
     }
+    report_copies(signet, &replaced.copies)
+}
+
+fn report_copies(signet: &Signet, copies: &Copies) -> Outcome {
+    if let Some(path) = &copies.snapshot {
+        output::line(format_args!(
+            "The daily snapshot as it was is in `{}`, which `signet memory import` reads.",
+            signet.host.show(path)
+        ))?;
+    }
+    if let Some(path) = &copies.memory_file {
+        output::line(format_args!("`MEMORY.md` as it was is in `{}`.", signet.host.show(path)))?;
+    }
+    if let Some(folder) = copies.transcripts.first().and_then(|path| path.parent()) {
+        output::line(format_args!(
+            "Saved {} with turns that the store now lacks in `{}`.",
+            counted(copies.transcripts.len(), "transcript", "transcripts"),
+            signet.host.show(folder)
+        ))?;
+    }
+    Ok(())
 }

@@ -52,5 +52,5 @@ pub(super) fn items_of_memory_file(request: &Request) -> std::io::Result<Vec<Mem
     if request.options.already_read.iter().any(|read| files::same(read, &path)) {
         return Ok(Vec::new());
     }
-    memory::file::listed(&request.signet.store)
+    Ok(memory::file::listed(&request.signet.store)?.memories)
 }

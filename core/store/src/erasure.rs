@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use memchr::memmem;
 use rusqlite::Connection;
 use serde::Serialize;
-use signet_harness::{files, text};
+use signet_harness::{files, injected, text};
 
 use crate::error::StoreError;
 use crate::ids::{MemoryId, SessionId};
@@ -15,7 +15,7 @@ use crate::index::{self, Corpus};
 use crate::layout::Layout;
 use crate::memory::{self, MemoryError, snapshot};
 use crate::secrets::{self, Reach, SecretError};
-use crate::sessions::{self, SessionError};
+use crate::sessions::{self, SessionError, unstored};
 use crate::shelf::View;
 use crate::store::Store;
 
@@ -34,11 +34,17 @@ pub struct Remains {
     pub copies: Vec<PathBuf>,
     /// The ids of the captured sessions in which the same words were said.
     pub sessions: Vec<SessionId>,
+    /// Its text went with an earlier purge, so copies of that could not be looked for.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub already_removed: bool,
 }
 
 impl Remains {
     pub fn is_empty(&self) -> bool {
-        self.failures.is_empty() && self.copies.is_empty() && self.sessions.is_empty()
+        self.failures.is_empty()
+            && self.copies.is_empty()
+            && self.sessions.is_empty()
+            && !self.already_removed
     }
 }
 
@@ -47,7 +53,7 @@ pub fn purge_memory(store: &Store, view: &View, id: &MemoryId) -> Result<Remains
     let contents = match memory::purge(store, view, id) {
         Err(MemoryError::NotFound(_)) if was_erased(store, id)? => {
             memory::file::regenerate(store)?;
-            Vec::new()
+            return Ok(Remains { already_removed: true, ..from_other_files(store, &[id], &[])? });
         }
         contents => contents?,
     };
@@ -55,7 +61,7 @@ pub fn purge_memory(store: &Store, view: &View, id: &MemoryId) -> Result<Remains
     let mut traces: Vec<_> = samples.iter().filter_map(|sample| sample.lines().next()).collect();
     traces.retain(|line| line.len() >= SHORTEST_TELLING_TEXT);
     traces.push(id);
-    let mut remains = from_other_files(store, &traces)?;
+    let mut remains = from_other_files(store, &traces, &samples)?;
     remains.sessions = store.open()?.read(|db| sessions_holding(db, &samples))?;
     Ok(remains)
 }
@@ -66,7 +72,7 @@ pub fn forget_session(store: &Store, view: &View, id: &str) -> Result<Remains, S
         Err(SessionError::NotFound(_)) if was_erased(store, id)? => vec![id.into()],
         ids => ids?,
     };
-    Ok(from_other_files(store, &ids.iter().map(|id| &**id).collect::<Vec<_>>())?)
+    Ok(from_other_files(store, &ids.iter().map(|id| &**id).collect::<Vec<_>>(), &[])?)
 }
 
 /// Puts a secret in the vault. Unless it is word-like and the user `chose` no more, it is then redacted from
@@ -97,11 +103,17 @@ pub(crate) fn scrub(store: &Store, values: &[String]) -> Result<Remains, MemoryE
         memory::scrub(store, value)?;
         sessions::scrub(store, value)?;
     }
-    Ok(from_other_files(store, &values.iter().map(String::as_str).collect::<Vec<_>>())?)
+    let values: Vec<_> = values.iter().map(String::as_str).collect();
+    // A snapshot holds them as JSON.
+    let as_json: Vec<_> = values.iter().map(|value| serde_json::Value::from(*value).to_string()).collect();
+    let mut traces = values.clone();
+    traces.extend(as_json.iter().map(|quoted| &quoted[1..quoted.len() - 1]));
+    Ok(from_other_files(store, &traces, &values)?)
 }
 
-/// Finishes an erasure that the store's rows have had. `traces` are texts by which a copy is known.
-fn from_other_files(store: &Store, traces: &[&str]) -> Result<Remains, StoreError> {
+/// Finishes an erasure that the store's rows have had. A copy is known by one of `traces`, byte for byte, or
+/// in a session's file by the words of one of `samples`.
+fn from_other_files(store: &Store, traces: &[&str], samples: &[&str]) -> Result<Remains, StoreError> {
     let layout = &store.layout;
     let mut failures = store.take_warnings();
     if let Err(error) = snapshot::retake(store) {
@@ -117,12 +129,12 @@ fn from_other_files(store: &Store, traces: &[&str]) -> Result<Remains, StoreErro
         ));
     }
     let mut copies = Vec::new();
-    for path in kept_files(layout) {
-        if holds_any(&path, traces)? {
+    for path in kept_files(layout).into_iter().chain(unstored::left_behind(store)?) {
+        if holds_any(&path, traces)? || (unstored::is_session_file(&path) && quotes_any(&path, samples)?) {
             copies.push(path);
         }
     }
-    Ok(Remains { failures, copies, sessions: Vec::new() })
+    Ok(Remains { failures, copies, ..Remains::default() })
 }
 
 fn was_erased(store: &Store, id: &str) -> Result<bool, StoreError> {
@@ -130,17 +142,13 @@ fn was_erased(store: &Store, id: &str) -> Result<bool, StoreError> {
 }
 
 fn sessions_holding(db: &Connection, samples: &[&str]) -> Result<Vec<SessionId>, StoreError> {
-    let fold = |text: &str| text::one_line(text, usize::MAX).to_lowercase();
     let (shelves, mut ids) = (View::everything().shelves(db)?, BTreeSet::new());
     for sample in samples {
         let wanted = fold(sample.trim_end_matches(['.', '!']));
-        let may_be_cut = text::chars(sample) >= SAMPLE_WIDTH;
-        let whole_words = match sample.rsplit_once(' ') {
-            Some((start, _)) if may_be_cut => start,
-            _ => sample,
-        };
-        for doc in
-            index::holding(db, Corpus::Turns, &shelves, whole_words)?.into_iter().rev().take(MOST_CANDIDATES)
+        for doc in index::holding(db, Corpus::Turns, &shelves, whole_words(sample))?
+            .into_iter()
+            .rev()
+            .take(MOST_CANDIDATES)
         {
             if let Some((session, turn)) = sessions::turn_at(db, doc)?
                 && fold(&turn.text).contains(&wanted)
@@ -150,6 +158,37 @@ fn sessions_holding(db: &Connection, samples: &[&str]) -> Result<Vec<SessionId>,
         }
     }
     Ok(ids.into_iter().collect())
+}
+
+/// Whether the quoted lines of a session's file have the words of one of `samples`.
+fn quotes_any(path: &Path, samples: &[&str]) -> io::Result<bool> {
+    let bytes = fs_err::read(path)?;
+    let file = String::from_utf8_lossy(&bytes);
+    let quoted: Vec<_> = file.lines().filter_map(|line| line.strip_prefix('>')).collect();
+    let said = fold(&quoted.join("\n"));
+    for sample in samples {
+        let wanted = fold(&injected::quote(whole_words(sample).trim_end_matches(['.', '!'])));
+        let stands_alone = |at: usize| {
+            !said[..at].ends_with(char::is_alphanumeric)
+                && !said[at + wanted.len()..].starts_with(char::is_alphanumeric)
+        };
+        if !wanted.is_empty() && said.match_indices(&wanted).any(|(at, _)| stands_alone(at)) {
+            return Ok(true);
+        }
+    }
+    Ok(false)
+}
+
+fn fold(text: &str) -> String {
+    text::one_line(text, usize::MAX).to_lowercase()
+}
+
+/// A sample may have been cut in the middle of its last word.
+fn whole_words(sample: &str) -> &str {
+    match sample.rsplit_once(' ') {
+        Some((start, _)) if text::chars(sample) >= SAMPLE_WIDTH => start,
+        _ => sample,
+    }
 }
 
 /// The files that hold stored text and are never rewritten.

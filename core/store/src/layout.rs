@@ -45,6 +45,12 @@ impl Layout {
         self.state_dir().join("replaced")
     }
 
+    /// The folders in which a restore or a repair saved the files that went with such a store.
+    pub fn saved_dirs(&self) -> Vec<PathBuf> {
+        let entries = fs_err::read_dir(self.replaced_dir()).into_iter().flatten().flatten();
+        entries.map(|entry| entry.path()).filter(|path| path.is_dir()).collect()
+    }
+
     /// The user's files as they were before Signet changed them.
     pub fn backups_dir(&self) -> PathBuf {
         self.state_dir().join("backups")

@@ -15,12 +15,20 @@ use crate::ids::MemoryId;
 use crate::layout::Layout;
 use crate::sql::{self, Time};
 
+/// In a memory's history, before the id of its replacement.
+pub(crate) const SUPERSEDED_BY: &str = "superseded by ";
+
 #[derive(Debug, Serialize, Deserialize)]
 #[serde(tag = "was", rename_all = "lowercase")]
 pub(crate) enum Removal {
     Forgotten {
         id: MemoryId,
         at: Timestamp,
+    },
+    /// It has just been forgotten, and only because another took its place.
+    Superseded {
+        id: MemoryId,
+        by: MemoryId,
     },
     /// A forgotten memory was brought back.
     Restored {
@@ -37,6 +45,8 @@ pub(crate) enum Removal {
 pub(crate) struct Removals {
     pub forgotten: BTreeMap<MemoryId, Timestamp>,
     pub erased: BTreeSet<String>,
+    /// For those of the forgotten that were superseded.
+    replacements: BTreeMap<MemoryId, MemoryId>,
 }
 
 pub(crate) fn note(layout: &Layout, removals: &[Removal]) -> Result<(), StoreError> {
@@ -53,7 +63,11 @@ impl Removals {
         let mut removals = Self::default();
         for removal in files::read_lines(&path(layout))? {
             match removal {
-                Removal::Forgotten { id, at } => drop(removals.forgotten.insert(id, at)),
+                Removal::Forgotten { id, at } => {
+                    removals.replacements.remove(&id);
+                    removals.forgotten.insert(id, at);
+                }
+                Removal::Superseded { id, by } => drop(removals.replacements.insert(id, by)),
                 Removal::Restored { id } => drop(removals.forgotten.remove(&id)),
                 Removal::Erased { id } => drop(removals.erased.insert(id)),
             }
@@ -67,7 +81,29 @@ impl Removals {
         self.erased.extend(sql::rows(db, sql, [], |row| row.get::<_, String>(0))?);
         let sql = "SELECT id, forgotten FROM memories WHERE forgotten IS NOT NULL";
         self.forgotten.extend(sql::rows(db, sql, [], |row| Ok((row.get(0)?, row.get::<_, Time>(1)?.0)))?);
+        let sql = "SELECT old.id, new.id FROM memories AS old JOIN memories AS new
+                   ON new.id = replace(old.history ->> '$[#-1].reason', ?, '') WHERE old.forgotten IS NOT NULL";
+        self.replacements.extend(sql::rows(db, sql, [SUPERSEDED_BY], |row| Ok((row.get(0)?, row.get(1)?)))?);
         Ok(())
+    }
+
+    /// Whether a forgotten memory only gave way to one that `db` lacks. Forgetting it would then leave neither.
+    pub fn lacks_replacement(&self, db: &Connection, id: &MemoryId) -> Result<bool, StoreError> {
+        let (mut latest, mut seen) = (id, BTreeSet::new());
+        while seen.insert(latest) {
+            if self.erased.contains(&**latest) {
+                return Ok(false);
+            }
+            if !self.forgotten.contains_key(latest) {
+                return Ok(true);
+            }
+            let Some(next) = self.replacements.get(latest) else { return Ok(false) };
+            if sql::row(db, "SELECT 1 FROM memories WHERE id = ?", [next], |_| Ok(()))?.is_some() {
+                return Ok(false);
+            }
+            latest = next;
+        }
+        Ok(false)
     }
 }
 

@@ -14,6 +14,10 @@ use crate::store::Store;
 const MOST_MEMORIES: u32 = 100;
 const LONGEST_ITEM: usize = 500;
 const BUDGET: usize = 10_000;
+/// Of the copy that a restore or a repair saves.
+pub(crate) const SAVED_NAME: &str = "MEMORY.md";
+/// Half a rule may say the opposite of the whole.
+const CUT_PIN: &str = " [This rule is cut short; ask the user for the rest.]";
 
 /// Brings the file up to date, unless it is the user's own.
 pub fn regenerate(store: &Store) -> Result<(), StoreError> {
@@ -33,7 +37,10 @@ pub(super) fn refresh(store: &Store, db: &Connection) -> Result<(), StoreError> 
     let mut memories = read::foremost_in(db, &view, Pinning::Pinned, MOST_MEMORIES, latest)?;
     let room = MOST_MEMORIES - memories.len() as u32;
     memories.extend(read::foremost_in(db, &view, Pinning::Unpinned, room, latest)?);
-    let items: Vec<_> = memories.iter().map(|memory| memory.item(&store.clock, LONGEST_ITEM)).collect();
+    // By its id, a repair knows a line for a later state of a memory in the snapshot.
+    let line =
+        |memory: &Memory| format!("{} <!-- {} -->", memory.item(&store.clock, LONGEST_ITEM), memory.id);
+    let items: Vec<_> = memories.iter().map(line).collect();
     let items = items.join("\n");
     let new = render(text::cut(&items, BUDGET));
     if new == old {
@@ -55,10 +62,22 @@ pub(super) fn refresh(store: &Store, db: &Connection) -> Result<(), StoreError> 
     Ok(files::write_atomic(&path, new.as_bytes())?)
 }
 
-/// Rewrites the saved copies of an edited file, so that what is erased from the store leaves them too.
-pub(super) fn revise_edited(store: &Store, revise: impl Fn(&str) -> String) -> std::io::Result<()> {
+/// The file, redacted, if it is ours and lists anything.
+pub(crate) fn text_to_save(store: &Store) -> Option<String> {
+    let file = files::read_text(&store.layout.memory_file()).ok()??;
+    if generated_part(&file)?.is_empty() {
+        return None;
+    }
+    Some(Redactor::for_storage(&store.layout).text(&file))
+}
+
+/// Rewrites the saved copies of the file, so that what is erased from the store leaves them too.
+pub(super) fn revise_saved(store: &Store, revise: impl Fn(&str) -> String) -> std::io::Result<()> {
+    let mut paths: Vec<_> = store.layout.saved_dirs().iter().map(|folder| folder.join(SAVED_NAME)).collect();
     for entry in files::optional(fs_err::read_dir(store.layout.edited_dir()))?.into_iter().flatten() {
-        let path = entry?.path();
+        paths.push(entry?.path());
+    }
+    for path in paths {
         let Ok(Some(old)) = files::read_text(&path) else { continue };
         let new = revise(&old);
         if new != old {
@@ -96,10 +115,47 @@ fn keep_out_of_git(store: &Store, patterns: &[&str]) -> std::io::Result<()> {
 }
 
 /// What the generated file lists, as far as its lines tell.
-pub fn listed(store: &Store) -> std::io::Result<Vec<Memory>> {
+#[derive(Default)]
+pub struct Listed {
+    pub memories: Vec<Memory>,
+    /// Anyone may have written its lines then, so none of them counts as a pin.
+    pub is_edited: bool,
+}
+
+pub fn listed(store: &Store) -> std::io::Result<Listed> {
     let file = files::read_text(&store.layout.memory_file())?.unwrap_or_default();
-    let lines = generated_part(&file).unwrap_or_default().lines();
-    Ok(lines.filter_map(|line| Memory::from_item(line, store.clock.zone())).collect())
+    let Some(body) = generated_part(&file) else { return Ok(Listed::default()) };
+    let is_edited = render(body) != file;
+    let mut memories = Vec::new();
+    for line in body.lines() {
+        let Some(mut memory) = read_line(store, line) else { continue };
+        if memory.pinned && is_cut(&memory.content) {
+            memory.content += CUT_PIN;
+        }
+        if memory.pinned && is_edited {
+            (memory.pinned, memory.created_at) = (false, store.clock.now());
+        }
+        memories.push(memory);
+    }
+    Ok(Listed { memories, is_edited })
+}
+
+/// Whether `listed` is what the file would show of the text of `memory`.
+pub(super) fn shows(listed: &Memory, memory: &Memory) -> bool {
+    listed.content.trim_end_matches(CUT_PIN) == text::one_line(&memory.content, LONGEST_ITEM)
+}
+
+fn read_line(store: &Store, line: &str) -> Option<Memory> {
+    let zone = store.clock.zone();
+    match line.strip_suffix(" -->").and_then(|rest| rest.rsplit_once(" <!-- ")) {
+        Some((item, id)) => Some(Memory { id: id.into(), ..Memory::from_item(item, zone)? }),
+        // The first release wrote no ids.
+        None => Memory::from_item(line, zone),
+    }
+}
+
+fn is_cut(content: &str) -> bool {
+    content.ends_with('…') && text::chars(content) == LONGEST_ITEM
 }
 
 /// The checksum in the header is how an edit is noticed.

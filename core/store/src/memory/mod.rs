@@ -3,6 +3,7 @@
 mod error;
 pub mod file;
 mod filter;
+mod merge;
 mod read;
 mod record;
 pub mod snapshot;
@@ -12,6 +13,7 @@ mod writer;
 
 pub use error::MemoryError;
 pub use filter::{DayBound, Filter, moment};
+pub(crate) use merge::merge;
 pub use read::{Listing, Pinning, count, foremost, get, list, projects_with_pins};
 pub(crate) use read::{matching, of_session};
 pub use record::{LONGEST_CONTENT, Memory, Revision, Tags, split_tags};

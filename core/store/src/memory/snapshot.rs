@@ -34,6 +34,13 @@ pub(crate) fn read(layout: &Layout) -> io::Result<Vec<Memory>> {
     files::read_lines(&layout.snapshot_file())
 }
 
+/// The snapshot without its first line, if there is one.
+pub(crate) fn as_export(layout: &Layout) -> io::Result<Option<Vec<u8>>> {
+    let Some(mut bytes) = files::optional(fs_err::read(layout.snapshot_file()))? else { return Ok(None) };
+    let heading = memchr::memchr(b'\n', &bytes).map_or(0, |end| end + 1);
+    Ok(Some(bytes.split_off(heading)))
+}
+
 fn take(store: &Store) -> Result<(), StoreError> {
     let _lock = lock(&store.layout)?;
     let mut lines = Vec::new();

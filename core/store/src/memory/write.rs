@@ -3,6 +3,7 @@
 use super::writer::{Author, Stored, Writer};
 use super::{Memory, MemoryError, file, read};
 use crate::ids::MemoryId;
+use crate::removals::{Removal, SUPERSEDED_BY};
 use crate::secrets::Redactor;
 use crate::shelf::View;
 use crate::store::Store;
@@ -77,8 +78,11 @@ pub fn supersede(
         let (kept, stored) = store_or_merge(writer, author, new)?;
         if kept.id != old.id && !still_holds_elsewhere {
             let (found, now) = (read::find(writer.db, view, &old.id)?, writer.now);
-            let reason = format!("superseded by {}", kept.id);
+            let reason = format!("{SUPERSEDED_BY}{}", kept.id);
             writer.revise(found, author, &reason, |old| old.forgotten_at = old.forgotten_at.or(Some(now)))?;
+            if old.forgotten_at.is_none() {
+                writer.removals.push(Removal::Superseded { id: old.id, by: kept.id.clone() });
+            }
         }
         Ok((kept, stored))
     })
@@ -162,7 +166,7 @@ pub fn restore(store: &Store, view: &View, id: &MemoryId) -> Result<Memory, Memo
 /// Erases a memory from the store and from `MEMORY.md`, and gives every text that it has had.
 pub(crate) fn purge(store: &Store, view: &View, id: &MemoryId) -> Result<Vec<String>, MemoryError> {
     let contents = writing(store, |writer| writer.erase(view, id))?;
-    let revised = file::revise_edited(store, |file| file::without_items(file, &contents));
+    let revised = file::revise_saved(store, |file| file::without_items(file, &contents));
     store.derived(revised.map_err(Into::into))?;
     Ok(contents)
 }
@@ -184,7 +188,7 @@ pub(crate) fn scrub(store: &Store, secret: &str) -> Result<(), MemoryError> {
             }
             writer.save(doc, &memory)?;
         }
-        store.derived(file::revise_edited(store, |file| writer.redactor.text(file)).map_err(Into::into))?;
+        store.derived(file::revise_saved(store, |file| writer.redactor.text(file)).map_err(Into::into))?;
         Ok(live::drop_briefings_holding(writer.db, secret)?)
     })
 }

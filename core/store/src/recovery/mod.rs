@@ -2,7 +2,10 @@
 
 mod backup;
 mod btree;
+mod copies;
+mod draft;
 mod error;
+mod notes;
 mod pages;
 mod repair;
 mod replacement;
@@ -10,6 +13,7 @@ mod restore;
 mod salvage;
 
 pub use backup::back_up;
+pub use copies::Copies;
 pub use error::RecoveryError;
 pub use repair::{Repaired, diagnose, repair};
 pub use replacement::{Contents, Replaced};

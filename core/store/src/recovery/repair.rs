@@ -112,7 +112,7 @@ fn draw_on_copies(store: &Store, writer: &mut Writer, salvaged: &Salvaged) -> Re
         copies = snapshot::read(&store.layout)?;
     }
     if salvaged.is_damaged("memories") {
-        copies.extend(memory::file::listed(store).unwrap_or_default());
+        copies = memory::merge(copies, memory::file::listed(store).unwrap_or_default(), store.clock.now());
     }
     let mut added = 0;
     for memory in copies {

@@ -6,8 +6,9 @@ use std::path::{Path, PathBuf};
 use rusqlite::Connection;
 use serde::Serialize;
 use signet_harness::files;
-use tempfile::TempDir;
 
+use super::copies::{self, Copies};
+use super::draft::Draft;
 use super::error::RecoveryError;
 use crate::database::locks::Exclusive;
 use crate::database::{self, log_of};
@@ -43,12 +44,13 @@ pub struct Replaced {
     pub removed_again: u32,
     /// Where the store that was there is now.
     pub kept: Option<PathBuf>,
+    pub copies: Copies,
 }
 
 /// A database in the making, beside the store.
 pub(super) struct Replacement {
     pub db: Connection,
-    folder: TempDir,
+    draft: Draft,
     removed_again: u32,
     erased_sessions: Vec<Session>,
 }
@@ -58,9 +60,8 @@ impl Replacement {
     pub fn new(store: &Store, source: Option<&Path>) -> Result<Self, RecoveryError> {
         files::create_ignored_dir(&store.layout.state_dir())?;
         files::create_private_dir(&store.layout.replaced_dir())?;
-        let folder =
-            tempfile::Builder::new().prefix("unfinished-").tempdir_in(store.layout.replaced_dir())?;
-        let path = database_in(&folder);
+        let draft = Draft::new(&store.layout.replaced_dir(), "unfinished-")?;
+        let path = draft.database();
         let mut file = files::open_private(&path)?;
         if let Some(source) = source {
             io::copy(&mut fs_err::File::open(source)?, &mut file)?;
@@ -71,7 +72,7 @@ impl Replacement {
         drop(file);
         let db = Connection::open(path)?;
         db.execute_batch("PRAGMA secure_delete = ON")?;
-        Ok(Self { db, folder, removed_again: 0, erased_sessions: Vec::new() })
+        Ok(Self { db, draft, removed_again: 0, erased_sessions: Vec::new() })
     }
 
     /// Forgets and erases again what the user has forgotten and erased.
@@ -88,7 +89,9 @@ impl Replacement {
             }
         }
         for (id, at) in &removals.forgotten {
-            self.removed_again += u32::from(writer.forget_as_of(id, *at)?);
+            if !removals.lacks_replacement(&db, id)? {
+                self.removed_again += u32::from(writer.forget_as_of(id, *at)?);
+            }
         }
         self.removed_again += self.erased_sessions.len() as u32;
         writer.index()?;
@@ -98,14 +101,17 @@ impl Replacement {
     /// Makes this the store. The old one is kept under a name that ends in `label`.
     pub fn install(self, store: &Store, lock: Exclusive, label: &str) -> Result<Replaced, RecoveryError> {
         let contents = Contents::of(&self.db)?;
+        let kept = unused_name(store, label);
+        let ahead = sessions::unstored::transcripts_ahead(store, &self.db)?;
+        let copies = copies::save(store, &copies_of(&kept), &ahead)?;
+
         self.db.pragma_update(None, "journal_mode", "WAL")?;
         // Closing empties the log into the main file.
         self.db.close().map_err(|(_, error)| error)?;
-        let (new, current) = (database_in(&self.folder), store.layout.store_file());
+        let (new, current) = (self.draft.database(), store.layout.store_file());
         files::open_private(&new)?.sync_all()?;
 
         // The main file goes first. If this is killed, the store has then vanished, which is noticed.
-        let kept = unused_name(store, label);
         let had_file = files::optional(fs_err::rename(&current, &kept))?.is_some();
         let had_log = files::optional(fs_err::rename(log_of(&current), log_of(&kept)))?.is_some();
         files::optional(fs_err::remove_file(current.with_extension("db-shm")))?;
@@ -118,22 +124,25 @@ impl Replacement {
         sessions::remove_files(store, &self.erased_sessions)?;
         memory::file::regenerate(store)?;
         store.derived(snapshot::retake(store))?;
+        sessions::unstored::rewrite(store, &ahead)?;
         sessions::rebuild::missing_files(store)?;
         let kept = match (had_file, had_log) {
             (true, _) => Some(kept),
             (false, true) => Some(database::log_of(&kept)),
             (false, false) => None,
         };
-        Ok(Replaced { contents, removed_again: self.removed_again, kept })
+        Ok(Replaced { contents, removed_again: self.removed_again, kept, copies })
     }
 }
 
-fn database_in(folder: &TempDir) -> PathBuf {
-    folder.path().join("signet.db")
+/// The folder for the files that went with a kept store.
+fn copies_of(kept: &Path) -> PathBuf {
+    kept.with_extension("")
 }
 
 fn unused_name(store: &Store, label: &str) -> PathBuf {
     let time = store.clock.now().strftime("%Y%m%dT%H%M%SZ").to_string();
     let named = |number: u32| store.layout.replaced_dir().join(format!("{time}-{number:02}-{label}.db"));
-    (1..).map(named).find(|path| !path.exists() && !log_of(path).exists()).unwrap_or_default()
+    let is_free = |path: &PathBuf| !path.exists() && !log_of(path).exists() && !copies_of(path).exists();
+    (1..).map(named).find(is_free).unwrap_or_default()
 }

@@ -5,6 +5,7 @@ use std::path::Path;
 use signet_harness::files;
 
 use super::error::RecoveryError;
+use super::notes;
 use super::replacement::{Contents, Replaced, Replacement};
 use crate::database::{self, locks, schema};
 use crate::error::StoreError;
@@ -56,6 +57,7 @@ impl Restore {
         let old = database::connect_without_writing(&store.layout.store_file());
         let _ = old.and_then(|old| removals.add_from(&old));
         self.replacement.reapply(store, &removals)?;
+        notes::unpack(&store.layout, &self.replacement.db)?;
         let replaced = self.replacement.install(store, lock, "replaced")?;
         // A vault that cannot be opened is doctor's to report.
         erasure::scrub(store, &secrets::values_to_redact(&store.layout).unwrap_or_default())?;

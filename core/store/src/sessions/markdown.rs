@@ -14,12 +14,14 @@ use crate::ids::{ProjectKey, SessionId};
 use crate::project::Project;
 use crate::store::Store;
 
-const SUMMARY: &str = ".summary.md";
-const TRANSCRIPT: &str = ".transcript.md";
+pub(super) const SUMMARY: &str = ".summary.md";
+pub(super) const TRANSCRIPT: &str = ".transcript.md";
 /// Of the summary file, which is rewritten after every turn.
 const MOST_STRETCHES: u32 = 10;
 const LONGEST_KEY: usize = 200;
 const TURNS_AT_A_TIME: u32 = 200;
+/// Of the time with which a file's name starts.
+const TIME_WIDTH: usize = "2027-01-02-0930".len();
 
 /// Two projects may have one name, so a hash of the path follows it.
 fn folder(store: &Store, project: Option<&ProjectKey>) -> PathBuf {
@@ -35,12 +37,12 @@ fn name(session: &Session, ending: &str) -> String {
     format!("{}-{}{ending}", session.started.strftime("%Y-%m-%d-%H%M"), session.id)
 }
 
-fn path(store: &Store, session: &Session, ending: &str) -> PathBuf {
+pub(super) fn path(store: &Store, session: &Session, ending: &str) -> PathBuf {
     folder(store, session.project.as_ref()).join(name(session, ending))
 }
 
 /// Said text is quoted, so that none of it reads as a heading of ours, or drives the terminal that shows it.
-fn quoted(text: &str) -> String {
+pub(super) fn quoted(text: &str) -> String {
     text::inert(&injected::quote(text))
         .lines()
         .map(|line| if line.is_empty() { ">\n".into() } else { format!("> {line}\n") })
@@ -129,14 +131,17 @@ fn append_transcript(
 
 /// Deletes a session's files, and any that a killed capture left half written beside them.
 pub(super) fn remove(store: &Store, session: &Session) -> io::Result<()> {
-    remove_in(&folder(store, session.project.as_ref()), &session.id).map(drop)
+    remove_anywhere(store, &session.id).map(drop)
 }
 
-/// The same for a session that the store has lost, in whichever project. Returns whether it had files.
+/// The same by id, in whichever project and among the saved copies. Returns whether it had files.
 pub(super) fn remove_anywhere(store: &Store, id: &SessionId) -> io::Result<bool> {
     let mut had_files = false;
     for folder in files::optional(fs_err::read_dir(store.layout.sessions_dir()))?.into_iter().flatten() {
         had_files |= remove_in(&folder?.path(), id)?;
+    }
+    for folder in store.layout.saved_dirs() {
+        had_files |= remove_in(&folder, id)?;
     }
     Ok(had_files)
 }
@@ -156,11 +161,16 @@ fn files_of(store: &Store, session: &Session, ending: &str) -> io::Result<Vec<Pa
 fn files_in(folder: &Path, id: &SessionId, ending: &str) -> io::Result<Vec<PathBuf>> {
     let entries = files::optional(fs_err::read_dir(folder))?;
     let name = format!("-{id}{ending}");
-    let time_width = "2027-01-02-0930".len();
     let entries = entries.into_iter().flatten().flatten();
     let is_ours =
-        |entry: &fs_err::DirEntry| entry.file_name().to_string_lossy().get(time_width..) == Some(&name);
+        |entry: &fs_err::DirEntry| entry.file_name().to_string_lossy().get(TIME_WIDTH..) == Some(&name);
     Ok(entries.filter(is_ours).map(|entry| entry.path()).collect())
+}
+
+/// The session that a file with this `ending` is named after.
+pub(super) fn id_in_name(path: &Path, ending: &str) -> Option<SessionId> {
+    let after_time = path.file_name()?.to_str()?.get(TIME_WIDTH..)?;
+    Some(after_time.strip_prefix('-')?.strip_suffix(ending)?.into())
 }
 
 /// The harness, and its id for the session, as the summary file has them.
@@ -177,6 +187,10 @@ pub(super) fn read_origin(store: &Store, session: &Session) -> io::Result<Option
 /// The turns in the transcript file, with their times to the minute.
 pub(super) fn read_turns(store: &Store, session: &Session) -> io::Result<Vec<Turn>> {
     let Some(path) = files_of(store, session, TRANSCRIPT)?.pop() else { return Ok(Vec::new()) };
+    turns_in(store, &path)
+}
+
+pub(super) fn turns_in(store: &Store, path: &Path) -> io::Result<Vec<Turn>> {
     let file = String::from_utf8_lossy(&fs_err::read(path)?).into_owned();
     let turn = |section: &str| {
         let (heading, body) = section.split_once("\n\n")?;

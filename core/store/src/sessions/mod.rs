@@ -8,12 +8,13 @@ mod expiry;
 mod import;
 mod log;
 mod markdown;
-mod off_record;
+pub(crate) mod off_record;
 mod progress;
 mod read;
 pub(crate) mod rebuild;
 mod record;
 mod tail;
+pub(crate) mod unstored;
 
 pub use capture::{Source, capture, skip};
 pub(crate) use erase::{erase_rows, forget, remove_files, scrub};

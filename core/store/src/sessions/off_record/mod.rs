@@ -8,6 +8,7 @@ mod notes;
 mod screen;
 mod skipped;
 mod sort;
+pub(crate) mod transfer;
 mod undecided;
 
 pub use notes::{Consent, Notes};
