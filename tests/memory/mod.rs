@@ -2,8 +2,10 @@
 
 mod clock;
 mod erasure;
+mod last_copies;
 mod model;
 mod off_record;
+mod off_record_later;
 mod pins;
 mod prompts;
 mod recovery;

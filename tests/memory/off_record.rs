@@ -6,14 +6,14 @@ use super::NOTHING;
 use super::transcript::Claude;
 use crate::support::Sandbox;
 
-const SETTINGS: &str = ".agents/agent.yaml";
-const OFF: &str = "capture: {enabled: false}";
-const BROKEN: &str = "capture: {enabled: true";
+pub(super) const SETTINGS: &str = ".agents/agent.yaml";
+pub(super) const OFF: &str = "capture: {enabled: false}";
+pub(super) const BROKEN: &str = "capture: {enabled: true";
 
-type Switch = fn(&Sandbox, &Claude, bool);
+pub(super) type Switch = fn(&Sandbox, &Claude, bool);
 
 /// Each way of going off the record, and of coming back.
-const SWITCHES: [Switch; 3] = [
+pub(super) const SWITCHES: [Switch; 3] = [
     |sandbox, _, off| drop(sandbox.write(SETTINGS, if off { OFF } else { "" })),
     |_, claude, off| claude.is_bypassed.set(off),
     |sandbox, claude, off| {
@@ -22,7 +22,7 @@ const SWITCHES: [Switch; 3] = [
     },
 ];
 
-fn said(by: &str, text: &str, at: i64) -> Value {
+pub(super) fn said(by: &str, text: &str, at: i64) -> Value {
     json!({"by": by, "text": text, "at": 1_798_880_000_000 + at})
 }
 
