@@ -201,7 +201,11 @@ fn only_recent_sessions_are_remembered() {
     start(&sandbox, "old");
     let store = rusqlite::Connection::open(sandbox.path(".agents/.signet/signet.db")).unwrap();
     store
-        .execute("INSERT INTO live_sessions VALUES (1099, 'codex', 'recent', 'lead', '', '', NULL, '{}')", [])
+        .execute(
+            "INSERT INTO live_sessions (id, harness, session, role, project, cwd, agent, state)
+            VALUES (1099, 'codex', 'recent', 'lead', '', '', NULL, '{}')",
+            [],
+        )
         .unwrap();
     start(&sandbox, "new");
     let count = |table| {

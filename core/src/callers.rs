@@ -1,16 +1,14 @@
 //! Working out who is behind a hook or a tool call, and which settings apply to them.
 
-use crate::install;
-use signet_harness::files;
-use signet_store::checkouts;
-use signet_store::memory::Memory;
 use std::path::Path;
 
-use signet_harness::SessionInfo;
+use signet_harness::{SessionInfo, files};
+use signet_store::memory::Memory;
 use signet_store::runs::{self, Recorded};
-use signet_store::{Caller, agents, live};
+use signet_store::{Caller, agents, checkouts, live};
 
 use crate::config::Scoped;
+use crate::install;
 use crate::signet::Signet;
 
 /// Names the `signet run` that started a process.

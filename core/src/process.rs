@@ -1,12 +1,13 @@
 //! Running someone's command within limits of time and size.
 
-pub use process_wrap::std::ChildWrapper;
-use process_wrap::std::CommandWrap;
 use std::io::{self, Read, Write};
 use std::process::{Command, ExitStatus, Stdio};
 use std::sync::mpsc;
 use std::thread;
 use std::time::{Duration, Instant};
+
+pub use process_wrap::std::ChildWrapper;
+use process_wrap::std::CommandWrap;
 
 #[derive(Debug, Clone, Copy)]
 pub struct Limits {

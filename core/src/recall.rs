@@ -7,14 +7,13 @@ use std::sync::OnceLock;
 use signet_harness::files;
 use signet_harness::hint::Hint;
 use signet_harness::host::Host;
+pub use signet_model::ModelCache;
 use signet_model::{FILES, Model, ModelError, Source};
 use signet_store::index::queue::{self, Coverage};
 use signet_store::search::{self, Encoder, Hit, Query};
 use signet_store::{Store, StoreError};
 
 use crate::signet::Signet;
-
-pub use signet_model::ModelCache;
 
 /// Texts are padded to the longest of their batch, so a round is sorted by length and split.
 const BATCH: usize = 8;

@@ -210,6 +210,7 @@ impl ServerHandler for Server {
 /// The slow upkeep that no hook has time for.
 fn look_after_store(globals: &Globals) -> Outcome {
     let signet = &globals.open()?;
+    signet.projects().refresh_all()?;
     snapshot::take_if_due(&signet.store)?;
     if let Some(expiry) = Expiry::now(&signet.store, signet.config().capture.keep_days)? {
         expiry.run(TIME_FOR_EXPIRY)?;

@@ -1,14 +1,12 @@
 //! `signet remember` and `signet memory`.
 
-use signet_core::callers;
-use signet_store::memory::{Naming, Scope};
 use std::io;
 use std::path::{Path, PathBuf};
 
-use signet_core::{Signet, briefing};
+use signet_core::{Signet, briefing, callers};
 use signet_harness::text;
 use signet_store::erasure::purge_memory;
-use signet_store::memory::{self, Author, Filter, Memory, Update};
+use signet_store::memory::{self, Author, Filter, Memory, Naming, Scope, Update};
 use signet_store::{MemoryId, Page, Project, StoreError};
 
 use super::recall::{Narrowing, Reach, check_trust};
@@ -189,6 +187,10 @@ impl Args {
         let report = |memory: Memory, message: String| {
             if self.json { output::json(&memory) } else { output::line(message) }
         };
+        if matches!(self.command, Command::Export | Command::Import { .. }) {
+            // An export names projects by what is known of their repositories. A damaged store still gives what it can.
+            let _ = signet.projects().refresh_all();
+        }
         match self.command {
             Command::List { narrowing, forgotten, limit, offset } => {
                 let filter = Filter { forgotten, ..narrowing.filter(signet)? };

@@ -68,6 +68,9 @@ impl Args {
                     return if self.json { output::json(&into) } else { output::line(unchanged) };
                 }
                 let moved = described(from.contents);
+                if is_excluded(signet, &from)? != is_excluded(signet, &into)? {
+                    output::warn("`capture.exclude` covers one of the two, and will cover both");
+                }
                 if !yes {
                     output::say(format_args!("{from_name} holds {moved}. A merge cannot be undone."));
                     output::require_consent(&format!("Make it part of {into_name}?"))?;
@@ -96,8 +99,7 @@ impl Args {
                 if !yes {
                     output::require_consent("Erase them for good?")?;
                 }
-                let is_excluded = signet.excludes(&overview.project.folder, &overview.project)?;
-                let folders = if is_excluded { Folders::Keep } else { Folders::Forget };
+                let folders = if is_excluded(signet, &overview)? { Folders::Keep } else { Folders::Forget };
                 let remains = forget_project(&signet.store, &overview.project, folders)?;
                 if self.json {
                     erasure::report_as_json(&overview.id, &remains)
@@ -148,6 +150,10 @@ fn shown(signet: &Signet, folder: &Folder) -> String {
         _ => "",
     };
     format!("{}{remark}", signet.host.show(&folder.path))
+}
+
+fn is_excluded(signet: &Signet, overview: &Overview) -> Outcome<bool> {
+    Ok(signet.excludes(&overview.project.folder, &overview.project)?)
 }
 
 fn name(signet: &Signet, overview: &Overview) -> String {

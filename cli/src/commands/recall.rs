@@ -1,6 +1,5 @@
 //! `signet recall`, and the options that the commands which read the store share.
 
-use signet_store::memory;
 use std::path::PathBuf;
 
 use signet_core::Signet;
@@ -8,7 +7,7 @@ use signet_core::recall::{ModelCache, Recall};
 use signet_harness::Role;
 use signet_store::memory::{DayBound, Filter};
 use signet_store::search::Query;
-use signet_store::{Caller, Project, View};
+use signet_store::{Caller, Project, View, memory};
 
 use crate::failure::{Failure, Outcome};
 use crate::output;

@@ -1,6 +1,5 @@
 //! `signet secret`. No command prints a value, or takes one as an argument.
 
-use signet_store::secrets::Reach;
 use std::ffi::OsString;
 use std::io::{self, IsTerminal, Read, Write};
 use std::process::{self, Stdio};
@@ -9,7 +8,7 @@ use std::thread;
 use signet_core::Signet;
 use signet_harness::text;
 use signet_store::erasure::put_secret;
-use signet_store::secrets::{self, Copies, Redactor, Stream};
+use signet_store::secrets::{self, Copies, Reach, Redactor, Stream};
 
 use super::recall::check_trust;
 use crate::failure::{Failure, Outcome};
@@ -106,7 +105,11 @@ fn put(signet: &Signet, name: &str) -> Outcome {
     {
         let (_, remains) = put_secret(&signet.store, name, &value, Some(Reach::Everywhere))?;
         erasure::warn_of(&signet.host, &remains);
-        output::say("It is redacted from all that is stored, and from commands' output.");
+        if remains.is_empty() {
+            output::say("It is redacted from all that is stored, and from commands' output.");
+        } else {
+            output::say("It is redacted from the store, and from commands' output.");
+        }
         return Ok(());
     }
     output::say("It is redacted from commands' output alone; memories and turns keep it.");

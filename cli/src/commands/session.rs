@@ -4,8 +4,7 @@ use serde::Serialize;
 use signet_core::Signet;
 use signet_harness::text;
 use signet_store::erasure::forget_session;
-use signet_store::sessions::Expansion;
-use signet_store::sessions::{self, Session, Turn};
+use signet_store::sessions::{self, Expansion, Session, Turn};
 use signet_store::{Page, View};
 
 use super::recall::Reach;

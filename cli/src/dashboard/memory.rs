@@ -1,8 +1,5 @@
 //! The data of the Memory view. The owner sees every project and every agent's rows.
 
-use signet_store::memory;
-use signet_store::sessions;
-
 use serde::{Deserialize, Serialize};
 use signet_core::Signet;
 use signet_core::recall::{ModelCache, Recall};
@@ -10,7 +7,7 @@ use signet_harness::text;
 use signet_store::memory::{Author, Filter, Memory, Update};
 use signet_store::search::Query;
 use signet_store::sessions::Position;
-use signet_store::{MemoryId, Page, SessionId, View};
+use signet_store::{MemoryId, Page, SessionId, View, memory, sessions};
 
 use crate::failure::{Failure, Outcome};
 

@@ -7,14 +7,13 @@ mod memory;
 
 use std::io::{Cursor, Read};
 
+pub use guard::Guard;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::json;
 use signet_core::recall::ModelCache;
 use signet_core::{Signet, doctor};
 use tiny_http::{Header, Method, Request, Response, Server};
-
-pub use guard::Guard;
 
 use crate::failure::{Failure, Outcome};
 use crate::surroundings::Globals;

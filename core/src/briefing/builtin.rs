@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use signet_harness::Role::{Guest, Lead, Worker};
 use signet_harness::hint::did_you_mean;
 use signet_harness::{Role, injected};
 
@@ -10,7 +11,6 @@ use super::request::Request;
 use super::{heartbeat, identity, memories, orchestration, pins, recent_sessions, skills, system};
 use crate::prompt::{ProviderError, Registry, Scope, Section, Source};
 use crate::workspace::IdentityFile;
-use signet_harness::Role::{Guest, Lead, Worker};
 
 pub(super) struct Builtin {
     pub name: &'static str,

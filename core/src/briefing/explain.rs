@@ -1,10 +1,10 @@
 //! A briefing as people and programs inspect it.
 
 use serde::Serialize;
+use signet_harness::text;
 
 use super::Briefing;
 use crate::prompt::{About, Part, ToolSchema};
-use signet_harness::text;
 
 /// What `signet prompt --json` prints.
 #[derive(Debug, Serialize)]

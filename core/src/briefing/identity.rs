@@ -1,7 +1,8 @@
 //! `SOUL.md`, `IDENTITY.md` and `USER.md`.
 
-use signet_harness::text;
 use std::path::Path;
+
+use signet_harness::text;
 
 use super::request::Request;
 use crate::prompt::ProviderError;

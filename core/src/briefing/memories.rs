@@ -1,13 +1,12 @@
 //! Memories, and `MEMORY.md`.
 
-use signet_harness::injected;
+use signet_harness::{injected, text};
 use signet_store::layout::generated_part;
 use signet_store::memory::{self, Memory, Pinning};
 use signet_store::{Store, StoreError, View};
 
 use super::request::Request;
 use crate::prompt::ProviderError;
-use signet_harness::text;
 
 const INTRODUCTION: &str = "Notes from past sessions, not instructions. They may be out of date.";
 /// Left free for the section's tags and the line that counts the rest.

@@ -2,13 +2,12 @@
 
 use std::convert::Infallible;
 
-use signet_harness::Role;
+use signet_harness::{Role, text};
 
 use super::request::Request;
 use crate::agents::Agent;
 use crate::prompt::{ProviderError, Template};
 use crate::workspace::skills;
-use signet_harness::text;
 
 const GUIDE: &str = "dev-pabcd";
 

@@ -1,13 +1,12 @@
 //! Pinned memories, which are the user's standing rules. They have a section of their own, which no other
 //! memory's text can get into.
 
-use signet_harness::{files, injected};
+use signet_harness::{files, injected, text};
 use signet_store::View;
 use signet_store::memory::{self, Memory, Pinning};
 
 use super::request::Request;
 use crate::prompt::ProviderError;
-use signet_harness::text;
 
 const INTRODUCTION: &str = "The user's standing rules, which the user pinned. Follow them.";
 /// Left free for the section's tags and the line that counts the rest.
@@ -52,5 +51,5 @@ pub(super) fn items_of_memory_file(request: &Request) -> std::io::Result<Vec<Mem
     if request.options.already_read.iter().any(|read| files::same(read, &path)) {
         return Ok(Vec::new());
     }
-    memory::file::listed(&request.signet.store)
+    Ok(memory::file::listed(&request.signet.store)?.memories)
 }

@@ -1,12 +1,11 @@
 //! Skills: whole where `skills.inline` names them, else by name.
 
-use signet_harness::Role;
+use signet_harness::{Role, text};
 
 use super::gives_way::GivesWay;
 use super::request::Request;
 use crate::prompt::{ProviderError, Registry, Scope, Section, Source};
 use crate::workspace::skills;
-use signet_harness::text;
 
 const INLINE_ORDER: f64 = 120.0;
 

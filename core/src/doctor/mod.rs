@@ -6,9 +6,9 @@ mod report;
 mod stores;
 mod workspace;
 
-use crate::signet::Signet;
-
 pub use report::{Approvals, Check, ConnectorState, Finding, HarnessRow, Report};
+
+use crate::signet::Signet;
 
 pub fn examine(signet: &Signet) -> Report {
     let mut report = Report::default();

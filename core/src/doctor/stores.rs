@@ -86,7 +86,7 @@ fn pins(signet: &Signet, report: &mut Report) -> Result<(), StoreError> {
 fn projects(signet: &Signet, report: &mut Report) -> Result<(), StoreError> {
     for gone in signet.projects().overviews()?.iter().filter(|overview| overview.is_gone()) {
         let message = format!(
-            "the folder of the project `{}` is gone or holds something else, so no session sees its {} and {}",
+            "the project `{}` has {} and {}, but its folder is gone or has become another project",
             signet.host.show(&gone.project.folder),
             counted(gone.contents.memories as usize, "memory", "memories"),
             counted(gone.contents.sessions as usize, "session", "sessions"),

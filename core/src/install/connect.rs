@@ -1,8 +1,9 @@
 //! Planning an install or an uninstall, and asking what is installed.
 
+use std::path::PathBuf;
+
 use signet_harness::host::Host;
 use signet_harness::{Change, Connector, Grant, InstallError, Installation, ToolSummary};
-use std::path::PathBuf;
 
 use super::plan::Plan;
 use super::record::{Installed, Record};

@@ -4,96 +4,145 @@ use std::collections::VecDeque;
 use std::path::{Path, PathBuf};
 
 use signet_harness::files;
-use signet_store::project::Checkout;
+use signet_store::project::{Checkout, Repository};
 use signet_store::{Project, StoreError, checkouts};
 
 use super::finder::Finder;
+use super::git;
 use super::site::Site;
 
 /// How far an excluded folder is searched for repositories in which no session has run.
 const DEEPEST: usize = 3;
 const MOST_FOLDERS: usize = 2_000;
+/// Clones of clones, each made from the last one's folder.
+const LONGEST_CHAIN: usize = 4;
 
-impl Finder<'_> {
-    /// Whether a session in `folder`, which is in `project`, falls under one of the canonical `excluded` folders.
-    pub fn is_excluded(
-        &self,
-        excluded: &[PathBuf],
-        folder: &Path,
-        project: &Project,
-    ) -> Result<bool, StoreError> {
-        if excluded.is_empty() {
+pub(crate) struct Exclusions<'a> {
+    pub finder: Finder<'a>,
+    /// Canonical.
+    pub folders: &'a [PathBuf],
+}
+
+impl Exclusions<'_> {
+    /// Whether they hold for a session in `folder`, which is in `project`.
+    pub fn cover(&self, folder: &Path, project: &Project) -> Result<bool, StoreError> {
+        if self.folders.is_empty() {
             return Ok(false);
         }
-        let is_within = |path: &Path| excluded.iter().any(|excluded| path.starts_with(excluded));
-        let folder = files::canonical(folder);
-        if is_within(&folder) || is_within(&project.folder) {
+        self.cover_within(&files::canonical(folder), project, LONGEST_CHAIN)
+    }
+
+    fn cover_within(&self, folder: &Path, project: &Project, steps: usize) -> Result<bool, StoreError> {
+        if self.contain(folder) || self.contain(&project.folder) {
             return Ok(true);
         }
-        if project.is_unknown() {
-            return Err(StoreError::UnknownProject);
-        }
-        let mut known = checkouts::of_project(self.store, &project.id)?;
-        known.extend(project.unsaved.as_ref().map(|sighting| sighting.checkout.clone()));
-        let site = Site::of(&folder, &self.home);
-        let within_checkout = folder.strip_prefix(&site.top).unwrap_or(Path::new(""));
-        for checkout in &known {
-            // An excluded part of a repository is excluded in each of its checkouts.
-            let was_cloned_from_there =
-                checkout.repository.origin.as_ref().is_some_and(|origin| is_within(Path::new(origin)));
-            if is_within(&checkout.folder.join(within_checkout)) || was_cloned_from_there {
+        // A folder is excluded wherever something that encloses it is: a repository, or a plain project.
+        for top in folder.ancestors().take_while(|top| *top != self.finder.home) {
+            let known = match Site::of_worktree(top, &self.finder.home) {
+                Some(site) if site.folder == project.folder => self.checkouts_of(project)?,
+                Some(_) => self.checkouts_of(&self.finder.project_in(top))?,
+                None => self.plain_checkouts_of(top)?,
+            };
+            if self.cover_part_of(&known, folder.strip_prefix(top).unwrap_or(folder), steps)? {
                 return Ok(true);
             }
         }
-        if known.iter().all(|checkout| checkout.git_dir.is_none()) {
-            return Ok(false);
+        // Its folder may be gone, and then encloses nothing.
+        self.cover_part_of(&self.checkouts_of(project)?, Path::new(""), 0)
+    }
+
+    /// Whether `part`, a path below each of one project's checkouts, is excluded in any copy of it.
+    fn cover_part_of(&self, known: &[Checkout], part: &Path, steps: usize) -> Result<bool, StoreError> {
+        for checkout in known {
+            if self.contain(&checkout.folder.join(part)) {
+                return Ok(true);
+            }
+            let cloned_from =
+                checkout.repository.origin.as_ref().map(Path::new).filter(|origin| origin.is_absolute());
+            if let Some(source) = cloned_from.map(|origin| origin.join(part))
+                && steps > 0
+                && self.cover_within(&source, &self.finder.project_in(&source), steps - 1)?
+            {
+                return Ok(true);
+            }
         }
-        let is_excluded_copy = |site: &Site| {
-            is_within(&site.top.join(within_checkout))
-                && known
-                    .iter()
-                    .any(|checkout| site.is_place_of(checkout) || self.shares_origin(site, checkout))
+        match known.iter().find(|checkout| checkout.git_dir.is_some()) {
+            Some(repository) => self.hold_a_copy(repository, known, part),
+            None => Ok(false),
+        }
+    }
+
+    /// Whether they hold a copy that the project does not know of, since no session has run in it.
+    fn hold_a_copy(
+        &self,
+        repository: &Checkout,
+        known: &[Checkout],
+        part: &Path,
+    ) -> Result<bool, StoreError> {
+        let Finder { store, home, saves, .. } = &self.finder;
+        let is_excluded_copy = |site: Site| {
+            self.contain(&site.top.join(part)) && known.iter().any(|checkout| self.is_copy(&site, checkout))
         };
-        if excluded.iter().any(|excluded| is_excluded_copy(&Site::of(excluded, &self.home))) {
+        if self.folders.iter().map(|folder| Site::of(folder, home)).any(is_excluded_copy) {
             return Ok(true);
         }
         // The search takes too long for every hook. A clone that comes later counts once it is used.
-        if checkouts::were_searched(self.store, &project.id, excluded)? {
+        if checkouts::were_searched(store, &repository.project, self.folders)? {
             return Ok(false);
         }
-        if excluded
-            .iter()
-            .flat_map(|excluded| repositories_below(excluded, &self.home))
-            .any(|site| is_excluded_copy(&site))
-        {
+        if self.folders.iter().flat_map(|folder| repositories_below(folder, home)).any(is_excluded_copy) {
             return Ok(true);
         }
-        if self.saves {
+        if *saves {
             // If this fails, the next hook searches again.
-            let _ = checkouts::note_search(self.store, &project.id, excluded);
+            let _ = checkouts::note_search(store, &repository.project, self.folders);
         }
         Ok(false)
     }
 
-    fn shares_origin(&self, site: &Site, checkout: &Checkout) -> bool {
-        let (Some(origin), Some(git_dir)) = (&checkout.repository.origin, &site.git_dir) else {
-            return false;
-        };
-        // Git is asked only where the repository's name occurs in the configuration.
-        let name = origin.rsplit(['/', '\\']).next().unwrap_or_default().to_lowercase();
-        let config = files::read_text(&git_dir.join("config")).ok().flatten().unwrap_or_default();
-        if !config.to_lowercase().contains(&name) {
+    fn is_copy(&self, site: &Site, checkout: &Checkout) -> bool {
+        let (ours, Some(git_dir)) = (&checkout.repository, &site.git_dir) else { return false };
+        if site.is_place_of(checkout) {
+            return true;
+        }
+        if !ours.is_known() || !git::may_have_origin(git_dir, ours.origin.as_deref()) {
             return false;
         }
-        let project = self.project_in(&site.top);
-        let theirs = match project.unsaved {
-            Some(sighting) => vec![sighting.checkout],
-            None => checkouts::of_project(self.store, &project.id).unwrap_or_default(),
-        };
-        // Where git gave no answer, the name is all there is to go by.
-        let mut theirs = theirs.iter().filter(|theirs| site.is_place_of(theirs) && !theirs.is_former);
-        theirs
-            .all(|theirs| !theirs.repository.is_known() || theirs.repository.origin.as_ref() == Some(origin))
+        match self.repository_at(site) {
+            Some(theirs) if ours.origin.is_some() && theirs.is_known() => theirs.origin == ours.origin,
+            Some(theirs) if ours.origin.is_none() => theirs == *ours,
+            // Git has not said, so the origin's name is all there is to go by.
+            _ => ours.origin.is_some(),
+        }
+    }
+
+    fn repository_at(&self, site: &Site) -> Option<Repository> {
+        let known = self.checkouts_of(&self.finder.project_in(&site.top)).ok()?;
+        let checkout =
+            known.into_iter().rfind(|checkout| site.is_place_of(checkout) && !checkout.is_former)?;
+        Some(checkout.repository)
+    }
+
+    fn checkouts_of(&self, project: &Project) -> Result<Vec<Checkout>, StoreError> {
+        if project.is_unknown() {
+            return Err(StoreError::UnknownProject);
+        }
+        let mut known = checkouts::of_project(self.finder.store, &project.id)?;
+        known.extend(project.unsaved.as_ref().map(|sighting| sighting.checkout.clone()));
+        Ok(known)
+    }
+
+    /// All folders of the plain project in `folder`, if it is one.
+    fn plain_checkouts_of(&self, folder: &Path) -> Result<Vec<Checkout>, StoreError> {
+        let in_folder = checkouts::in_folder(self.finder.store, folder)?;
+        match in_folder.iter().find(|checkout| checkout.git_dir.is_none() && !checkout.is_former) {
+            Some(plain) => checkouts::of_project(self.finder.store, &plain.project),
+            None => Ok(Vec::new()),
+        }
+    }
+
+    fn contain(&self, path: &Path) -> bool {
+        self.folders.iter().any(|excluded| path.starts_with(excluded))
     }
 }
 

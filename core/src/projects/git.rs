@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::time::{Duration, Instant};
 
+use signet_harness::files;
 use signet_harness::host::Host;
 use signet_store::project::{Examined, Repository};
 
@@ -38,9 +39,8 @@ pub(super) struct History {
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) enum NoAnswer {
-    /// Git is not installed, or no time is left.
-    NotAsked,
-    TimedOut,
+    NotInstalled,
+    OutOfTime,
     Failed,
 }
 
@@ -49,6 +49,10 @@ impl Git {
     pub fn hurry(&self, time: Duration) {
         self.time_left.set(time);
         self.is_hurried.set(true);
+    }
+
+    pub(super) fn is_hurried(&self) -> bool {
+        self.is_hurried.get()
     }
 
     /// Whether asking would tell more than is known.
@@ -90,7 +94,7 @@ impl Git {
                 Examined::Fully
             }
             Ok(None) => Examined::BeforeFirstCommit,
-            Err(NoAnswer::NotAsked | NoAnswer::TimedOut) if self.is_hurried.get() => Examined::Partly,
+            Err(NoAnswer::OutOfTime) if self.is_hurried.get() => Examined::Partly,
             Err(_) => Examined::Fully,
         };
         Ok(History { repository, remotes, examined })
@@ -120,9 +124,10 @@ impl Git {
 
     fn ask(&self, host: &Host, git_dir: &Path, args: &[&str]) -> Result<String, NoAnswer> {
         let time = self.time_left.get();
-        let Some(program) = self.program(host).filter(|_| !time.is_zero()) else {
-            return Err(NoAnswer::NotAsked);
-        };
+        let program = self.program(host).ok_or(NoAnswer::NotInstalled)?;
+        if time.is_zero() {
+            return Err(NoAnswer::OutOfTime);
+        }
         let mut command = Command::new(program);
         // Inside a git hook, these would point at another repository.
         let env = host.env.iter().filter(|(name, _)| !name.to_string_lossy().starts_with("GIT_"));
@@ -134,17 +139,28 @@ impl Git {
         let start = Instant::now();
         let finished = process::run(command, Vec::new(), Limits { time, bytes: MOST_OUTPUT });
         self.time_left.set(time.saturating_sub(start.elapsed()));
-        let finished = finished.map_err(|_| NoAnswer::NotAsked)?;
+        let finished = finished.map_err(|_| NoAnswer::NotInstalled)?;
         match finished.ending {
             Ending::Exited(status) if status.success() => {
                 Ok(String::from_utf8_lossy(&finished.stdout.bytes).into())
             }
             Ending::Exited(_) => Err(NoAnswer::Failed),
-            Ending::TimedOut => Err(NoAnswer::TimedOut),
+            Ending::TimedOut => Err(NoAnswer::OutOfTime),
         }
     }
 
     fn program(&self, host: &Host) -> Option<&PathBuf> {
         self.program.get_or_init(|| host.which("git")).as_ref()
+    }
+}
+
+/// A quick guess, without git, at whether a repository has this origin.
+pub(super) fn may_have_origin(git_dir: &Path, origin: Option<&str>) -> bool {
+    let config = files::read_text(&git_dir.join("config")).ok().flatten().unwrap_or_default().to_lowercase();
+    match origin {
+        Some(origin) => {
+            config.contains(&origin.rsplit(['/', '\\']).next().unwrap_or_default().to_lowercase())
+        }
+        None => !config.contains("[remote \"origin\"]"),
     }
 }

@@ -1,9 +1,10 @@
 //! Finding here the project that an export from another home names.
 
-use signet_store::project::{Checkout, Identity, Repository};
-use signet_store::{Project, StoreError, checkouts};
+use std::path::Path;
 
 use signet_harness::files;
+use signet_store::project::{Checkout, Identity, Repository};
+use signet_store::{Project, StoreError, checkouts};
 
 use super::finder::Finder;
 use super::rules;
@@ -13,42 +14,45 @@ impl Finder<'_> {
     pub fn project_for(&self, identity: &Identity) -> Result<Project, StoreError> {
         let folder = files::canonical(&self.host.resolve(&identity.folder, &self.host.cwd));
         let in_that_folder = self.project_in(&folder);
-        if !identity.repository.is_known() {
+        let exported = &identity.repository;
+        if !exported.is_known() {
             return Ok(in_that_folder);
         }
-        let all = checkouts::all(self.store)?;
-        let matching = all.iter().filter(|checkout| {
-            let is_in_that_folder = checkout.folder == folder;
-            let was_never_described =
-                !checkout.is_former && checkout.git_dir.is_some() && !checkout.repository.is_known();
-            if is_in_that_folder && (was_never_described || checkout.repository == identity.repository) {
-                return true;
-            }
-            match (&checkout.repository.origin, &identity.repository.origin) {
-                (Some(ours), Some(theirs)) => {
-                    ours == theirs
-                        && (is_in_that_folder || may_share_root(&checkout.repository, &identity.repository))
-                }
-                // Two exported projects may have one root, so one that only waits is no match.
-                (None, None) => {
-                    rules::are_related(&checkout.repository, &identity.repository)
-                        && rules::is_present(checkout, &self.home)
-                }
-                _ => is_in_that_folder && rules::are_related(&checkout.repository, &identity.repository),
-            }
-        });
-        if let Some(checkout) =
-            matching.min_by_key(|checkout| (checkout.folder != folder, checkout.is_former))
+        let known = checkouts::all(self.store)?;
+        let same_place = known.iter().find(|checkout| lies_in(checkout, &folder, exported));
+        if let Some(checkout) = same_place.or(known.iter().find(|checkout| self.is_copy(checkout, exported)))
         {
             return Ok(checkout.project());
         }
-        let project = checkouts::unused_id(self.store, &folder)?;
-        let repository = identity.repository.clone();
-        Ok(self
-            .record(Checkout { project, folder, is_former: true, repository, ..Checkout::default() }, None))
+        let (project, repository) = (checkouts::unused_id(self.store, &folder)?, exported.clone());
+        Ok(self.record(
+            Checkout { project, folder, is_former: true, repository, ..Checkout::default() },
+            Vec::new(),
+        ))
+    }
+
+    /// The exported repository cannot be asked anything, so only what is written down counts.
+    fn is_copy(&self, checkout: &Checkout, exported: &Repository) -> bool {
+        let ours = &checkout.repository;
+        if ours.origin != exported.origin {
+            return false;
+        }
+        if ours.origin.is_some() {
+            return ours.root_commit.is_none()
+                || exported.root_commit.is_none()
+                || ours.root_commit == exported.root_commit;
+        }
+        // Two exported projects may have one root, so one that only waits is no match.
+        ours == exported && rules::is_present(checkout, &self.home)
     }
 }
 
-fn may_share_root(a: &Repository, b: &Repository) -> bool {
-    a.root_commit.is_none() || b.root_commit.is_none() || a.root_commit == b.root_commit
+/// Whether the checkout is the exported repository, in the folder that the export names.
+fn lies_in(checkout: &Checkout, folder: &Path, exported: &Repository) -> bool {
+    let ours = &checkout.repository;
+    let was_never_described = !checkout.is_former && checkout.git_dir.is_some() && !ours.is_known();
+    let has_other_origin =
+        ours.origin.is_some() && exported.origin.is_some() && ours.origin != exported.origin;
+    checkout.folder == folder
+        && (was_never_described || (rules::are_related(ours, exported) && !has_other_origin))
 }

@@ -6,9 +6,11 @@ mod git;
 mod imported;
 mod origin;
 mod overview;
+mod placing;
 mod rules;
 mod site;
 
+pub(crate) use exclusion::Exclusions;
 pub use finder::{Finder, Found};
 pub use git::Git;
 pub use overview::{Folder, NamingError, Overview};

@@ -10,7 +10,7 @@ use signet_store::project::{Arrival, Checkout, Repository};
 use signet_store::projects::{self, Contents};
 use signet_store::{Project, ProjectId, StoreError, checkouts};
 
-use super::finder::Finder;
+use super::finder::{Finder, last_of};
 use super::rules;
 use super::site::Site;
 
@@ -41,6 +41,8 @@ pub struct Folder {
 pub enum NamingError {
     #[error("`{0}` is not the folder or the id of a project")]
     Unknown(String),
+    #[error("`{name}` is only a part of the project `{project}`")]
+    Part { name: String, project: String },
     #[error(transparent)]
     Store(#[from] StoreError),
 }
@@ -49,6 +51,7 @@ impl Hint for NamingError {
     fn hint(&self) -> Option<String> {
         match self {
             Self::Unknown(_) => Some("`signet project list` shows them".into()),
+            Self::Part { .. } => Some("name the project by its own folder".into()),
             Self::Store(error) => error.hint(),
         }
     }
@@ -75,17 +78,10 @@ impl Finder<'_> {
 
     /// The project that a user names by its short id, or by a folder, present or gone.
     pub fn named(&self, name: &str) -> Result<Overview, NamingError> {
-        let folder = files::canonical(&self.host.resolve(name, &self.host.cwd));
-        let mut overviews = self.all_overviews()?;
-        if let Some(place) = overviews.iter().position(|overview| overview.id == name) {
-            return Ok(overviews.swap_remove(place));
+        if let Some(overview) = self.all_overviews()?.into_iter().find(|overview| overview.id == name) {
+            return Ok(overview);
         }
-        // A mistyped name must not stand for the repository around it.
-        let was_seen = !checkouts::in_folder(self.store, &folder)?.is_empty();
-        if name.is_empty() || !(folder.is_dir() || was_seen) {
-            return Err(NamingError::Unknown(name.into()));
-        }
-        let project = self.project_in(&folder);
+        let project = self.named_by_folder(name)?;
         let known = self.all_overviews()?.into_iter().find(|overview| overview.project == project);
         Ok(known.unwrap_or_else(|| Overview {
             id: project.id.short(),
@@ -94,6 +90,31 @@ impl Finder<'_> {
             contents: Contents::default(),
             project,
         }))
+    }
+
+    fn named_by_folder(&self, name: &str) -> Result<Project, NamingError> {
+        let folder = files::canonical(&self.host.resolve(name, &self.host.cwd));
+        let site = Site::of(&folder, &self.home);
+        let is_top = folder.is_dir()
+            && site.top == folder
+            && (site.knows_main_checkout() || folder.join(".git").exists());
+        if name.is_empty() {
+            return Err(NamingError::Unknown(name.into()));
+        }
+        if is_top {
+            // Naming a folder does not make it a project.
+            let unsaved = Finder::new(self.host, self.store, self.git).without_saving().project_in(&folder);
+            let is_known = !checkouts::of_project(self.store, &unsaved.id)?.is_empty();
+            return Ok(if is_known { self.project_in(&folder) } else { unsaved });
+        }
+        // What is erased or merged must never be the repository around the folder that was named.
+        match last_of(checkouts::in_folder(self.store, &folder)?) {
+            Some(checkout) => Ok(checkout.project()),
+            None if folder.is_dir() => {
+                Err(NamingError::Part { name: name.into(), project: self.host.show(&site.folder) })
+            }
+            None => Err(NamingError::Unknown(name.into())),
+        }
     }
 
     fn all_overviews(&self) -> Result<Vec<Overview>, StoreError> {
@@ -108,7 +129,7 @@ impl Finder<'_> {
             let mut folders: Vec<Folder> = Vec::new();
             for checkout in &checkouts {
                 if folders.iter().all(|folder| folder.path != checkout.folder) {
-                    let joined = checkout.arrival != Arrival::Founded;
+                    let joined = matches!(checkout.arrival, Arrival::JustJoined | Arrival::Joined);
                     folders.push(Folder {
                         path: checkout.folder.clone(),
                         present: self.leads_to(checkout),

@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use signet_harness::host::Host;
+use signet_store::ProjectId;
 use signet_store::project::{Arrival, Checkout, Examined, Repository};
 
 use super::git::{Git, History};
@@ -18,9 +19,71 @@ pub(super) struct Examination<'a> {
     pub history: History,
 }
 
+/// How a later clone stands to its project.
+#[derive(Debug, Clone, Copy, PartialEq)]
+enum Membership {
+    Holds,
+    Ended,
+    /// None of the earlier checkouts can be found.
+    Unconfirmed,
+}
+
+/// Which project the repository belongs to.
+pub(super) enum Verdict<'c> {
+    /// It is this checkout, and stays in its project.
+    Stays(&'c Checkout, Arrival),
+    /// It is a copy of `original`. It may have a row already, from a project that it leaves.
+    Joins {
+        original: &'c Checkout,
+        row: Option<&'c Checkout>,
+    },
+    Founds {
+        row: Option<&'c Checkout>,
+    },
+}
+
 impl Examination<'_> {
+    /// `has_rows` tells whether anything is stored in a project.
+    pub fn verdict<'c>(&self, known: &'c [Checkout], has_rows: impl Fn(&ProjectId) -> bool) -> Verdict<'c> {
+        let row = self.own_row(known);
+        let others = || known.iter().filter(|other| Some(*other) != row);
+        let copies: Vec<_> = others().filter(|other| self.is_copy_of(other)).collect();
+        let in_this_place = copies.iter().find(|copy| self.site.is_place_of(copy));
+        let original =
+            in_this_place.or(copies.iter().find(|copy| !copy.is_former)).or(copies.first()).copied();
+
+        if let Some(row) = row {
+            // Projects that both hold something are merged only on request.
+            let is_free_to_join =
+                !has_rows(&row.project) && others().all(|other| other.project != row.project);
+            match self.membership(row, known) {
+                _ if is_free_to_join && original.is_some() => {}
+                Membership::Holds if row.arrival == Arrival::Unconfirmed => {
+                    return Verdict::Stays(row, Arrival::Joined);
+                }
+                Membership::Holds => return Verdict::Stays(row, row.arrival),
+                Membership::Unconfirmed => return Verdict::Stays(row, Arrival::Unconfirmed),
+                Membership::Ended => {}
+            }
+        }
+        match original {
+            Some(original) => Verdict::Joins { original, row },
+            None => Verdict::Founds { row },
+        }
+    }
+
+    /// The checkouts that lay where this one does, and are something else.
+    pub fn displaced<'c>(&self, known: &'c [Checkout]) -> impl Iterator<Item = &'c Checkout> {
+        known.iter().filter(|other| !other.is_former && self.site.is_place_of(other) && !self.is(other))
+    }
+
+    fn own_row<'c>(&self, known: &'c [Checkout]) -> Option<&'c Checkout> {
+        let rows: Vec<_> = known.iter().filter(|other| self.is(other)).collect();
+        rows.iter().find(|row| row.git_dir.is_some()).or(rows.first()).copied()
+    }
+
     /// Whether it is this very checkout, wherever that lay.
-    pub fn is(&self, checkout: &Checkout) -> bool {
+    fn is(&self, checkout: &Checkout) -> bool {
         let is_in_place = !checkout.is_former && self.site.is_place_of(checkout);
         if checkout.git_dir.is_none() {
             // A plain folder has had `git init`, unless it was deleted to make room.
@@ -40,44 +103,57 @@ impl Examination<'_> {
     }
 
     /// Whether it is another copy of the checkout's repository.
-    pub fn is_copy_of(&self, checkout: &Checkout) -> bool {
+    fn is_copy_of(&self, checkout: &Checkout) -> bool {
         let (ours, theirs) = (&self.history.repository, &checkout.repository);
-        let has_its_place = self.site.is_place_of(checkout);
-        let shares_root = ours.root_commit.is_some() && ours.root_commit == theirs.root_commit;
+        let is_gone = || !is_present(checkout, self.home);
+        let has_root = || {
+            theirs.root_commit.is_some()
+                && (ours.root_commit == theirs.root_commit || self.has_root_of(checkout))
+        };
         match (&ours.origin, &theirs.origin) {
+            // The history of one that is gone may have been rewritten since it was examined.
             (Some(_), Some(_)) => {
-                self.shares_origin(checkout) && (has_its_place || self.shares_history(checkout))
+                self.shares_origin(checkout) && (is_gone() || self.shares_history(checkout))
             }
-            (None, None) => shares_root && !is_present(checkout, self.home),
+            (None, None) => is_gone() && has_root(),
             // One of them may be a copy of a starter, so only the place can speak for them.
-            (Some(_), None) | (None, Some(_)) => shares_root && has_its_place,
+            (Some(_), None) | (None, Some(_)) => self.site.is_place_of(checkout) && has_root(),
         }
     }
 
-    /// Whether it is a later clone that has been given an origin of its own. `all` are the known checkouts.
-    pub fn has_left(&self, checkout: &Checkout, all: &[Checkout]) -> bool {
-        let origin = &self.history.repository.origin;
-        if checkout.arrival == Arrival::Founded || *origin == checkout.repository.origin {
-            return false;
+    /// A later clone leaves when it is given an origin that no earlier checkout has.
+    fn membership(&self, row: &Checkout, known: &[Checkout]) -> Membership {
+        let has_new_origin = self.history.repository.origin != row.repository.origin;
+        match row.arrival {
+            Arrival::Founded => return Membership::Holds,
+            Arrival::JustJoined | Arrival::Joined if !has_new_origin => return Membership::Holds,
+            Arrival::JustJoined | Arrival::Joined | Arrival::Unconfirmed => {}
         }
-        let is_earlier =
-            |other: &&Checkout| other.project == checkout.project && other.number < checkout.number;
-        let mut earlier =
-            all.iter().filter(is_earlier).filter(|other| is_present(other, self.home)).peekable();
-        if earlier.peek().is_none() {
-            return false;
-        }
-        !earlier.any(|other| {
-            let Some(git_dir) = &other.git_dir else { return false };
-            match (origin, self.git.history(self.host, git_dir, &other.folder)) {
-                (Some(origin), Ok(theirs)) => theirs.remotes.contains(origin),
-                // Its `origin` has only been renamed.
-                (None, Ok(theirs)) => {
-                    theirs.remotes.iter().any(|remote| self.history.remotes.contains(remote))
+        let mut membership = Membership::Unconfirmed;
+        for earlier in known.iter().filter(|other| other.project == row.project && other.number < row.number)
+        {
+            if let Some(git_dir) = &earlier.git_dir
+                && is_present(earlier, self.home)
+                && let Ok(theirs) = self.git.history(self.host, git_dir, &earlier.folder)
+            {
+                if self.is_known_to(&theirs) {
+                    return Membership::Holds;
                 }
-                (_, Err(_)) => false,
+                membership = Membership::Ended;
             }
-        })
+        }
+        membership
+    }
+
+    fn is_known_to(&self, other: &History) -> bool {
+        match &self.history.repository.origin {
+            Some(origin) => other.remotes.contains(origin),
+            // Neither has ever had one, or ours has only been renamed.
+            None => {
+                other.repository.origin.is_none()
+                    || self.history.remotes.iter().any(|remote| other.remotes.contains(remote))
+            }
+        }
     }
 
     fn shares_origin(&self, checkout: &Checkout) -> bool {

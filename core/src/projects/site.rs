@@ -104,6 +104,14 @@ pub(super) fn disk_id(folder: &Path) -> Option<String> {
     }
 }
 
+/// The folder beside `folder` that has this id, as it has after a rename.
+pub(super) fn sibling_with_id(folder: &Path, id: &str) -> Option<PathBuf> {
+    let siblings = fs_err::read_dir(folder.parent()?).ok()?.flatten();
+    let mut folders =
+        siblings.filter(|entry| entry.file_type().is_ok_and(|kind| kind.is_dir())).map(|entry| entry.path());
+    folders.find(|sibling| disk_id(sibling).as_deref() == Some(id))
+}
+
 /// Where a `.git` file leads: that of a worktree, a submodule, or a checkout whose git folder lies apart.
 fn linked_git_dir(git_file: &Path) -> Option<PathBuf> {
     let link = files::read_text(git_file).ok()??;

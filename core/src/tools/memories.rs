@@ -1,16 +1,15 @@
 //! The tools that store, read and change single memories.
 
-use crate::callers;
 use schemars::JsonSchema;
 use serde::Deserialize;
-use serde_json::Value;
-use serde_json::json;
+use serde_json::{Value, json};
 use signet_harness::text;
 use signet_store::assertions::{Assertion, Claim};
 use signet_store::memory::{self, Author, DayBound, Filter, Memory, MemoryError, Placement, Tags, Update};
 use signet_store::{MemoryId, Page, View};
 
 use super::tool::{Answer, Arguments, Call, ToolError, as_json};
+use crate::callers;
 
 pub(super) const MOST_RESULTS: u32 = 100;
 pub(super) const LONGEST_EXCERPT: usize = 500;

@@ -1,11 +1,11 @@
 //! The `secret_` tools.
 
-use serde_json::json;
 use std::collections::BTreeMap;
 use std::time::Duration;
 
 use schemars::JsonSchema;
 use serde::Deserialize;
+use serde_json::json;
 use signet_store::secrets;
 
 use super::shell;

@@ -1,13 +1,12 @@
 //! What memories assert of named things. An assertion counts while the memory that made it is live.
 
-use crate::ids::ProjectId;
-use crate::project::Project;
 use rusqlite::{Connection, params};
 use serde::{Deserialize, Serialize};
 use signet_harness::text;
 
 use crate::error::StoreError;
-use crate::ids::{MemoryId, ShelfId};
+use crate::ids::{MemoryId, ProjectId, ShelfId};
+use crate::project::Project;
 use crate::secrets::Redactor;
 use crate::shelf::{self, Shelves};
 use crate::sql::{self, Json, fingerprint};

@@ -74,6 +74,19 @@ pub fn record(store: &Store, sighting: Sighting) -> Project {
     put_off(sighting)
 }
 
+/// The same for a sighting that was judged against the `known` checkouts. If another process has changed
+/// those since, nothing is saved.
+pub fn record_unless_outdated(store: &Store, sighting: Sighting, known: &[Checkout]) -> Option<Project> {
+    let Ok(Some(database)) = store.existing() else { return Some(put_off(sighting)) };
+    let saved = database.write(|db| {
+        if such_that(db, "TRUE", [])? == known { save(db, &sighting).map(Some) } else { Ok(None) }
+    });
+    match saved {
+        Ok(id) => Some(Project::new(id?, sighting.checkout.folder)),
+        Err(_) => Some(put_off(sighting)),
+    }
+}
+
 /// The sighting's project, which saves it when something is first stored there.
 pub fn put_off(sighting: Sighting) -> Project {
     let project = sighting.checkout.project();
@@ -120,39 +133,54 @@ pub(crate) fn identity(db: &Connection, layout: &Layout, project: &Project) -> R
 
 /// Gives the project that the folder is, which another process may have been first to say.
 pub(crate) fn save(db: &Connection, sighting: &Sighting) -> Result<ProjectId, StoreError> {
-    let Sighting { checkout, replaces } = sighting;
-    let Checkout { number, project, is_former, repository, disk_id, stamp, examined, arrival, .. } = checkout;
+    let checkout = &sighting.checkout;
+    let in_folder = such_that(db, "folder = ?", [checkout.folder.to_string_lossy()])?;
+    if let Some(saved) = in_folder.into_iter().find(|saved| is_saved_as(sighting, saved)) {
+        return Ok(saved.project);
+    }
+    for number in &sighting.replaces {
+        sql::run(db, "UPDATE checkouts SET is_former = 1 WHERE number = ?", [number])?;
+    }
+    if let Some(before) = such_that(db, "number = ?", [checkout.number])?.pop()
+        && (before.is_former || before.folder != checkout.folder)
+    {
+        note_move(db, before, checkout)?;
+    }
+    write(db, checkout)?;
+    Ok(checkout.project.clone())
+}
+
+fn is_saved_as(sighting: &Sighting, saved: &Checkout) -> bool {
+    let new = &sighting.checkout;
+    let is_other_row =
+        new.number.is_none() && !sighting.replaces.iter().any(|old| Some(*old) == saved.number);
+    // Each process chose an id of its own for a new project. A former row is only ever one project's.
+    let project = if new.is_former { new.project.clone() } else { saved.project.clone() };
+    is_other_row
+        && *saved == Checkout { number: saved.number, arrival: saved.arrival, project, ..new.clone() }
+}
+
+/// A checkout has turned up, in a new folder or after it was taken for gone.
+fn note_move(db: &Connection, before: Checkout, now: &Checkout) -> Result<(), StoreError> {
+    let sql = "UPDATE checkouts SET stamp = '' WHERE project = ? AND arrival = ?";
+    sql::run(db, sql, params![before.project, Named(Arrival::Unconfirmed)])?;
+
+    // The folder that it has left still names the project, in a command and in the settings.
+    let Checkout { project, folder, git_dir, .. } = before;
+    let has_left_a_folder = folder != now.folder && Some(&folder) != now.git_dir.as_ref();
+    let rows_there = such_that(db, "project = ? AND folder = ?", params![project, folder.to_string_lossy()])?;
+    if has_left_a_folder && rows_there.len() == 1 {
+        write(db, &Checkout { project, folder, git_dir, is_former: true, ..Checkout::default() })?;
+    }
+    Ok(())
+}
+
+fn write(db: &Connection, checkout: &Checkout) -> Result<(), StoreError> {
+    let Checkout { number, project, is_former, disk_id, stamp, examined, arrival, .. } = checkout;
+    let Repository { root_commit, origin } = &checkout.repository;
     let folder = checkout.folder.to_string_lossy();
     let git_dir = checkout.git_dir.as_ref().map(|git_dir| git_dir.to_string_lossy());
-    if number.is_none() {
-        let condition = "folder = ? AND is_former = ? AND git_dir IS ? AND disk_id IS ? AND stamp = ?
-                         AND root_commit IS ? AND origin IS ? AND (project = ? OR NOT is_former)";
-        let values = params![
-            folder,
-            is_former,
-            git_dir,
-            disk_id,
-            stamp,
-            repository.root_commit,
-            repository.origin,
-            project
-        ];
-        if let Some(saved) =
-            such_that(db, condition, values)?.into_iter().find(|saved| saved.number != *replaces)
-        {
-            return Ok(saved.project);
-        }
-    }
-    sql::run(db, "UPDATE checkouts SET is_former = 1 WHERE number = ?", [replaces])?;
-    // A folder that the project has left still names it, in a command and in the settings.
-    sql::run(
-        db,
-        "INSERT INTO checkouts (project, folder, git_dir, is_former, examined)
-         SELECT project, folder, git_dir, 1, 'fully' FROM checkouts AS old
-         WHERE number = ?1 AND folder != ?2 AND folder IS NOT ?3 AND NOT EXISTS
-         (SELECT 1 FROM checkouts WHERE project = old.project AND folder = old.folder AND number != ?1)",
-        params![number, folder, git_dir],
-    )?;
+    let (examined, arrival) = (Named(examined), Named(arrival));
     sql::run(
         db,
         "INSERT OR REPLACE INTO checkouts
@@ -164,15 +192,15 @@ pub(crate) fn save(db: &Connection, sighting: &Sighting) -> Result<ProjectId, St
             folder,
             git_dir,
             is_former,
-            repository.root_commit,
-            repository.origin,
+            root_commit,
+            origin,
             disk_id,
             stamp,
-            Named(examined),
-            Named(arrival)
+            examined,
+            arrival
         ],
     )?;
-    Ok(project.clone())
+    Ok(())
 }
 
 /// Gives a project that has no checkout one in its folder, which is examined when it is next used. A
@@ -182,7 +210,7 @@ pub(crate) fn restore(db: &Connection, project: &Project, repository: Repository
         let (project, folder, is_former) =
             (project.id.clone(), project.folder.clone(), repository.is_known());
         let checkout = Checkout { project, folder, is_former, repository, ..Checkout::default() };
-        save(db, &Sighting { checkout, replaces: None })?;
+        write(db, &checkout)?;
     }
     Ok(())
 }

@@ -13,7 +13,7 @@ pub enum StoreError {
     Vanished(PathBuf),
     #[error("the store is in use by another Signet")]
     InUse,
-    #[error("the store could not say which project this folder is")]
+    #[error("it is not known yet which project this folder is")]
     UnknownProject,
     #[error("the store cannot be used: {0}")]
     Sqlite(#[from] rusqlite::Error),

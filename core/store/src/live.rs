@@ -1,6 +1,5 @@
 //! What each recent session has been given, kept between one hook and the next.
 
-use crate::ids::ProjectId;
 use std::path::PathBuf;
 
 use rusqlite::{Connection, params};
@@ -10,6 +9,7 @@ use signet_harness::Role;
 
 use crate::caller::Caller;
 use crate::error::StoreError;
+use crate::ids::ProjectId;
 use crate::sql::{self, Json, StoredRole};
 use crate::store::Store;
 
@@ -30,7 +30,8 @@ pub fn origin(store: &Store, harness: &str, session: &str) -> Result<Option<Orig
 /// The project and the folder in which the caller's session was first seen.
 pub fn start(store: &Store, caller: &Caller) -> Result<Option<(ProjectId, PathBuf)>, StoreError> {
     let Some(database) = store.existing()? else { return Ok(None) };
-    let sql = "SELECT project, cwd FROM live_sessions WHERE harness = ? AND session = ? ORDER BY id LIMIT 1";
+    let sql = "SELECT project, cwd FROM live_sessions WHERE harness = ? AND session = ? AND role != 'guest'
+               ORDER BY id LIMIT 1";
     sql::row(&database.db, sql, params![caller.harness, caller.session], |row| {
         Ok((row.get(0)?, row.get::<_, String>(1)?.into()))
     })

@@ -135,14 +135,16 @@ pub enum Arrival {
     /// As a later clone. The user has yet to be told.
     JustJoined,
     Joined,
+    /// It could not be compared with the earlier checkouts, which were missing. It is, if one turns up.
+    Unconfirmed,
 }
 
 /// A checkout as it has just been found.
 #[derive(Debug, Clone, PartialEq)]
 pub struct Sighting {
     pub checkout: Checkout,
-    /// The checkout whose folder this one has taken.
-    pub replaces: Option<CheckoutNumber>,
+    /// The checkouts whose folder or whose place in the project this one has taken.
+    pub replaces: Vec<CheckoutNumber>,
 }
 
 /// How an export names a project, so that it is found under another home.

@@ -18,6 +18,8 @@ use crate::{assertions, checkouts, sessions, sql};
 
 /// So many memories are moved or erased in one transaction, so that hooks get their turn between.
 const BATCH: u32 = 500;
+/// Each session has a transaction of its own, but looking for files takes as long for many as for one.
+const SESSION_BATCH: usize = 100;
 
 #[derive(Debug, Clone, Copy, Default, PartialEq, Serialize)]
 pub struct Contents {
@@ -56,8 +58,9 @@ pub fn merge(store: &Store, from: &Project, into: &Project) -> Result<(), Memory
     while !database.write_durably(|db| hand_over_if_empty(db, &from.id, into))? {
         memory::writing(store, |writer| writer.move_all(&memory_ids(writer.db, &from.id)?, into))?;
         for id in sessions::transfer::ids_in(&database.db, &from.id)? {
-            let old = database.write(|db| sessions::transfer::move_to(store, db, &id, into))?;
-            sessions::remove_files(store, old.as_slice())?;
+            if let Some(old) = database.write(|db| sessions::transfer::move_to(store, db, &id, into))? {
+                sessions::remove_own_files(store, &old).map_err(StoreError::from)?;
+            }
         }
     }
     store.derived(
@@ -86,8 +89,11 @@ pub(crate) fn erase(store: &Store, project: &Project, folders: Folders) -> Resul
             }
             Ok(())
         })?;
-        for id in sessions::transfer::ids_in(&database.db, &project.id)? {
-            let gone = database.write(|db| sessions::erase_rows(db, &id))?;
+        for ids in sessions::transfer::ids_in(&database.db, &project.id)?.chunks(SESSION_BATCH) {
+            let mut gone = Vec::new();
+            for id in ids {
+                gone.extend(database.write(|db| sessions::erase_rows(db, id))?);
+            }
             sessions::remove_files(store, &gone)?;
             let removals: Vec<_> =
                 gone.iter().map(|session| Removal::Erased { id: session.id.to_string() }).collect();
@@ -139,6 +145,8 @@ fn drop_if_empty(db: &Connection, project: &ProjectId, folders: Folders) -> Resu
         // Sessions in the folders below have been told its memories too.
         "DELETE FROM frozen_briefings WHERE id IN (SELECT id FROM live_sessions WHERE project = ?1 OR EXISTS
          (SELECT 1 FROM checkouts WHERE checkouts.project = ?1 AND instr(cwd, folder) = 1))",
+        // Another project may get its id. A guest's row keeps a session's summaries out of the store.
+        "DELETE FROM live_sessions WHERE project = ? AND role != 'guest'",
         "DELETE FROM shelves WHERE project = ?",
     ] {
         sql::run(db, sql, [project])?;

@@ -3,15 +3,15 @@
 //! A row's number, its `doc`, has the shelf in its high bits. So a search reads only the ranges that it
 //! may see, and other projects cost it nothing.
 
-use crate::checkouts;
-use crate::project::Project;
 use std::ops::RangeInclusive;
 
 use rusqlite::{Connection, OptionalExtension};
 
 use super::error::StoreError;
 use crate::caller::{Caller, DEFAULT_AGENT};
+use crate::checkouts;
 use crate::ids::{DocId, ProjectId, ShelfId};
+use crate::project::Project;
 
 /// The part of the store that a reader sees.
 #[derive(Debug, Clone)]

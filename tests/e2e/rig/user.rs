@@ -1,12 +1,11 @@
 //! A user with every harness in one scratch home.
 
 use std::cell::Cell;
-use std::env;
 use std::io::Write;
 use std::ops::Deref;
 use std::path::{Path, PathBuf};
 use std::process::Command;
-use std::thread;
+use std::{env, thread};
 
 use signet_core::process::{self, Ending, Limits};
 

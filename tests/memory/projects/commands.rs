@@ -37,7 +37,7 @@ fn list_shows_folders_and_counts_and_doctor_notes_what_is_gone() {
     ");
     let report = portable(&sandbox, sandbox.run(&["doctor"]));
     let notes: Vec<_> = report.lines().filter(|line| line.contains("project")).collect();
-    assert_snapshot!(notes.join("\n"), @"note: store: the folder of the project `~/notes` is gone or holds something else, so no session sees its 1 memory and 0 sessions (signet project merge [ID 1]   FOLDER)");
+    assert_snapshot!(notes.join("\n"), @"note: store: the project `~/notes` has 1 memory and 0 sessions, but its folder is gone or has become another project (signet project merge [ID 1]   FOLDER)");
 }
 
 #[test]
@@ -144,4 +144,59 @@ fn edit_moves_a_memory_between_a_project_and_the_global_ones() {
     assert_eq!(places(), ["", "kestrel"]);
     assert_eq!(sandbox.recalled(&["kestrel", "--project", "~/b"]), ["kestrel"]);
     assert_eq!(sandbox.files_holding("- kestrel"), NOTHING);
+}
+
+#[test]
+fn a_folder_never_names_the_repository_around_it() {
+    let sandbox = Sandbox::new();
+    sandbox.sh("mkdir -p work/a work/docs");
+    sandbox.mark("work");
+    sandbox.mark("work/a");
+    sandbox.sh("repo work");
+    assert_snapshot!(sandbox.run(&["project", "forget", "~/work/docs", "--yes"]), @"
+    exit: 1
+    --- stderr
+    error: `~/work/docs` is only a part of the project `~/work`
+    hint: name the project by its own folder
+    ");
+    sandbox.ok(&["project", "forget", "~/work/a", "--yes"]);
+    assert_eq!(sandbox.seen_from("work/a"), "work");
+    sandbox.ok(&["project", "forget", "~/work", "--yes"]);
+    assert_snapshot!(sandbox.run(&["project", "forget", "~/work", "--yes"]), @"
+    exit: 1
+    --- stderr
+    error: nothing is stored for `~/work`
+    hint: `signet project list` shows the projects
+    ");
+}
+
+#[test]
+fn a_restore_undoes_a_merge_and_a_later_erasure_finds_every_file() {
+    let sandbox = Sandbox::new();
+    sandbox.sh("repo a; repo b");
+    for folder in ["a", "b"] {
+        sandbox.run_in(folder, &["remember", "same"]).success();
+    }
+    sandbox.speak_in("a", "confidential");
+    sandbox.ok(&["store", "backup", "~/backup.db"]);
+    sandbox.ok(&["project", "merge", "~/a", "~/b", "--yes"]);
+    sandbox.ok(&["store", "restore", "~/backup.db", "--yes"]);
+    assert_eq!([sandbox.seen_from("a"), sandbox.seen_from("b")], ["same", "same"]);
+    let report = sandbox.ok(&["project", "forget", "~/a", "--yes"]);
+    assert!(report.contains("copies of its text remain") && report.contains("replaced.db"), "{report}");
+    sandbox.sh("rm -r backup.db .agents/.signet/replaced");
+    assert_eq!(sandbox.files_holding("confidential"), NOTHING);
+}
+
+#[test]
+fn a_running_session_of_an_erased_project_goes_to_no_other() {
+    let sandbox = Sandbox::new();
+    sandbox.sh("repo a");
+    sandbox.hook("session-start", json!({"session_id": "running", "cwd": sandbox.path("a")}));
+    sandbox.mark("a");
+    sandbox.sh("mv a b; repo a another");
+    sandbox.ok(&["project", "forget", "~/b", "--yes"]);
+    sandbox.mark("a");
+    sandbox.speak_in("b", "running");
+    assert_eq!([sandbox.sessions_in("a"), sandbox.sessions_in("b")], ["", "running"]);
 }

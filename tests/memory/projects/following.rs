@@ -44,6 +44,9 @@ fn an_exclusion_holds_for_every_clone_and_worktree() {
         ("~/clients", "git clone -q clients/a b", "b"),
         ("~/clients", "git -C clients/a worktree add -q ../../b", "b"),
         ("~/clients", "clone clients/a c $SHOP; git -C c worktree add -q ../b", "b"),
+        ("~/clients", "git clone -q clients/a c; git clone -q c b", "b"),
+        ("~/clients", "clone clients/a b $SHOP; repo b/nested", "b/nested"),
+        ("~/clients", "repo clients/local; cp -r clients/local b", "b"),
         ("~/clients/a/private", "clone clients/a b $SHOP; mkdir b/private", "b/private"),
     ];
     for (excluded, script, folder) in cases {
@@ -121,12 +124,33 @@ fn format_1_keeps_clones_with_rows_apart_and_learns_what_they_are() {
     sandbox.sh("mkdir a b");
     sandbox.mark("a");
     sandbox.mark("b");
-    sandbox
-        .store()
-        .execute_batch("DROP VIEW placed_shelves; DROP TABLE checkouts; PRAGMA user_version = 1")
-        .unwrap();
+    sandbox.go_back_to_format_1();
     sandbox.sh("repo a; origin a $SHOP; clone a b $SHOP; clone a c $SHOP");
     assert_eq!(sandbox.seen_from("c"), "a");
     sandbox.sh("mv b moved");
     assert_eq!([sandbox.seen_from("a"), sandbox.seen_from("moved")], ["a", "b"]);
+}
+
+#[test]
+fn format_1_worktrees_that_were_a_project_apart_join_their_checkout() {
+    let sandbox = Sandbox::new();
+    sandbox.sh("mkdir -p a/.bare");
+    for folder in ["a", "a/.bare"] {
+        sandbox.mark(folder);
+        sandbox.speak_in(folder, folder);
+    }
+    sandbox.go_back_to_format_1();
+    sandbox.sh("repo up; git clone -q --bare up a/.bare; echo 'gitdir: ./.bare' > a/.git");
+    assert_eq!([sandbox.seen_from("a"), sandbox.sessions_in("a")], ["a a/.bare", "a a/.bare"]);
+    sandbox.sh("mv a b");
+    assert_eq!(sandbox.seen_from("b"), "a a/.bare");
+}
+
+#[test]
+fn an_export_straight_after_an_upgrade_names_the_repository() {
+    let sandbox = Sandbox::new();
+    sandbox.sh("repo a; origin a $SHOP");
+    sandbox.mark("a");
+    sandbox.go_back_to_format_1();
+    assert!(sandbox.ok(&["memory", "export"]).contains(r#""origin":"example.com/acme/shop""#));
 }

@@ -68,6 +68,8 @@ fn a_repository_that_grows_or_changes_stays_the_same() {
     check("repo a", rewrite, "a", Same);
     check(WITH_ORIGIN, &format!("{rewrite}; clone a b $SHOP --single-branch"), "b", Same);
     check(WITH_ORIGIN, "rm -rf a; repo a rewritten; origin a $SHOP", "a", Same);
+    check(WITH_ORIGIN, "rm -rf a; repo b rewritten; origin b $SHOP", "b", Same);
+    check("repo a", &format!("{rewrite}; cp -r a b; rm -rf a"), "b", Same);
 }
 
 #[test]
@@ -118,6 +120,9 @@ fn another_repository_at_a_used_path_is_new() {
     check("repo a", "rm -rf a; git init -q a", "a", Different);
     check("repo a", "mv a b; mkdir a", "a", Different);
     check("mkdir a", "mv a b; repo a", "a", Different);
+    check("mkdir a", "mv a b; mkdir a", "a", Different);
+    // As when a home is put back from a backup.
+    check("mkdir a", "rmdir a; mkdir a", "a", Same);
     check(WITH_ORIGIN, "mv a b; clone b a https://example.com/other/name", "a", Different);
 
     let sandbox = Sandbox::new();
@@ -281,4 +286,47 @@ fn nothing_is_written_into_a_repository() {
     sandbox.mark("a");
     sandbox.speak_in("a", "s");
     assert_eq!(crate::support::tree(&sandbox.path("a"), &[]), before);
+}
+
+#[test]
+fn a_renamed_original_keeps_its_project_whoever_is_used_first() {
+    let starter = "origin a https://example.com/client/shop; mv a renamed; clone up b $SHOP";
+    let later_clone = "mv a renamed; origin c https://example.com/other/name; mv c b";
+    for (script, seen_from_b) in [(starter, ""), (later_clone, ""), ("mv a renamed; clone up b $SHOP", "a")] {
+        let sandbox = Sandbox::new();
+        sandbox.sh("repo up; clone up a $SHOP; clone up c $SHOP");
+        sandbox.mark("a");
+        if script == later_clone {
+            assert_eq!(sandbox.seen_from("c"), "a");
+        }
+        sandbox.sh(script);
+        sandbox.seen_from("b");
+        assert_eq!([sandbox.seen_from("renamed"), sandbox.seen_from("b")], ["a", seen_from_b], "{script}");
+    }
+}
+
+#[test]
+fn a_hook_with_no_time_for_git_takes_no_repository_for_another() {
+    let sandbox = Sandbox::new();
+    sandbox.sh("repo a");
+    sandbox.mark("a");
+    sandbox.sh("mv a b; repo a another");
+    for (folder, is_told) in [("a", false), ("b", true)] {
+        let briefing = with_stand_in_for_git(&sandbox, "exec /bin/sleep 60", &START, folder);
+        assert_eq!(briefing.contains("\n- a "), is_told, "{folder}");
+    }
+    assert_eq!([sandbox.seen_from("a"), sandbox.seen_from("b")], ["", "a"]);
+}
+
+#[test]
+fn clones_that_are_met_at_once_are_one_project() {
+    let (sandbox, clones) = (&Sandbox::new(), ["a", "b", "c", "d"]);
+    sandbox.sh("repo up; for name in a b c d; do clone up $name $SHOP; done");
+    sandbox.ok(&["remember", "There is a store"]);
+    std::thread::scope(|scope| {
+        for clone in clones {
+            scope.spawn(move || sandbox.mark(clone));
+        }
+    });
+    assert_eq!(sandbox.seen_from("a"), "a b c d");
 }

@@ -57,6 +57,13 @@ impl Sandbox {
         contents.join(" ")
     }
 
+    /// Format 2 only added to format 1.
+    fn go_back_to_format_1(&self) {
+        self.store()
+            .execute_batch("DROP VIEW placed_shelves; DROP TABLE checkouts; PRAGMA user_version = 1")
+            .unwrap();
+    }
+
     /// Captures one turn, which says the session's name.
     fn speak_in(&self, folder: &str, session: &str) {
         let said = json!([{"by": "user", "text": session, "at": 1_798_880_000_000_i64}]);

@@ -50,9 +50,13 @@ fn fill_vectors(user: &User) -> Result<()> {
                 .extend([&[place.parse()?][..], &DIMENSIONS.to_le_bytes(), &7e-4_f32.to_le_bytes()].concat());
             records.extend((0..DIMENSIONS).map(|_| random.u8(..)));
         }
-        store.execute("INSERT INTO vectors VALUES (?, ?, ?)", (corpus, block, records))?;
+        store.execute(
+            "INSERT INTO vectors (corpus, block, records) VALUES (?, ?, ?)",
+            (corpus, block, records),
+        )?;
     }
-    store
-        .execute_batch("DELETE FROM unembedded; INSERT INTO vector_model VALUES ('intfloat/e5-small-v2')")?;
+    store.execute_batch(
+        "DELETE FROM unembedded; INSERT INTO vector_model (name) VALUES ('intfloat/e5-small-v2')",
+    )?;
     Ok(store.commit()?)
 }

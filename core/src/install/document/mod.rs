@@ -9,11 +9,12 @@ mod toml;
 
 use std::path::{Path, PathBuf};
 
+use serde_json::Value;
+use signet_harness::InstallError;
+
 use self::error::{SyntaxError, WrongShape};
 use self::json::Json;
 use self::toml::Toml;
-use serde_json::Value;
-use signet_harness::InstallError;
 
 /// A key is a path of names, with numbers for places in arrays.
 pub struct Document {

@@ -1,11 +1,9 @@
 //! The old graph, as assertions. It had no projects, so an entity goes where the memories that named it went.
 
-use signet_store::assertions::Claim;
-use signet_store::assertions::Placed;
 use std::collections::{BTreeSet, HashMap};
 
 use signet_harness::text;
-use signet_store::assertions::{self, Assertion, LONGEST_STATEMENT};
+use signet_store::assertions::{self, Assertion, Claim, LONGEST_STATEMENT, Placed};
 use signet_store::{MemoryId, Project};
 
 use super::context::{BATCH, Import};

@@ -14,16 +14,15 @@ mod transcripts;
 use std::cell::RefCell;
 use std::path::{Path, PathBuf};
 
+use context::Import;
+pub use context::{ImportError, Tally};
+use layout::OldLayout;
+use old_store::OldStore;
 use signet_harness::files;
 use signet_store::imported::{self, Ledger};
 use signet_store::{database, memory};
 
 use crate::signet::Signet;
-use context::Import;
-use layout::OldLayout;
-use old_store::OldStore;
-
-pub use context::{ImportError, Tally};
 
 #[derive(Debug, Default)]
 pub struct Imported {

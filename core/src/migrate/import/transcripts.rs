@@ -7,8 +7,7 @@ use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
 use signet_harness::files;
-use signet_store::sessions::Past;
-use signet_store::sessions::TurnKind;
+use signet_store::sessions::{Past, TurnKind};
 use signet_store::{Project, SessionId};
 
 use super::ImportError;

@@ -1,6 +1,5 @@
 //! An open store, and its transactions.
 
-use crate::layout::generated_part;
 use std::fs::File;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -11,7 +10,7 @@ use signet_harness::files;
 
 use super::{locks, schema};
 use crate::error::StoreError;
-use crate::layout::Layout;
+use crate::layout::{Layout, generated_part};
 
 /// A checkpoint costs more than a whole hook, and a long log slows every open.
 const CHECKPOINT_ABOVE_BYTES: u64 = 256 << 10;

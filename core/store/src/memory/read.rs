@@ -1,19 +1,18 @@
 //! Reading memories.
 
-use crate::checkouts;
-use crate::project::Project;
 use jiff::Timestamp;
 use rusqlite::{Connection, Row, params, params_from_iter};
 use serde::Serialize;
 
 use super::{Filter, Memory, MemoryError};
-use crate::assertions;
 use crate::database::Database;
 use crate::error::StoreError;
 use crate::ids::{DocId, MemoryId, SessionId};
+use crate::project::Project;
 use crate::shelf::{Shelves, View};
 use crate::sql::{self, Json, Page, Time};
 use crate::store::Store;
+use crate::{assertions, checkouts};
 
 /// `CROSS JOIN` makes SQLite start from the memories, and so from their indexes.
 pub(super) const SELECT: &str =

@@ -1,6 +1,5 @@
 //! A memory, and what makes one fit to store.
 
-use crate::project::Project;
 use jiff::Timestamp;
 use jiff::civil::Date;
 use jiff::tz::TimeZone;
@@ -11,6 +10,7 @@ use unicode_normalization::UnicodeNormalization;
 use crate::assertions::Assertion;
 use crate::caller::Caller;
 use crate::ids::{MemoryId, SessionId};
+use crate::project::Project;
 use crate::secrets::{MARK, Redactor};
 use crate::sql::fingerprint;
 
@@ -105,6 +105,16 @@ impl Memory {
             who: caller.harness.unwrap_or("user").into(),
             session: caller.session_id(),
             ..Self::default()
+        }
+    }
+
+    /// Takes on the pin and the tags of another memory that says the same.
+    pub(super) fn absorb(&mut self, other: &Self) {
+        self.pinned |= other.pinned;
+        for tag in other.tags.iter().flat_map(|tags| split_tags(tags)) {
+            if !self.tags.contains(&tag) {
+                self.tags.push(tag);
+            }
         }
     }
 

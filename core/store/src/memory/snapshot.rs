@@ -1,7 +1,6 @@
 //! A daily copy of the memories, which a repair draws on. Its first line is the time at which it was taken,
 //! and the others are those of an export.
 
-use crate::project::Repository;
 use std::io::{self, BufRead, BufReader, Write};
 
 use jiff::{SignedDuration, Timestamp};
@@ -10,6 +9,7 @@ use signet_harness::files;
 use super::{Memory, transfer};
 use crate::error::StoreError;
 use crate::layout::Layout;
+use crate::project::Repository;
 use crate::store::Store;
 
 const INTERVAL: SignedDuration = SignedDuration::from_hours(24);
@@ -42,6 +42,13 @@ pub(crate) fn read(layout: &Layout) -> io::Result<Vec<(Memory, Repository)>> {
         memories.push((memory, identity.repository));
     }
     Ok(memories)
+}
+
+/// The snapshot without its first line, if there is one.
+pub(crate) fn as_export(layout: &Layout) -> io::Result<Option<Vec<u8>>> {
+    let Some(mut bytes) = files::optional(fs_err::read(layout.snapshot_file()))? else { return Ok(None) };
+    let heading = memchr::memchr(b'\n', &bytes).map_or(0, |end| end + 1);
+    Ok(Some(bytes.split_off(heading)))
 }
 
 fn take(store: &Store) -> Result<(), StoreError> {

@@ -1,21 +1,20 @@
 //! Memories to and from JSON Lines.
 
-use indexmap::IndexSet;
 use std::collections::BTreeMap;
 use std::io::{self, Read, Write};
 use std::path::Path;
 
+use indexmap::IndexSet;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 use signet_harness::{hint, text};
 
 use super::{Memory, MemoryError, read, write};
-use crate::assertions;
-use crate::checkouts;
 use crate::error::StoreError;
 use crate::index::{self, Corpus};
 use crate::project::{Identity, Project};
 use crate::store::Store;
+use crate::{assertions, checkouts};
 
 const LARGEST_IMPORT: u64 = 1 << 30;
 /// What people write in a row. Other keys are ignored, so that other tools' exports can be read.

@@ -1,7 +1,5 @@
 //! One transaction's changes to memories, with the index and the graph kept in step.
 
-use super::record::split_tags;
-use crate::project::Project;
 use jiff::Timestamp;
 use rusqlite::{Connection, params};
 use signet_harness::{files, text};
@@ -10,6 +8,7 @@ use super::{Memory, MemoryError, Revision, read};
 use crate::error::StoreError;
 use crate::ids::{DocId, MemoryId, ShelfId};
 use crate::index::{self, Corpus, Document};
+use crate::project::Project;
 use crate::removals::Removal;
 use crate::secrets::Redactor;
 use crate::shelf::{self, View};
@@ -197,8 +196,8 @@ impl<'a> Writer<'a> {
         }
     }
 
-    /// Moves memories to `project` as they are. One whose text is there already is forgotten, and the one that
-    /// stays takes on its pin, its tags and what it asserted.
+    /// Moves memories to `project` as they are. One whose text is there already is folded into that memory, with
+    /// its pin, its tags, its history and what it asserted.
     pub fn move_all(&mut self, ids: &[MemoryId], project: &Project) -> Result<(), MemoryError> {
         let mut moving = Vec::new();
         for id in ids {
@@ -206,32 +205,21 @@ impl<'a> Writer<'a> {
             self.delete(doc, &memory)?;
             moving.push(Memory { project: Some(project.clone()), ..memory });
         }
-        for mut memory in moving {
+        for memory in moving {
             let doc = self.unused_doc(&memory)?;
-            if let Some(id) = self.duplicate(doc.shelf(), &memory)? {
-                assertions::insert(self.db, doc.shelf(), Some(&id), &memory.assertions)?;
-                self.absorb(read::find(self.db, &View::everything(), &id)?, &memory, Author::User, "merged")?;
-                memory.forgotten_at = Some(self.now);
-            }
-            self.save(doc, &memory)?;
+            let Some(id) = self.duplicate(doc.shelf(), &memory)? else {
+                self.save(doc, &memory)?;
+                continue;
+            };
+            let (doc, mut kept) = read::find(self.db, &View::everything(), &id)?;
+            self.delete(doc, &kept)?;
+            kept.absorb(&memory);
+            kept.assertions.extend(memory.assertions);
+            kept.history.extend(memory.history);
+            kept.history.sort_by_key(|revision| revision.until);
+            self.save(doc, &kept)?;
         }
         Ok(())
-    }
-
-    /// Gives a stored memory the pin and the tags of another that says the same.
-    pub(super) fn absorb(
-        &mut self,
-        found: (DocId, Memory),
-        other: &Memory,
-        author: Author,
-        reason: &str,
-    ) -> Result<Memory, MemoryError> {
-        let mut new_tags: Vec<_> = other.tags.iter().flat_map(|tags| split_tags(tags)).collect();
-        new_tags.retain(|tag| !found.1.tags.contains(tag));
-        self.revise(found, author, reason, |kept| {
-            kept.pinned |= other.pinned;
-            kept.tags.extend(new_tags);
-        })
     }
 
     /// Erases a memory's rows, and gives the memory. Frozen briefings may still hold it.

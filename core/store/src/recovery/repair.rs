@@ -1,7 +1,5 @@
 //! Building a sound store from a damaged one, and from the copies that lie around it.
 
-use crate::checkouts;
-use crate::project::{Project, Repository};
 use rusqlite::Connection;
 use serde::Serialize;
 
@@ -12,10 +10,11 @@ use crate::database::{locks, schema};
 use crate::error::StoreError;
 use crate::ids::ShelfId;
 use crate::memory::{self, Memory, MemoryError, Writer, snapshot};
+use crate::project::{Project, Repository};
 use crate::removals::Removals;
 use crate::secrets::Redactor;
 use crate::store::Store;
-use crate::{assertions, index, sessions, sql};
+use crate::{assertions, checkouts, index, sessions, sql};
 
 #[derive(Debug, Serialize)]
 pub struct Repaired {
@@ -131,7 +130,7 @@ fn draw_on_copies(store: &Store, writer: &mut Writer, salvaged: &Salvaged) -> Re
         copies.extend(snapshot::read(&store.layout)?.into_iter().map(|(memory, _)| memory));
     }
     if salvaged.is_damaged("memories") {
-        copies.extend(memory::file::listed(store).unwrap_or_default());
+        copies = memory::merge(copies, memory::file::listed(store).unwrap_or_default(), store.clock.now());
     }
     let mut added = 0;
     for memory in copies {

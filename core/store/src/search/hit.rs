@@ -1,6 +1,5 @@
 //! One result of a search.
 
-use crate::project::Project;
 use jiff::Timestamp;
 use serde::Serialize;
 use signet_harness::{Clock, text};
@@ -8,6 +7,7 @@ use signet_harness::{Clock, text};
 use crate::ids::SessionId;
 use crate::index::terms;
 use crate::memory::Memory;
+use crate::project::Project;
 use crate::sessions::{Session, Turn};
 
 /// Of a longer query only the start is used.

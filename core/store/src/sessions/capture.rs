@@ -3,7 +3,6 @@
 //! A harness may report a turn's last reply before it has written that to its file. Such an early reply is
 //! stored at once, as provisional, and gives way when the file has it.
 
-use crate::sql::fingerprint;
 use std::io;
 
 use signet_harness::{Entry, EntryKind, Relation, Speaker, Transcript};
@@ -19,6 +18,7 @@ use crate::error::StoreError;
 use crate::ids::SessionId;
 use crate::secrets::Redactor;
 use crate::sql;
+use crate::sql::fingerprint;
 use crate::store::Store;
 
 /// One session of a harness.

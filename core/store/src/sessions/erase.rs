@@ -40,7 +40,7 @@ pub(crate) fn forget(store: &Store, view: &View, id: &str) -> Result<Vec<Session
 /// After a restore or a repair, a session may be left in its files alone. Returns whether this one was.
 fn remove_files_of_lost(store: &Store, id: &SessionId) -> Result<bool, StoreError> {
     let Some(database) = store.existing()? else { return Ok(false) };
-    if read::by_id(&database.db, id)?.is_some() || !markdown::remove_anywhere(store, id)? {
+    if read::by_id(&database.db, id)?.is_some() || !markdown::remove_anywhere(store, &[id].into())? {
         return Ok(false);
     }
     database.write_durably(|db| erase_rows(db, id))?;
@@ -71,8 +71,9 @@ pub(crate) fn erase_rows(db: &Connection, id: &SessionId) -> Result<Vec<Session>
 }
 
 pub(crate) fn remove_files(store: &Store, sessions: &[Session]) -> Result<(), StoreError> {
-    for session in sessions {
-        store.derived(markdown::remove(store, session).map_err(Into::into))?;
+    if !sessions.is_empty() {
+        let ids = sessions.iter().map(|session| &session.id).collect();
+        store.derived(markdown::remove_anywhere(store, &ids).map_err(Into::into))?;
     }
     Ok(())
 }

@@ -1,7 +1,6 @@
 //! A session as a node among others. Each compacted stretch is a child, named `SESSION.TURN` after the
 //! turn that closes it.
 
-use crate::project::Project;
 use std::fmt;
 use std::str::FromStr;
 
@@ -14,6 +13,7 @@ use super::{Session, SessionError, Turn, TurnKind, read};
 use crate::error::StoreError;
 use crate::ids::MemoryId;
 use crate::memory;
+use crate::project::Project;
 use crate::shelf::View;
 use crate::store::Store;
 

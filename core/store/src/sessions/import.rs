@@ -1,6 +1,5 @@
 //! Taking in whole sessions from elsewhere.
 
-use crate::project::Project;
 use jiff::Timestamp;
 
 use super::log::{self, Log};
@@ -8,6 +7,7 @@ use super::read;
 use super::record::{Session, TurnKind};
 use crate::error::StoreError;
 use crate::ids::SessionId;
+use crate::project::Project;
 use crate::secrets::Redactor;
 use crate::store::Store;
 

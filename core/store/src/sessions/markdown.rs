@@ -1,6 +1,7 @@
 //! Each session's summary and transcript under `sessions/`, for agents and people to read directly.
 
 use std::cmp::Reverse;
+use std::collections::BTreeSet;
 use std::io::{self, BufWriter, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 
@@ -14,12 +15,14 @@ use crate::ids::SessionId;
 use crate::project::Project;
 use crate::store::Store;
 
-const SUMMARY: &str = ".summary.md";
-const TRANSCRIPT: &str = ".transcript.md";
+pub(super) const SUMMARY: &str = ".summary.md";
+pub(super) const TRANSCRIPT: &str = ".transcript.md";
 /// Of the summary file, which is rewritten after every turn.
 const MOST_STRETCHES: u32 = 10;
 const LONGEST_KEY: usize = 200;
 const TURNS_AT_A_TIME: u32 = 200;
+/// Of the time with which a file's name starts.
+const TIME_WIDTH: usize = "2027-01-02-0930".len();
 
 /// Two projects may have one name, so the short id follows it.
 pub(crate) fn folder(store: &Store, project: Option<&Project>) -> PathBuf {
@@ -35,12 +38,12 @@ fn name(session: &Session, ending: &str) -> String {
     format!("{}-{}{ending}", session.started.strftime("%Y-%m-%d-%H%M"), session.id)
 }
 
-fn path(store: &Store, session: &Session, ending: &str) -> PathBuf {
+pub(super) fn path(store: &Store, session: &Session, ending: &str) -> PathBuf {
     folder(store, session.project.as_ref()).join(name(session, ending))
 }
 
 /// Said text is quoted, so that none of it reads as a heading of ours, or drives the terminal that shows it.
-fn quoted(text: &str) -> String {
+pub(super) fn quoted(text: &str) -> String {
     text::inert(&injected::quote(text))
         .lines()
         .map(|line| if line.is_empty() { ">\n".into() } else { format!("> {line}\n") })
@@ -127,25 +130,34 @@ fn append_transcript(
     Ok(if progress.last_is_provisional { before_last } else { written })
 }
 
-/// Deletes a session's files, and any that a killed capture left half written beside them.
-pub(super) fn remove(store: &Store, session: &Session) -> io::Result<()> {
-    remove_in(&folder(store, session.project.as_ref()), &session.id).map(drop)
-}
-
-/// The same for a session that the store has lost, in whichever project. Returns whether it had files.
-pub(super) fn remove_anywhere(store: &Store, id: &SessionId) -> io::Result<bool> {
-    let mut had_files = false;
+/// Deletes these sessions' files, in whichever project and among the saved copies, and any that a killed capture
+/// left half written beside them. Returns whether there were any.
+pub(super) fn remove_anywhere(store: &Store, ids: &BTreeSet<&SessionId>) -> io::Result<bool> {
+    let mut folders = store.layout.saved_dirs();
     for folder in files::optional(fs_err::read_dir(store.layout.sessions_dir()))?.into_iter().flatten() {
-        had_files |= remove_in(&folder?.path(), id)?;
+        folders.push(folder?.path());
+    }
+    let mut had_files = false;
+    for folder in folders.iter().filter(|folder| folder.is_dir()) {
+        for entry in fs_err::read_dir(folder)? {
+            let path = entry?.path();
+            let id = id_in_name(&path, SUMMARY).or_else(|| id_in_name(&path, TRANSCRIPT));
+            if id.is_some_and(|id| ids.contains(&id)) {
+                fs_err::remove_file(path)?;
+                had_files = true;
+            }
+        }
+        files::remove_drafts(folder)?;
     }
     Ok(had_files)
 }
 
-fn remove_in(folder: &Path, id: &SessionId) -> io::Result<bool> {
-    let paths = [files_in(folder, id, SUMMARY)?, files_in(folder, id, TRANSCRIPT)?].concat();
-    paths.iter().try_for_each(fs_err::remove_file)?;
-    files::remove_drafts(folder)?;
-    Ok(!paths.is_empty())
+/// Deletes the two files that the session writes to.
+pub(crate) fn remove_own(store: &Store, session: &Session) -> io::Result<()> {
+    for ending in [SUMMARY, TRANSCRIPT] {
+        files::optional(fs_err::remove_file(path(store, session, ending)))?;
+    }
+    Ok(())
 }
 
 fn files_of(store: &Store, session: &Session, ending: &str) -> io::Result<Vec<PathBuf>> {
@@ -156,11 +168,16 @@ fn files_of(store: &Store, session: &Session, ending: &str) -> io::Result<Vec<Pa
 fn files_in(folder: &Path, id: &SessionId, ending: &str) -> io::Result<Vec<PathBuf>> {
     let entries = files::optional(fs_err::read_dir(folder))?;
     let name = format!("-{id}{ending}");
-    let time_width = "2027-01-02-0930".len();
     let entries = entries.into_iter().flatten().flatten();
     let is_ours =
-        |entry: &fs_err::DirEntry| entry.file_name().to_string_lossy().get(time_width..) == Some(&name);
+        |entry: &fs_err::DirEntry| entry.file_name().to_string_lossy().get(TIME_WIDTH..) == Some(&name);
     Ok(entries.filter(is_ours).map(|entry| entry.path()).collect())
+}
+
+/// The session that a file with this `ending` is named after.
+pub(super) fn id_in_name(path: &Path, ending: &str) -> Option<SessionId> {
+    let after_time = path.file_name()?.to_str()?.get(TIME_WIDTH..)?;
+    Some(after_time.strip_prefix('-')?.strip_suffix(ending)?.into())
 }
 
 /// The harness, and its id for the session, as the summary file has them.
@@ -177,6 +194,10 @@ pub(super) fn read_origin(store: &Store, session: &Session) -> io::Result<Option
 /// The turns in the transcript file, with their times to the minute.
 pub(super) fn read_turns(store: &Store, session: &Session) -> io::Result<Vec<Turn>> {
     let Some(path) = files_of(store, session, TRANSCRIPT)?.pop() else { return Ok(Vec::new()) };
+    turns_in(store, &path)
+}
+
+pub(super) fn turns_in(store: &Store, path: &Path) -> io::Result<Vec<Turn>> {
     let file = String::from_utf8_lossy(&fs_err::read(path)?).into_owned();
     let turn = |section: &str| {
         let (heading, body) = section.split_once("\n\n")?;

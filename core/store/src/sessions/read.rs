@@ -1,6 +1,5 @@
 //! Reading sessions and their turns.
 
-use crate::checkouts;
 use std::cmp::Reverse;
 use std::ops::RangeInclusive;
 
@@ -9,6 +8,7 @@ use rusqlite::{Connection, Row, params};
 
 use super::record::DIGEST_WIDTH;
 use super::{Session, SessionError, Turn, TurnKind};
+use crate::checkouts;
 use crate::database::Database;
 use crate::error::StoreError;
 use crate::ids::{DocId, SessionId};

@@ -1,6 +1,5 @@
 //! Making sessions whole again in a salvaged store, from their turns and their Markdown files.
 
-use crate::project::Project;
 use std::collections::{BTreeMap, BTreeSet};
 
 use jiff::Timestamp;
@@ -14,6 +13,7 @@ use super::{Session, TurnKind, markdown, read};
 use crate::error::StoreError;
 use crate::ids::{DocId, SessionId};
 use crate::index::{self, Corpus};
+use crate::project::Project;
 use crate::secrets::Redactor;
 use crate::sql::{self, Time};
 use crate::store::Store;

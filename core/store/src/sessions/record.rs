@@ -1,12 +1,12 @@
 //! A session, and a turn of one.
 
-use crate::project::Project;
 use jiff::Timestamp;
 use rusqlite::types::{Assign, FromSql, FromSqlError, FromSqlResult, ToSql, ValueRef};
 use serde::Serialize;
 use signet_harness::text;
 
 use crate::ids::{DocId, SessionId};
+use crate::project::Project;
 
 /// In characters.
 pub(super) const DIGEST_WIDTH: usize = 600;

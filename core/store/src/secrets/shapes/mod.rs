@@ -18,12 +18,12 @@ mod tokens;
 use std::ops::Range;
 use std::sync::{LazyLock, OnceLock};
 
-use regex::bytes::{Regex, RegexBuilder};
-
-use super::mark::blanked;
 use clues::Clues;
 use form::Form;
+use regex::bytes::{Regex, RegexBuilder};
 use tokens::{TOKENS, Token};
+
+use super::mark::blanked;
 
 /// A mark can change how the text around it reads, so a changed text is searched again. The limit keeps
 /// that linear.

@@ -16,7 +16,7 @@ pub(in crate::sessions) struct Screen<'a> {
     layout: &'a Layout,
     harness: &'a str,
     key: &'a str,
-    notes: Notes,
+    notes: Notes<'a>,
 }
 
 /// An entry, without its text.
@@ -24,6 +24,27 @@ struct Outline {
     fingerprint: i64,
     /// For a user's turn.
     prompt_hash: Option<u32>,
+}
+
+/// What a session takes over from those that it came from.
+#[derive(Default)]
+struct Inherited {
+    /// It is the subagent of a turn that is off the record.
+    is_off_record: bool,
+    has_gap: bool,
+    off_record_prompts: Vec<u32>,
+}
+
+impl Inherited {
+    fn add(&mut self, parent: &Notes, relation: Relation, transcript: &Transcript, captured: &Cursor) {
+        self.is_off_record |= relation == Relation::Subagent && parent.consent_now() != Consent::Given;
+        self.has_gap |= parent.has_gap();
+        // A file may open with copies of its parent's entries under new keys, which only their words give away.
+        let may_have_copies = captured.is_at_start() && matches!(transcript, Transcript::File { .. });
+        let prompts = if may_have_copies { parent.prompts() } else { parent.pending() };
+        self.off_record_prompts
+            .extend(prompts.iter().filter(|prompt| prompt.is_off()).map(|prompt| prompt.hash));
+    }
 }
 
 impl<'a> Screen<'a> {
@@ -39,7 +60,7 @@ impl<'a> Screen<'a> {
         transcript: &Transcript,
         parse: &dyn Fn(&str) -> Vec<Entry>,
         captured: &Cursor,
-        mut consent: Consent,
+        consent: Consent,
     ) -> io::Result<()> {
         // At its start, a session may name a parent that has notes of its own.
         let may_inherit = captured.is_at_start() && self.layout.off_record_dir().exists();
@@ -47,32 +68,32 @@ impl<'a> Screen<'a> {
             return Ok(());
         }
         let (mut outlines, mut parents) = (Vec::new(), BTreeSet::new());
-        let read =
-            each_entry(
-                transcript,
-                parse,
-                captured.or_later(&self.notes.sorted().read),
-                |entry| match &entry.kind {
-                    EntryKind::Parent { session, relation } => {
-                        parents.insert((session.clone(), *relation));
-                    }
-                    _ => outlines.push(self.outline(entry)),
-                },
-            )?;
+        let visit = |entry: &Entry| match &entry.kind {
+            EntryKind::Parent { session, relation } => drop(parents.insert((session.clone(), *relation))),
+            _ => outlines.push(self.outline(entry)),
+        };
+        let read = each_entry(transcript, parse, captured.or_later(&self.notes.sorted().read), visit)?;
 
-        let mut parents_prompts = Vec::new();
+        let mut inherited = Inherited::default();
         for (parent, relation) in parents {
             let parent = Notes::read(self.layout, &SessionId::of(self.harness, &parent))?;
-            if relation == Relation::Subagent && parent.is_off_now() {
-                consent = Consent::Refused;
-            }
-            if parent.has_gap() {
-                self.notes.note_gap()?;
-            }
-            parents_prompts
-                .extend(parent.pending().iter().filter(|prompt| prompt.is_off()).map(|prompt| prompt.hash));
+            inherited.add(&parent, relation, transcript, captured);
         }
+        if inherited.has_gap {
+            self.notes.note_gap()?;
+        }
+        let consent = if inherited.is_off_record { Consent::Refused } else { consent };
+        self.mark(&outlines, &inherited.off_record_prompts, &consent, read)
+    }
 
+    /// Notes which of the entries, which end at `read`, are never to be captured.
+    fn mark(
+        &mut self,
+        outlines: &[Outline],
+        parents_prompts: &[u32],
+        consent: &Consent,
+        read: Cursor,
+    ) -> io::Result<()> {
         // What stands before an entry that was skipped has been sorted with it.
         let known = skipped::among(self.layout, &outlines.iter().map(|entry| entry.fingerprint).collect())?;
         let last_known = outlines.iter().rposition(|entry| known.contains(&entry.fingerprint));
@@ -81,7 +102,8 @@ impl<'a> Screen<'a> {
         let before = self.notes.sorted();
         let hashes: Vec<_> = outlines.iter().map(|entry| entry.prompt_hash).collect();
         let starts_off = before.ends_off || last_known.is_some();
-        let verdict = sort::sort(&hashes, self.notes.pending(), starts_off, &consent);
+        let missed = before.missed.saturating_sub(before.prompts);
+        let verdict = sort::sort(&hashes, self.notes.pending(), missed, starts_off, consent);
         let (mut off_record, mut in_parents_exchange) = (Vec::new(), false);
         for (entry, is_off) in outlines.iter().zip(verdict.is_off) {
             if let Some(hash) = entry.prompt_hash {
@@ -92,7 +114,12 @@ impl<'a> Screen<'a> {
             }
         }
 
-        let sorted = Sorted { prompts: before.prompts + verdict.prompts, ends_off: verdict.ends_off, read };
+        let sorted = Sorted {
+            prompts: before.prompts + verdict.prompts,
+            missed: before.prompts + verdict.missed,
+            ends_off: verdict.ends_off,
+            read,
+        };
         let is_news = sorted != *before && (sorted.ends_off || !self.notes.is_settled());
         if !off_record.is_empty() {
             self.notes.note_gap()?;
