@@ -7,6 +7,7 @@
 pub mod agents;
 pub mod briefing;
 pub mod callers;
+pub mod capture;
 pub mod config;
 pub mod doctor;
 mod harnesses;

@@ -47,12 +47,14 @@ tests! {
         briefing::the_command_hook_stands_in_for_the_module,
         install::a_linked_skills_folder_is_left_alone,
         memory::a_fork_is_briefed_once_and_repeats_no_turn,
+        memory::an_unfinished_turn_is_in_the_next_briefing,
         memory::twenty_sessions_add_only_what_was_said,
     ]
     codex: Codex [
         briefing::a_subagent_has_one_briefing,
         briefing::a_subagent_with_no_history_is_briefed_as_a_worker,
         memory::a_sandboxed_command_in_a_subfolder_hides_no_memory,
+        memory::an_unfinished_turn_is_in_the_next_briefing,
         memory::a_fork_is_briefed_once_and_repeats_no_turn,
     ]
     oh_my_pi: OhMyPi [briefing::a_subagent_has_one_briefing]

@@ -1,5 +1,6 @@
 //! Memories, sessions, the graph, secrets and the tools over them.
 
+mod catch_up;
 mod clock;
 mod erasure;
 mod last_copies;

@@ -1,7 +1,7 @@
 //! `signet project`.
 
-use signet_core::Signet;
 use signet_core::projects::{Folder, Overview};
+use signet_core::{Signet, capture};
 use signet_harness::text::counted;
 use signet_store::checkouts;
 use signet_store::erasure::forget_project;
@@ -82,6 +82,8 @@ impl Args {
                 output::line(format_args!("Merged {from_name}, with {moved}, into {into_name}."))
             }
             Command::Forget { project, yes } => {
+                // A turn that had yet to be taken in would outlast the erasure.
+                capture::catch_up_everywhere(signet)?;
                 let overview = finder.named(&project)?;
                 let name = name(signet, &overview);
                 if checkouts::of_project(&signet.store, &overview.project.id)?.is_empty() {

@@ -2,8 +2,8 @@
 
 use std::path::PathBuf;
 
-use signet_core::Signet;
 use signet_core::briefing::{self, Briefing, Row};
+use signet_core::{Signet, capture};
 use signet_harness::Role;
 
 use crate::audience::Audience;
@@ -44,7 +44,9 @@ impl Args {
             });
             return Ok(());
         }
-        let briefing = briefing::inspect(signet, &self.audience.caller(signet)?);
+        let caller = self.audience.caller(signet)?;
+        capture::catch_up(signet, &caller);
+        let briefing = briefing::inspect(signet, &caller);
         if self.explain {
             explain(&briefing)?;
         }

@@ -2,8 +2,8 @@
 
 use std::path::PathBuf;
 
-use signet_core::Signet;
 use signet_core::recall::{ModelCache, Recall};
+use signet_core::{Signet, capture};
 use signet_harness::Role;
 use signet_store::memory::{DayBound, Filter};
 use signet_store::search::Query;
@@ -38,6 +38,7 @@ pub struct Args {
 
 impl Args {
     pub fn run(self, signet: &Signet) -> Outcome {
+        capture::catch_up(signet, &self.reach.caller(signet)?);
         let query = Query {
             text: &self.query.join(" "),
             view: self.reach.view(signet)?,

@@ -1,7 +1,7 @@
 //! `signet session`.
 
 use serde::Serialize;
-use signet_core::Signet;
+use signet_core::{Signet, capture};
 use signet_harness::text;
 use signet_store::erasure::forget_session;
 use signet_store::sessions::{self, Expansion, Session, Turn};
@@ -51,6 +51,7 @@ enum Command {
 
 impl Args {
     pub fn run(self, signet: &Signet) -> Outcome {
+        capture::catch_up(signet, &self.reach.caller(signet)?);
         let view = &self.reach.view(signet)?;
         match self.command {
             Command::List { limit, offset } => {

@@ -84,7 +84,8 @@ export default function signet(pi) {
   on("before_agent_start", async ({ prompt, systemPrompt }, context) => {
     const session = sessionOf(context);
     briefing = await hook("session-start", session);
-    const content = await hook("user-prompt-submit", { ...session, prompt });
+    const transcript_path = context.sessionManager.getSessionFile();
+    const content = await hook("user-prompt-submit", { ...session, prompt, transcript_path });
     return {
       systemPrompt: briefing ? [...systemPrompt, briefing] : undefined,
       message: content ? { customType: "signet", content, display: false } : undefined,

@@ -55,6 +55,8 @@ pub struct SessionInfo {
     /// For a subagent, the id of the session that started it.
     pub started_by: Option<String>,
     pub cwd: Option<PathBuf>,
+    /// The file in which the harness keeps the conversation.
+    pub transcript: Option<PathBuf>,
     /// `cwd` is the harness's own folder rather than the user's project, so memories are global.
     pub in_own_workspace: bool,
     pub model: Option<String>,

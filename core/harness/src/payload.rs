@@ -39,6 +39,7 @@ impl Payload {
         SessionInfo {
             id: self.session_id.clone().filter(|id| !id.is_empty()),
             cwd: self.cwd.clone().filter(|cwd| !cwd.as_os_str().is_empty()),
+            transcript: self.transcript_path.clone(),
             model: self.model.clone(),
             ..SessionInfo::default()
         }

@@ -8,6 +8,7 @@ use signet_store::{Caller, MemoryId, live};
 use super::instructions;
 use super::state::State;
 use crate::briefing::{self, Options};
+use crate::capture;
 use crate::prompt::Part;
 use crate::signet::Signet;
 
@@ -35,6 +36,7 @@ pub(super) fn deliver(
     let frozen =
         if rebuild { None } else { live::frozen_briefing(&signet.store, caller).ok().flatten().filter(fits) };
     let briefing = frozen.unwrap_or_else(|| {
+        capture::catch_up(signet, caller);
         let (text, memories) = build(signet, caller, already_read, room, faults);
         let frozen = live::freeze_briefing(&signet.store, caller, &text, |state: &mut State| {
             if rebuild {

@@ -3,7 +3,6 @@
 
 mod beside_prompt;
 mod brief;
-mod capture;
 mod instructions;
 pub mod journal;
 mod recall;
@@ -11,7 +10,6 @@ mod state;
 
 use std::path::PathBuf;
 
-use capture::{Capture, Fate};
 pub use instructions::{Arrival, arrival};
 use serde_json::{Value, json};
 use signet_harness::{
@@ -21,6 +19,7 @@ use signet_store::{Caller, SessionId, StoreError, live, runs};
 use state::State;
 
 use crate::callers;
+use crate::capture::{self, Capture, Fate};
 use crate::recall::Recall;
 use crate::signet::Signet;
 use crate::tools::{self, Offer, Tool};
@@ -135,8 +134,8 @@ fn record(
                 capture.note_guest()?;
             }
         }
-        Action::Prompt { text, .. } => capture.note_prompt(text)?,
-        Action::Capture(transcript) => return capture.take(connector, transcript.clone()),
+        Action::Prompt { text, .. } => capture.note_prompt(text, session)?,
+        Action::Capture(transcript) => return capture.end_turn(connector, transcript.clone()),
         Action::Compacted { summary } => {
             if let Some(summary) = given_summary.or(summary.clone()) {
                 let entry =

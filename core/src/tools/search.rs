@@ -10,6 +10,7 @@ use signet_store::{Caller, View, graph};
 
 use super::memories::{LONGEST_EXCERPT, MOST_RESULTS};
 use super::tool::{Answer, Arguments, Call};
+use crate::capture;
 use crate::recall::Recall;
 
 #[derive(Deserialize, JsonSchema)]
@@ -43,6 +44,7 @@ impl Arguments for Search {
     fn run(self, call: &Call) -> Answer {
         let Call { signet, caller, models, .. } = *call;
         let (store, clock) = (&signet.store, &signet.host.clock);
+        capture::catch_up(signet, caller);
         let view = match &self.project {
             Some(folder) if !self.all_projects => {
                 let Caller { project, projects_above, .. } =

@@ -38,6 +38,19 @@ impl Store {
         self.timeout.set(timeout);
     }
 
+    /// Runs `work` with at most this wait for a lock, for what is not worth keeping anyone waiting.
+    pub fn without_waiting_over<T>(
+        &self,
+        wait: Duration,
+        work: impl FnOnce() -> Result<T, StoreError>,
+    ) -> Result<T, StoreError> {
+        let (database, usual) = (self.open()?, self.timeout());
+        database.db.busy_timeout(wait.min(usual))?;
+        let result = work();
+        database.db.busy_timeout(usual)?;
+        result
+    }
+
     /// Whether anything has been stored yet. Fails if what is there cannot be opened.
     pub fn exists(&self) -> Result<bool, StoreError> {
         Ok(self.existing()?.is_some())

@@ -1,5 +1,7 @@
 //! What is stored or said in one harness is found from the next.
 
+use std::process::Stdio;
+
 use serde_json::{Value, json};
 
 use crate::rig::{Harness, Step, User};
@@ -150,4 +152,25 @@ pub fn a_sandboxed_command_in_a_subfolder_hides_no_memory(harness: Harness) {
     let results: Vec<_> = user.model.requests()[1..].iter().map(|request| request.tool_result()).collect();
     assert!(results[0].contains(".git") && results[0].contains("session_id"), "{}", results[0]);
     assert!(results[1].contains(STORED), "{}", results[1]);
+}
+
+/// The model never answers the first harness, so that fires no hook, as after a usage limit.
+pub fn an_unfinished_turn_is_in_the_next_briefing(harness: Harness) {
+    const SAID: &str = "Let us call the release Pomegranate.";
+    let (user, next) = (User::new(), harness.next());
+    user.install();
+    user.model.script([]);
+    user.model.hold_until(|request| request.has("carry-on"));
+    let mut command = user.command(&[harness.turn("", false), vec![SAID]].concat());
+    command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null());
+    let mut first = command.spawn().unwrap();
+    user.model.wait_for(|request| request.has(SAID));
+    crate::rig::eventually("the harness has written the prompt down", || {
+        [".claude/projects", ".codex/sessions"].iter().any(|folder| user.files_under(folder).contains(SAID))
+    });
+
+    let requests = user.turn(next, "carry-on", false);
+    first.wait().unwrap();
+    let briefed = requests.iter().find(|request| request.has("carry-on")).unwrap();
+    assert!(briefed.has(&format!("Asked: {SAID}")), "the briefing lacks the unfinished turn");
 }

@@ -9,6 +9,7 @@ mod import;
 mod log;
 mod markdown;
 pub(crate) mod off_record;
+pub mod open_turns;
 mod progress;
 mod read;
 pub(crate) mod rebuild;

@@ -26,6 +26,11 @@ impl Cursor {
         self.offset == 0
     }
 
+    /// How much of a file of this length lies after it. One that has shrunk is read from its start.
+    pub fn unread_of(&self, length: u64) -> u64 {
+        length.checked_sub(self.offset).unwrap_or(length)
+    }
+
     pub fn or_later<'a>(&'a self, other: &'a Self) -> &'a Self {
         if other.offset > self.offset { other } else { self }
     }

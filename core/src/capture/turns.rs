@@ -3,7 +3,8 @@
 use std::path::Path;
 use std::time::Duration;
 
-use signet_harness::{Connector, Role, Transcript};
+use signet_harness::{Connector, Role, SessionInfo, Transcript};
+use signet_store::sessions::open_turns::{self, OpenTurn};
 use signet_store::sessions::{self, Consent, Expiry, Notes};
 use signet_store::{Caller, Project, SessionId, StoreError, live};
 
@@ -15,7 +16,7 @@ const TIME_FOR_EXPIRY: Duration = Duration::from_millis(200);
 
 /// What became of the turns that were handed over.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(super) enum Fate {
+pub(crate) enum Fate {
     /// They were stored, or skipped for good.
     Settled,
     /// The settings cannot be read.
@@ -23,10 +24,12 @@ pub(super) enum Fate {
 }
 
 /// One session's capture.
-pub(super) struct Capture<'a> {
+pub(crate) struct Capture<'a> {
     signet: &'a Signet,
     /// As it was when the session started.
     caller: Caller,
+    /// Where it is now.
+    cwd: &'a Path,
     /// The harness's id for the session.
     key: &'a str,
     id: SessionId,
@@ -49,12 +52,53 @@ impl<'a> Capture<'a> {
                 consent => consent,
             },
         };
-        Some(Self { signet, caller: at_start, key, id: SessionId::of(harness, key), consent })
+        Some(Self {
+            signet,
+            caller: at_start,
+            cwd: &caller.cwd,
+            key,
+            id: SessionId::of(harness, key),
+            consent,
+        })
     }
 
     /// Noted before the turn, since one that fails fires no later hook.
-    pub fn note_prompt(&self, text: &str) -> Result<(), StoreError> {
-        Ok(self.notes()?.note_prompt(text, self.signet.host.clock.now(), self.consent.clone())?)
+    pub fn note_prompt(&self, text: &str, session: &SessionInfo) -> Result<(), StoreError> {
+        let Signet { store, host, .. } = self.signet;
+        if self.is_refused() {
+            open_turns::close(&store.layout, &self.id)?;
+        }
+        self.notes()?.note_prompt(text, host.clock.now(), self.consent.clone())?;
+        // A worker's transcript needs its parent, which only its own hooks know.
+        if let (Some(harness), Some(transcript)) = (self.caller.harness, &session.transcript)
+            && !self.is_refused()
+            && self.caller.role == Role::Lead
+        {
+            let turn = OpenTurn {
+                harness: harness.into(),
+                key: self.key.into(),
+                transcript: host.resolve(transcript, &host.cwd),
+                cwd: self.cwd.into(),
+                project: self.caller.project.id.clone(),
+                agent: self.caller.agent.clone(),
+                since: host.clock.now(),
+            };
+            open_turns::open(&store.layout, &turn)?;
+        }
+        Ok(())
+    }
+
+    pub fn is_refused(&self) -> bool {
+        self.consent == Consent::Refused
+    }
+
+    /// Takes the transcript at the end of a turn. If that fails, the turn stays open, to be caught up with.
+    pub fn end_turn(&self, connector: &dyn Connector, transcript: Transcript) -> Result<Fate, StoreError> {
+        let fate = self.take(connector, transcript)?;
+        if fate == Fate::Settled {
+            open_turns::close(&self.signet.store.layout, &self.id)?;
+        }
+        Ok(fate)
     }
 
     /// Noted at the start, since a subagent may end when its parent is back on the record.
@@ -109,7 +153,7 @@ impl<'a> Capture<'a> {
 }
 
 /// Applies the settings to the turns that wait for them, in whichever session.
-pub(super) fn decide_waiting(signet: &Signet) -> Result<(), StoreError> {
+pub(crate) fn decide_waiting(signet: &Signet) -> Result<(), StoreError> {
     Ok(Notes::decide_all(&signet.store.layout, |folder| {
         consent_in(signet, folder, &signet.projects().project_in(folder))
     })?)

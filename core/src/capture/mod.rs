@@ -1,0 +1,7 @@
+//! Getting conversations into the store: at a turn's end, and afterwards where no hook came.
+
+mod catch_up;
+mod turns;
+
+pub use catch_up::{catch_up, catch_up_everywhere};
+pub(crate) use turns::{Capture, Fate, decide_waiting};
