@@ -17,7 +17,7 @@ use crate::store::Store;
 use crate::{assertions, checkouts, sessions, sql};
 
 /// So many memories are moved or erased in one transaction, so that hooks get their turn between.
-const BATCH: u32 = 500;
+const BATCH: u32 = 200;
 /// Each session has a transaction of its own, but looking for files takes as long for many as for one.
 const SESSION_BATCH: usize = 100;
 

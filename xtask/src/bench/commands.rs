@@ -41,6 +41,7 @@ pub fn reading(cases: &Cases, user: &User) -> Result<()> {
 pub fn writing(cases: &Cases, user: &User) -> Result<()> {
     let mut corpus = Corpus::new(4);
     cases.time("session list", |_| user.run(&["session", "list"], ""))?;
+    cases.time("project list", |_| user.run(&["project", "list"], ""))?;
     cases.time("run --print", |_| user.run(&["run", "codex", "Go on", "--print"], ""))?;
     cases.time("remember", |_| user.run(&["remember", &corpus.note()], ""))?;
     cases.time("remember --global", |_| user.run(&["remember", "--global", &corpus.note()], ""))?;
