@@ -109,3 +109,17 @@ fn saving_a_persona_keeps_the_rest_of_the_file_however_it_is_laid_out() {
     ];
     insta::assert_snapshot!(layouts.map(saved).join("\n"));
 }
+
+#[test]
+fn saving_linked_instructions_keeps_the_link_and_the_files_line_ends() {
+    let sandbox = Sandbox::new();
+    let own_file = sandbox.write(".claude/CLAUDE.md", "\u{feff}Use tabs.\r\n");
+    sandbox.ok(&["install", "codex", "--yes", "--offline"]);
+    let dashboard = Dashboard::start(&sandbox);
+    let (_, loaded) = dashboard.call("GET /api/source?source=AGENTS.md", json!({}));
+    assert_eq!(loaded["text"], "Use tabs.\n");
+    let edit = json!({"source": "AGENTS.md", "text": "Use spaces.\n", "version": loaded["version"]});
+    assert_eq!(dashboard.call("POST /api/source", edit).0, 200);
+    assert_eq!(fs_err::read_link(sandbox.path(".agents/AGENTS.md")).unwrap(), own_file);
+    assert_eq!(sandbox.read(".claude/CLAUDE.md"), "\u{feff}Use spaces.\r\n");
+}

@@ -3,6 +3,7 @@
 mod documented;
 mod health;
 mod leftovers;
+mod own_instructions;
 mod payloads;
 mod places;
 mod transcripts;

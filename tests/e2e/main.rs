@@ -34,6 +34,7 @@ tests! {
     [
         agents::run_and_dispatch_reach_the_harness,
         briefing::a_session_is_briefed_once_throughout,
+        install::the_users_own_instructions_arrive_once,
         install::relocated_folders_are_followed,
         install::the_plugin_comes_and_goes_without_harm,
         memory::memories_and_sessions_reach_the_next_harness,
@@ -58,6 +59,7 @@ tests! {
     oh_my_pi: OhMyPi [briefing::a_subagent_has_one_briefing]
     openclaw: OpenClaw [
         gateway::a_gateway_tells_its_owner_from_guests,
+        install::a_shared_workspace_gets_linked_instructions_once,
         install::a_shared_workspace_keeps_its_identity_without_the_executable,
     ]
     opencode: OpenCode [

@@ -1,7 +1,8 @@
 //! `signet install` and `signet uninstall`.
 
 use signet_core::install::{self, Grants, Plan};
-use signet_core::workspace::Workspace;
+use signet_core::onboarding::{Answers, OwnInstructions};
+use signet_core::workspace::{IdentityFile, Workspace};
 use signet_core::{Signet, migrate, onboarding};
 use signet_harness::{Connector, Grant};
 
@@ -17,7 +18,7 @@ use crate::{connectors, embedding, output};
 pub struct Install {
     #[command(flatten)]
     selection: Selection,
-    /// Grant what a harness wants your consent for
+    /// Answer yes to each question
     #[arg(long, short)]
     yes: bool,
     /// Do not download the embedding model
@@ -82,9 +83,18 @@ impl Install {
         let connectors = self.selection.connectors(signet, install::found(&signet.host, signet.harnesses))?;
 
         let (Signet { host, workspace, .. }, dry_run) = (signet, self.selection.dry_run);
-        let mut proposal = onboarding::plan_install(host, workspace, &connectors, Grants::Withheld)?;
+        let plan =
+            |answers| onboarding::plan_install(host, workspace, signet.harnesses, &connectors, answers);
+        let mut answers = Answers::NONE;
+        let (mut proposal, own_instructions) = plan(answers)?;
         if !proposal.withheld.is_empty() && self.consents(&proposal.withheld)? {
-            proposal = onboarding::plan_install(host, workspace, &connectors, Grants::Given)?;
+            answers.grants = Grants::Given;
+        }
+        if !connectors.is_empty() {
+            answers.share_instructions = self.shares(signet, &own_instructions)?;
+        }
+        if answers != Answers::NONE {
+            (proposal, _) = plan(answers)?;
         }
         self.selection.carry_out(&proposal.plan)?;
         import(signet, dry_run)?;
@@ -121,10 +131,43 @@ impl Install {
                 grant.allows.trim_end_matches('.')
             ));
         }
+        self.agrees("Grant this?")
+    }
+
+    /// Whether `AGENTS.md` is to become a link to the user's own instructions.
+    fn shares(&self, signet: &Signet, own: &OwnInstructions) -> Outcome<bool> {
+        let agents_file = signet.host.show(&signet.workspace.identity_file(IdentityFile::Agents));
+        match own {
+            OwnInstructions::Nothing => Ok(false),
+            OwnInstructions::One(file) => {
+                output::say(format_args!(
+                    "Every harness gets your instructions in `{}` if `{agents_file}` is a link to that file.",
+                    signet.host.show(file),
+                ));
+                let agrees = self.agrees("Make the link?")?;
+                if !agrees {
+                    output::hint("`signet install --yes` makes the link");
+                }
+                Ok(agrees)
+            }
+            OwnInstructions::Differing(files) => {
+                let files: Vec<_> =
+                    files.iter().map(|file| format!("`{}`", signet.host.show(file))).collect();
+                output::say(format_args!(
+                    "Your instructions in {} differ, so they stay where they are. To give one file to every harness, \
+                     run `ln -sf FILE {agents_file}`. Or move what all should follow into `{agents_file}`.",
+                    files.join(" and "),
+                ));
+                Ok(false)
+            }
+        }
+    }
+
+    fn agrees(&self, question: &str) -> Outcome<bool> {
         if self.yes || self.selection.dry_run {
             return Ok(self.yes);
         }
-        Ok(output::confirm("Grant this?")?)
+        Ok(output::confirm(question)?)
     }
 }
 

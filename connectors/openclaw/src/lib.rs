@@ -70,6 +70,10 @@ impl Connector for OpenClaw {
         if let Action::Prompt { kept, .. } = &mut action {
             *kept = false;
         }
+        if let Action::Brief { already_read, .. } = &mut action {
+            // OpenClaw lists a link among its files, but shows the model only that it is unreadable.
+            already_read.retain(|path| !path.is_symlink());
+        }
         Some(Event { session: in_own_workspace(session), action })
     }
 

@@ -6,7 +6,7 @@ use signet_store::Caller;
 use super::Report;
 use super::report::listed;
 use crate::briefing::{self, FaultSource};
-use crate::install::Plan;
+use crate::install::{self, Plan};
 use crate::signet::Signet;
 use crate::workspace::IdentityFile;
 use crate::{migrate, tools};
@@ -54,7 +54,21 @@ fn folder(signet: &Signet, report: &mut Report) {
         let fix = format!("remove it, or put `{}` ahead of it", signet.host.exe.display());
         report.problem("workspace", format!("the old `{}` comes first on `PATH`", old.display()), fix);
     }
+    broken_instructions_link(signet, report);
     misnamed_files(signet, report);
+}
+
+/// Harnesses pass over a link that leads nowhere in silence.
+fn broken_instructions_link(signet: &Signet, report: &mut Report) {
+    let path = signet.workspace.identity_file(IdentityFile::Agents);
+    let Ok(target) = path.read_link() else { return };
+    if path.exists() {
+        return;
+    }
+    let is_ours = install::is_adopted(&Plan::new(&signet.host, &signet.workspace));
+    let fix = if is_ours { "signet install" } else { "put that file back, or remove the link" };
+    let [path, target] = [path, target].map(|path| signet.host.show(&path));
+    report.problem("workspace", format!("`{path}` is a link to `{target}`, where there is no file"), fix);
 }
 
 /// Where the file system tells letter cases apart, `soul.md` is not `SOUL.md`.

@@ -22,8 +22,21 @@ pub enum Arrival {
 /// Decided from what is on disk now, since the user may add or remove a file at any time.
 pub fn arrival(host: &Host, connector: &dyn Connector, file: &Path) -> Arrival {
     let slots = connector.instructions(host);
-    let mut read = slots.candidates.into_iter().find(|path| path.exists()).into_iter().chain(slots.also_read);
-    read.find(|path| files::same(path, file)).map_or(Arrival::Hook, Arrival::Read)
+    let first = slots.candidates.into_iter().find(|path| path.exists());
+    for path in first.into_iter().chain(slots.also_read) {
+        if files::same(&path, file) || says_the_same(&path, file) {
+            return Arrival::Read(path);
+        }
+    }
+    Arrival::Hook
+}
+
+/// Some users keep a copy of their instructions for each harness.
+fn says_the_same(a: &Path, b: &Path) -> bool {
+    match (files::read_text(a), files::read_text(b)) {
+        (Ok(Some(a)), Ok(Some(b))) => text::normalise(&a) == text::normalise(&b),
+        _ => false,
+    }
 }
 
 /// `AGENTS.md` as a block of at most `room` UTF-16 units, if the hook has to send it.

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use signet_harness::host::Host;
 use signet_harness::{Change, Connector, Grant, InstallError, Installation, ToolSummary};
 
+use super::adoption;
 use super::plan::Plan;
 use super::record::{Installed, Record};
 use crate::harnesses::Harnesses;
@@ -103,6 +104,9 @@ pub(crate) fn disconnect<'a>(
         };
         installs.into_iter().try_for_each(|installed| installed.undo(&mut plan))?;
     }
+    if record.installs.is_empty() {
+        adoption::release(&mut plan, &mut record)?;
+    }
     record.write(&mut plan)?;
     Ok(plan)
 }
@@ -116,7 +120,12 @@ fn instruction_link(plan: &Plan, connector: &dyn Connector, installed: &Installe
     let slots = connector.instructions(plan.host);
     let path = slots.link?;
     let is_free = !slots.candidates.iter().chain([&path]).any(|candidate| plan.occupied(candidate));
-    let link = Change::Link { path, target: plan.workspace.identity_file(IdentityFile::Agents) };
+    let target = plan.workspace.identity_file(IdentityFile::Agents);
+    let would_loop = is_free && plan.follow(&target) == plan.follow(&path);
+    if would_loop {
+        return None;
+    }
+    let link = Change::Link { path, target };
     let is_ours_already = installed.has_made(&link) && plan.holds(&link).unwrap_or(false);
     if is_free || is_ours_already { Some(link) } else { None }
 }

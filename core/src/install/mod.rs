@@ -1,6 +1,7 @@
 //! Installing and uninstalling. Both build a [`Plan`] without touching the disk; one applier then
 //! carries it out, or a dry run prints it.
 
+mod adoption;
 mod apply;
 mod backups;
 mod connect;
@@ -11,6 +12,7 @@ mod node;
 mod plan;
 mod record;
 
+pub(crate) use adoption::{adopt, is_adopted, release_if_broken};
 pub use connect::{Grants, Proposal, connected, found, installed_executable};
 pub(crate) use connect::{connect, disconnect, own_workspaces};
 pub(crate) use node::Node;

@@ -15,6 +15,15 @@ use crate::workspace::IdentityFile;
 #[derive(Debug, Default, Serialize, Deserialize)]
 pub(super) struct Record {
     pub installs: Vec<Installed>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub adopted: Option<Adopted>,
+}
+
+/// The user's file to which the workspace's `AGENTS.md` was linked. It serves all harnesses, so it is no one install's.
+#[derive(Debug, Serialize, Deserialize)]
+pub(super) struct Adopted {
+    pub file: PathBuf,
+    pub replaced: Node,
 }
 
 /// One harness at one place. Its profiles and relocations are installs of their own.
@@ -51,7 +60,7 @@ impl Record {
 
     pub fn write(mut self, plan: &mut Plan) -> Result<(), InstallError> {
         let path = Self::path(plan);
-        if self.installs.is_empty() {
+        if self.installs.is_empty() && self.adopted.is_none() {
             return Ok(plan.remove(&path)?);
         }
         self.installs.sort_by(|a, b| (&a.harness, &a.config_dir).cmp(&(&b.harness, &b.config_dir)));

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use signet_harness::files;
+use signet_harness::{files, text};
 
 use super::markers;
 use crate::workspace::Workspace;
@@ -18,6 +18,14 @@ const HEADERS: [&[&str]; 2] = [
 
 pub fn is_copy(text: &str) -> bool {
     HEADERS.iter().any(|starts| starts.iter().all(|start| header(text).any(|line| line.starts_with(start))))
+}
+
+/// An instruction file without the old Signet's blocks; `None` if it is a generated copy, or not text.
+pub fn users_text(bytes: &[u8]) -> Option<String> {
+    if is_copy(&text::decode(bytes)?) {
+        return None;
+    }
+    text::decode(&markers::strip(bytes).bytes)
 }
 
 /// Whether a `MEMORY.md` is one that the old Signet wrote, or its untouched template.

@@ -35,6 +35,25 @@ pub fn the_plugin_comes_and_goes_without_harm(harness: Harness) {
     }
 }
 
+/// The file is Claude Code's, so its owner is tried as well as the harnesses that share it.
+pub fn the_users_own_instructions_arrive_once(harness: Harness) {
+    assert_own_instructions_arrive_once(&User::new(), harness);
+}
+
+/// OpenClaw refuses the link that it then finds in its own workspace.
+pub fn a_shared_workspace_gets_linked_instructions_once(harness: Harness) {
+    let user = User::new();
+    user.share_workspace_with_openclaw();
+    assert_own_instructions_arrive_once(&user, harness);
+}
+
+fn assert_own_instructions_arrive_once(user: &User, harness: Harness) {
+    fs_err::remove_file(user.path(".agents/AGENTS.md")).unwrap();
+    user.write(Harness::ClaudeCode.instruction_file(), INSTRUCTIONS);
+    user.install();
+    user.start(harness, "hello", [])[0].assert_count(INSTRUCTIONS, 1);
+}
+
 /// Claude Code's plugin then comes from a marketplace, since nothing may be written through the link.
 pub fn a_linked_skills_folder_is_left_alone(harness: Harness) {
     let user = User::new();
