@@ -2,6 +2,7 @@
 
 mod documented;
 mod health;
+mod late_briefing;
 mod leftovers;
 mod own_instructions;
 mod payloads;

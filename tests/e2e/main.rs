@@ -52,6 +52,8 @@ tests! {
     ]
     codex: Codex [
         briefing::a_subagent_has_one_briefing,
+        briefing::a_session_from_before_install_is_briefed_once,
+        briefing::a_session_from_before_install_that_compacts_on_resume_is_briefed_once,
         briefing::a_subagent_with_no_history_is_briefed_as_a_worker,
         memory::a_sandboxed_command_in_a_subfolder_hides_no_memory,
         memory::a_fork_is_briefed_once_and_repeats_no_turn,

@@ -6,6 +6,7 @@ mod install;
 mod legacy;
 mod names;
 mod transcript;
+mod unbriefed;
 
 use std::path::PathBuf;
 
@@ -83,6 +84,15 @@ impl Connector for Codex {
             return Some(Event { action: Action::StartBriefed, ..event });
         }
         Some(event)
+    }
+
+    fn lacks_briefing(&self, payload: &Value) -> bool {
+        match fields(payload) {
+            Payload { agent_id: None, transcript_path: Some(path) } => {
+                unbriefed::has_replied_unbriefed(&path).unwrap_or(false)
+            }
+            _ => false,
+        }
     }
 
     fn tool_session(&self, meta: &Value, _host: &Host) -> SessionInfo {

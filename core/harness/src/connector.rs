@@ -97,6 +97,12 @@ pub trait Connector: Sync {
         self.harness().protocol.event(hook, payload)
     }
 
+    /// Whether a prompt's session is known to have run without a briefing. It is for a harness that fires no
+    /// start hook on resume, and is asked only if Signet remembers no briefing for the session.
+    fn lacks_briefing(&self, _payload: &Value) -> bool {
+        false
+    }
+
     /// The session behind a tool call, from the MCP request's `_meta` and the server's environment.
     fn tool_session(&self, meta: &Value, _host: &Host) -> SessionInfo {
         shim::tool_session(meta)

@@ -85,6 +85,13 @@ impl Briefing {
         format!("{}{}.", Self::LAST_LINE_START, now.strftime("%A, %Y-%m-%d %H:%M (UTC%:z)"))
     }
 
+    /// Whether injected `text` holds a briefing, be it one whose system prompt was turned off.
+    pub fn is_in(text: &str) -> bool {
+        const BESIDE_PROMPTS: [&str; 2] = ["context>", "recall>"];
+        let is_section = |tag: &str| !BESIDE_PROMPTS.iter().any(|name| tag.starts_with(name));
+        text.contains(Self::FIRST_LINE) || text.split(Block::OPENING).skip(1).any(is_section)
+    }
+
     fn strip(mut rest: &str) -> String {
         let mut kept = String::new();
         while let Some((before, briefing)) = rest.split_once(&Self::opening(""))

@@ -6,6 +6,7 @@ mod brief;
 mod capture;
 mod instructions;
 pub mod journal;
+mod late_briefing;
 mod recall;
 mod state;
 
@@ -48,8 +49,9 @@ pub fn answer(
         faults.push(format!("capture: {fault}"));
     }
     let event = connector.event(hook, payload, &signet.host);
-    let reply =
-        event.map(|event| reply(signet, connector, event, overrides, &mut faults)).unwrap_or_default();
+    let reply = event
+        .map(|event| reply(signet, connector, event, payload, overrides, &mut faults))
+        .unwrap_or_default();
     faults.extend(signet.store.take_warnings());
     if let Some(fault) = faults.first() {
         journal::note_fault(&signet.workspace, &signet.host.clock, connector.id(), fault);
@@ -64,6 +66,7 @@ fn reply(
     signet: &Signet,
     connector: &dyn Connector,
     event: Event,
+    payload: &Value,
     overrides: Overrides,
     faults: &mut Vec<String>,
 ) -> Reply {
@@ -96,7 +99,10 @@ fn reply(
             if text.is_empty() { Reply::Nothing } else { Reply::Briefing(text) }
         }
         Action::Prompt { text, kept, route } => {
-            let text = beside_prompt::deliver(signet, &mut caller, &text, kept, route, faults);
+            let briefing = late_briefing::deliver(signet, connector, &caller, payload, route, faults);
+            let beside = beside_prompt::deliver(signet, &mut caller, &text, kept, route, faults);
+            let parts: Vec<_> = [briefing, beside].into_iter().filter(|part| !part.is_empty()).collect();
+            let text = parts.join("\n\n");
             if text.is_empty() { Reply::Nothing } else { Reply::BesidePrompt(text) }
         }
         Action::Compacted { .. } => {

@@ -60,6 +60,37 @@ pub fn a_session_is_briefed_once_throughout(harness: Harness) {
     assert_briefed(&user.start(harness, "another-session", [])[0], &briefing);
 }
 
+pub fn a_session_from_before_install_is_briefed_once(harness: Harness) {
+    let user = User::new();
+    user.write_long_identity();
+    user.start(harness, "first-prompt", [Step::say("first-reply")])[0].assert_count("[signet active]", 0);
+    user.install();
+    let briefing = user.briefing(harness, &[]);
+    let assert_resumes_briefed = |prompt: &str| {
+        let request = &user.resume(harness, prompt, [])[0];
+        assert!(request.has("first-reply"));
+        request.assert_briefed(&briefing);
+        request.assert_count(INSTRUCTIONS, 1);
+    };
+    assert_resumes_briefed("second-prompt");
+    assert_resumes_briefed("third-prompt");
+
+    // With a store that knows nothing of the session, its history alone shows that it was briefed.
+    fs_err::remove_dir_all(user.path(".agents/.signet")).unwrap();
+    assert_resumes_briefed("fourth-prompt");
+}
+
+/// The start hook that follows the compaction and the prompt's hook both find the session unbriefed.
+pub fn a_session_from_before_install_that_compacts_on_resume_is_briefed_once(harness: Harness) {
+    let user = User::new();
+    user.start(harness, "first-prompt", [Step::say("first-reply").overflowing()]);
+    user.install();
+    let compacted = user.resume(harness, "second-prompt", []).pop().unwrap();
+    assert!(!compacted.has("first-reply"), "nothing was compacted");
+    compacted.assert_count("[signet active]", 1);
+    compacted.assert_count(INSTRUCTIONS, 1);
+}
+
 pub fn a_subagent_has_one_briefing(harness: Harness) {
     let user = User::new();
     user.write_long_identity();
