@@ -2,7 +2,9 @@
 
 mod documented;
 mod health;
+mod late_briefing;
 mod leftovers;
+mod own_instructions;
 mod payloads;
 mod places;
 mod transcripts;
