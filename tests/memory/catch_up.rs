@@ -86,6 +86,41 @@ fn nothing_off_the_record_is_caught_up_with() {
         assert_eq!(sandbox.files_holding("confidential"), NOTHING);
     }
     assert_eq!(open_turns(&sandbox), 0);
+    interrupted.turn("back on");
+    assert_eq!(sandbox.turns("interrupted"), ["back on", "re: back on"]);
+}
+
+#[test]
+fn a_turn_that_has_entered_an_excluded_folder_is_left_to_its_own_hook() {
+    let sandbox = Sandbox::new();
+    sandbox.write(".agents/agent.yaml", "capture: {exclude: [~/client]}");
+    let claude = Claude::new(&sandbox, "s");
+    claude.failing_turn("Look at the client's code");
+    let message = json!({"role": "assistant", "content": "confidential"});
+    claude.write_row(json!({"type": "assistant", "cwd": sandbox.repository("client"), "message": message}));
+    assert_eq!(sandbox.turns("s"), NOTHING);
+}
+
+#[test]
+fn a_turn_stays_in_its_project_when_the_folder_has_become_another() {
+    let sandbox = Sandbox::new();
+    sandbox.remember(&["There is a store"]);
+    Claude::new(&sandbox, "s").failing_turn("Pomegranate");
+    fs_err::rename(sandbox.path("code/app"), sandbox.path("code/old")).unwrap();
+    sandbox.repository("code/app");
+    assert_eq!(sandbox.recalled(&["pomegranate"]), NOTHING);
+    assert_eq!(sandbox.recalled(&["pomegranate", "--project", "~/code/old"]), ["Pomegranate"]);
+}
+
+#[test]
+fn what_is_said_after_an_uninstall_is_not_caught_up_with() {
+    let sandbox = Sandbox::new();
+    sandbox.ok(&["install", "claude-code", "--yes", "--offline"]);
+    let claude = Claude::new(&sandbox, "s");
+    claude.failing_turn("one");
+    sandbox.ok(&["uninstall"]);
+    claude.write("user", "confidential");
+    assert_eq!(sandbox.turns("s"), NOTHING);
 }
 
 #[test]

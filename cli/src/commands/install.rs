@@ -5,6 +5,7 @@ use signet_core::onboarding::{Answers, OwnInstructions};
 use signet_core::workspace::{IdentityFile, Workspace};
 use signet_core::{Signet, migrate, onboarding};
 use signet_harness::{Connector, Grant};
+use signet_store::sessions::open_turns;
 
 use crate::failure::Outcome;
 use crate::{connectors, embedding, output};
@@ -223,10 +224,14 @@ impl Uninstall {
             &signet.workspace,
             &connectors,
         )?)?;
-        output::say(match self.selection.dry_run {
-            true => "That was a dry run: nothing was written.".into(),
-            false => format!("Your workspace, `{}`, stays.", signet.host.show(signet.workspace.root())),
-        });
+        if self.selection.dry_run {
+            output::say("That was a dry run: nothing was written.");
+            return Ok(());
+        }
+        for connector in connectors {
+            open_turns::close_all_of(&signet.store.layout, connector.id())?;
+        }
+        output::say(format_args!("Your workspace, `{}`, stays.", signet.host.show(signet.workspace.root())));
         Ok(())
     }
 }

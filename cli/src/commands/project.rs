@@ -82,11 +82,12 @@ impl Args {
                 output::line(format_args!("Merged {from_name}, with {moved}, into {into_name}."))
             }
             Command::Forget { project, yes } => {
-                // A turn that had yet to be taken in would outlast the erasure.
-                capture::catch_up_everywhere(signet)?;
                 let overview = finder.named(&project)?;
                 let name = name(signet, &overview);
-                if checkouts::of_project(&signet.store, &overview.project.id)?.is_empty() {
+                let open_turns = capture::open_turns_in(signet, &overview.project)?;
+                if open_turns.is_empty()
+                    && checkouts::of_project(&signet.store, &overview.project.id)?.is_empty()
+                {
                     return Err(Failure::new(
                         format!("nothing is stored for {name}"),
                         "`signet project list` shows the projects",
@@ -102,6 +103,9 @@ impl Args {
                     output::require_consent("Erase them for good?")?;
                 }
                 let folders = if is_excluded(signet, &overview)? { Folders::Keep } else { Folders::Forget };
+                for turn in open_turns {
+                    turn.erase(&signet.store)?;
+                }
                 let remains = forget_project(&signet.store, &overview.project, folders)?;
                 if self.json {
                     erasure::report_as_json(&overview.id, &remains)

@@ -63,6 +63,8 @@ impl Args {
                 if self.json { output::json(&shown) } else { output::line(text::inert(&shown.text(signet))) }
             }
             Command::Forget { id } => {
+                // In another project, it may have yet to be taken in. Some other session's fault must not stop this.
+                let _ = capture::catch_up_everywhere(signet);
                 let remains = forget_session(&signet.store, view, &id)?;
                 if self.json {
                     erasure::report_as_json(&id, &remains)

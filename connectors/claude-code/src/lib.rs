@@ -96,6 +96,14 @@ impl Connector for ClaudeCode {
         }
     }
 
+    fn folder_of_record(&self, record: &str) -> Option<PathBuf> {
+        #[derive(Deserialize)]
+        struct Row {
+            cwd: PathBuf,
+        }
+        Some(serde_json::from_str::<Row>(record).ok()?.cwd)
+    }
+
     fn tool_session(&self, _meta: &Value, host: &Host) -> SessionInfo {
         SessionInfo {
             id: host.var("CLAUDE_CODE_SESSION_ID").map(str::to_owned),

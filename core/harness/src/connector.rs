@@ -108,6 +108,11 @@ pub trait Connector: Sync {
         shim::tool_session(meta)
     }
 
+    /// The folder that the session was in when this record was written, for a harness whose sessions move.
+    fn folder_of_record(&self, _record: &str) -> Option<PathBuf> {
+        None
+    }
+
     /// What one record of the harness's history holds. Signet fetches the records, so that no connector needs
     /// a library for the container that they lie in.
     fn read_record(&self, _record: &str) -> Vec<Entry> {

@@ -1,10 +1,10 @@
 //! An excluded folder excludes the projects in it, wherever else they lie.
 
-use std::collections::VecDeque;
+use std::collections::{HashSet, VecDeque};
 use std::path::{Path, PathBuf};
 
 use signet_harness::files;
-use signet_store::project::{Checkout, Repository};
+use signet_store::project::{Checkout, Examined, Repository};
 use signet_store::{Project, StoreError, checkouts};
 
 use super::finder::Finder;
@@ -14,8 +14,8 @@ use super::site::Site;
 /// How far an excluded folder is searched for repositories in which no session has run.
 const DEEPEST: usize = 3;
 const MOST_FOLDERS: usize = 2_000;
-/// Clones of clones, each made from the last one's folder.
-const LONGEST_CHAIN: usize = 4;
+/// A repository that was cloned from a folder inside itself would lead on for ever.
+const MOST_SOURCES: usize = 32;
 
 pub(crate) struct Exclusions<'a> {
     pub finder: Finder<'a>,
@@ -29,10 +29,16 @@ impl Exclusions<'_> {
         if self.folders.is_empty() {
             return Ok(false);
         }
-        self.cover_within(&files::canonical(folder), project, LONGEST_CHAIN)
+        self.cover_within(&files::canonical(folder), project, &mut HashSet::new())
     }
 
-    fn cover_within(&self, folder: &Path, project: &Project, steps: usize) -> Result<bool, StoreError> {
+    /// `sources` are the folders that something was cloned from, and that have been looked at.
+    fn cover_within(
+        &self,
+        folder: &Path,
+        project: &Project,
+        sources: &mut HashSet<PathBuf>,
+    ) -> Result<bool, StoreError> {
         if self.contain(folder) || self.contain(&project.folder) {
             return Ok(true);
         }
@@ -43,16 +49,21 @@ impl Exclusions<'_> {
                 Some(_) => self.checkouts_of(&self.finder.project_in(top))?,
                 None => self.plain_checkouts_of(top)?,
             };
-            if self.cover_part_of(&known, folder.strip_prefix(top).unwrap_or(folder), steps)? {
+            if self.cover_part_of(&known, folder.strip_prefix(top).unwrap_or(folder), sources)? {
                 return Ok(true);
             }
         }
         // Its folder may be gone, and then encloses nothing.
-        self.cover_part_of(&self.checkouts_of(project)?, Path::new(""), 0)
+        self.cover_part_of(&self.checkouts_of(project)?, Path::new(""), sources)
     }
 
     /// Whether `part`, a path below each of one project's checkouts, is excluded in any copy of it.
-    fn cover_part_of(&self, known: &[Checkout], part: &Path, steps: usize) -> Result<bool, StoreError> {
+    fn cover_part_of(
+        &self,
+        known: &[Checkout],
+        part: &Path,
+        sources: &mut HashSet<PathBuf>,
+    ) -> Result<bool, StoreError> {
         for checkout in known {
             if self.contain(&checkout.folder.join(part)) {
                 return Ok(true);
@@ -60,8 +71,9 @@ impl Exclusions<'_> {
             let cloned_from =
                 checkout.repository.origin.as_ref().map(Path::new).filter(|origin| origin.is_absolute());
             if let Some(source) = cloned_from.map(|origin| origin.join(part))
-                && steps > 0
-                && self.cover_within(&source, &self.finder.project_in(&source), steps - 1)?
+                && sources.len() < MOST_SOURCES
+                && sources.insert(source.clone())
+                && self.cover_within(&source, &self.finder.project_in(&source), sources)?
             {
                 return Ok(true);
             }
@@ -80,18 +92,19 @@ impl Exclusions<'_> {
         part: &Path,
     ) -> Result<bool, StoreError> {
         let Finder { store, home, saves, .. } = &self.finder;
-        let is_excluded_copy = |site: Site| {
-            self.contain(&site.top.join(part)) && known.iter().any(|checkout| self.is_copy(&site, checkout))
-        };
-        if self.folders.iter().map(|folder| Site::of(folder, home)).any(is_excluded_copy) {
-            return Ok(true);
+        for folder in self.folders {
+            if self.is_excluded_copy(&Site::of(folder, home), known, part)? {
+                return Ok(true);
+            }
         }
         // The search takes too long for every hook. A clone that comes later counts once it is used.
         if checkouts::were_searched(store, &repository.project, self.folders)? {
             return Ok(false);
         }
-        if self.folders.iter().flat_map(|folder| repositories_below(folder, home)).any(is_excluded_copy) {
-            return Ok(true);
+        for site in self.folders.iter().flat_map(|folder| repositories_below(folder, home)) {
+            if self.is_excluded_copy(&site, known, part)? {
+                return Ok(true);
+            }
         }
         if *saves {
             // If this fails, the next hook searches again.
@@ -100,27 +113,34 @@ impl Exclusions<'_> {
         Ok(false)
     }
 
-    fn is_copy(&self, site: &Site, checkout: &Checkout) -> bool {
-        let (ours, Some(git_dir)) = (&checkout.repository, &site.git_dir) else { return false };
-        if site.is_place_of(checkout) {
-            return true;
+    /// Fails where git had no time to tell.
+    fn is_excluded_copy(&self, site: &Site, known: &[Checkout], part: &Path) -> Result<bool, StoreError> {
+        let Some(git_dir) = site.git_dir.as_ref().filter(|_| self.contain(&site.top.join(part))) else {
+            return Ok(false);
+        };
+        for checkout in known {
+            let ours = &checkout.repository;
+            if site.is_place_of(checkout) {
+                return Ok(true);
+            }
+            if ours.is_known() && git::may_have_origin(git_dir, ours.origin.as_deref()) {
+                let theirs = self.repository_at(site)?;
+                if theirs.origin == ours.origin && (ours.origin.is_some() || theirs == *ours) {
+                    return Ok(true);
+                }
+            }
         }
-        if !ours.is_known() || !git::may_have_origin(git_dir, ours.origin.as_deref()) {
-            return false;
-        }
-        match self.repository_at(site) {
-            Some(theirs) if ours.origin.is_some() && theirs.is_known() => theirs.origin == ours.origin,
-            Some(theirs) if ours.origin.is_none() => theirs == *ours,
-            // Git has not said, so the origin's name is all there is to go by.
-            _ => ours.origin.is_some(),
-        }
+        Ok(false)
     }
 
-    fn repository_at(&self, site: &Site) -> Option<Repository> {
-        let known = self.checkouts_of(&self.finder.project_in(&site.top)).ok()?;
-        let checkout =
-            known.into_iter().rfind(|checkout| site.is_place_of(checkout) && !checkout.is_former)?;
-        Some(checkout.repository)
+    fn repository_at(&self, site: &Site) -> Result<Repository, StoreError> {
+        let known = self.checkouts_of(&self.finder.project_in(&site.top))?;
+        match known.into_iter().rfind(|checkout| site.is_place_of(checkout) && !checkout.is_former) {
+            Some(checkout) if checkout.repository.is_known() || checkout.examined != Examined::Partly => {
+                Ok(checkout.repository)
+            }
+            _ => Err(StoreError::UnknownProject),
+        }
     }
 
     fn checkouts_of(&self, project: &Project) -> Result<Vec<Checkout>, StoreError> {

@@ -141,6 +141,8 @@ impl Git {
         self.time_left.set(time.saturating_sub(start.elapsed()));
         let finished = finished.map_err(|_| NoAnswer::NotInstalled)?;
         match finished.ending {
+            // It may have ended just in time, with its output still unread.
+            _ if self.time_left.get().is_zero() => Err(NoAnswer::OutOfTime),
             Ending::Exited(status) if status.success() => {
                 Ok(String::from_utf8_lossy(&finished.stdout.bytes).into())
             }
@@ -157,10 +159,13 @@ impl Git {
 /// A quick guess, without git, at whether a repository has this origin.
 pub(super) fn may_have_origin(git_dir: &Path, origin: Option<&str>) -> bool {
     let config = files::read_text(&git_dir.join("config")).ok().flatten().unwrap_or_default().to_lowercase();
-    match origin {
-        Some(origin) => {
-            config.contains(&origin.rsplit(['/', '\\']).next().unwrap_or_default().to_lowercase())
-        }
-        None => !config.contains("[remote \"origin\"]"),
-    }
+    let Some(origin) = origin else { return !config.contains("[remote \"origin\"]") };
+    let mut addresses = config.lines().filter(|line| line.trim_start().starts_with("url"));
+    addresses.any(|address| repository_name(address) == repository_name(&origin.to_lowercase()))
+}
+
+fn repository_name(address: &str) -> &str {
+    let address = address.trim_end_matches(['/', '"', ' ']);
+    let address = address.strip_suffix(".git").unwrap_or(address).trim_end_matches('/');
+    address.rsplit(['/', '\\', ':', ' ']).next().unwrap_or_default()
 }

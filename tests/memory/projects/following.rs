@@ -154,3 +154,13 @@ fn an_export_straight_after_an_upgrade_names_the_repository() {
     sandbox.go_back_to_format_1();
     assert!(sandbox.ok(&["memory", "export"]).contains(r#""origin":"example.com/acme/shop""#));
 }
+
+#[test]
+fn an_exclusion_spares_a_project_that_only_sounds_like_what_it_holds() {
+    let sandbox = Sandbox::new();
+    sandbox.sh("git init -q clients/fresh; repo clients/web; origin clients/web example.com:acme/core");
+    sandbox.sh("repo a; origin a example.com:mine/core");
+    sandbox.write(".agents/agent.yaml", "capture: {exclude: [~/clients]}");
+    sandbox.speak_in("a", "kept");
+    assert_eq!(sandbox.sessions_in("a"), "kept");
+}

@@ -8,7 +8,10 @@ use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 use signet_harness::files;
 
+use super::erase::erase_rows;
 use super::progress::Progress;
+use super::read;
+use super::tail::Tail;
 use crate::error::StoreError;
 use crate::ids::{ProjectId, SessionId};
 use crate::layout::Layout;
@@ -41,6 +44,23 @@ impl OpenTurn {
         }
         Ok(Progress::of(&database.db, &self.session())?.read.unread_of(file.len()))
     }
+
+    pub fn each_unread_line(&self, store: &Store, mut visit: impl FnMut(&str)) -> Result<(), StoreError> {
+        let progress = store.read(|db| Progress::of(db, &self.session()))?;
+        if let Some(mut tail) = Tail::open(&self.transcript, &progress.read)? {
+            while tail.batch(&mut visit)?.is_some() {}
+        }
+        Ok(())
+    }
+
+    /// Sees to it that a session which is not in the store yet never will be.
+    pub fn erase(&self, store: &Store) -> Result<(), StoreError> {
+        let (database, id) = (store.open()?, self.session());
+        if read::by_id(&database.db, &id)?.is_none() {
+            database.write_durably(|db| erase_rows(db, &id))?;
+        }
+        Ok(close(&store.layout, &id)?)
+    }
 }
 
 pub fn open(layout: &Layout, turn: &OpenTurn) -> io::Result<()> {
@@ -56,6 +76,14 @@ pub fn open(layout: &Layout, turn: &OpenTurn) -> io::Result<()> {
 
 pub fn close(layout: &Layout, session: &SessionId) -> io::Result<()> {
     files::optional(fs_err::remove_file(folder(layout).join(&**session))).map(drop)
+}
+
+/// For a harness whose hooks no longer run, so that nobody knows what may be kept of its sessions.
+pub fn close_all_of(layout: &Layout, harness: &str) -> io::Result<()> {
+    all(layout)?
+        .iter()
+        .filter(|turn| turn.harness == harness)
+        .try_for_each(|turn| close(layout, &turn.session()))
 }
 
 /// Newest first. One that is being written is passed over.
