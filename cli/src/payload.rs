@@ -4,7 +4,9 @@ use std::io::{self, BufReader, Read};
 use std::time::Duration;
 
 use serde::Deserialize;
+use serde::de::IgnoredAny;
 use serde_json::Value;
+use signet_harness::row;
 
 use crate::deadline;
 
@@ -17,19 +19,27 @@ const MOST_VALUES: usize = 200_000;
 pub fn read() -> Result<Value, String> {
     let stdin = Limited::new(deadline::Stdin::until_silent_for(WAIT_FOR_STDIN));
     let mut stdin = BufReader::with_capacity(64 << 10, stdin);
-    match Value::deserialize(&mut serde_json::Deserializer::from_reader(&mut stdin)) {
+    // The end is found first, since a lone surrogate must be mended before the value can be parsed.
+    let ended = IgnoredAny::deserialize(&mut serde_json::Deserializer::from_reader(&mut stdin));
+    let bytes = stdin.into_inner().bytes;
+    match ended.and_then(|_| first_value(&bytes)) {
         Ok(payload) if payload.is_object() => Ok(payload),
         Ok(_) => Err("the payload is not a JSON object".into()),
-        Err(_) if stdin.get_ref().bytes == 0 => Ok(Value::Null),
+        Err(_) if bytes.is_empty() => Ok(Value::Null),
         Err(error) if error.is_io() => Err(io::Error::from(error).to_string()),
         Err(error) => Err(format!("the payload is not JSON: {error}")),
     }
 }
 
-/// Fails once the JSON that passes through is over a limit.
+fn first_value(bytes: &[u8]) -> serde_json::Result<Value> {
+    let json = String::from_utf8_lossy(bytes);
+    Value::deserialize(&mut serde_json::Deserializer::from_str(&row::without_lone_surrogates(&json)))
+}
+
+/// Keeps the JSON that passes through, and fails once it is over a limit.
 struct Limited<R> {
     inner: R,
-    bytes: usize,
+    bytes: Vec<u8>,
     values: usize,
     place: Place,
 }
@@ -43,14 +53,14 @@ enum Place {
 
 impl<R> Limited<R> {
     fn new(inner: R) -> Self {
-        Self { inner, bytes: 0, values: 0, place: Place::Outside }
+        Self { inner, bytes: Vec::new(), values: 0, place: Place::Outside }
     }
 }
 
 impl<R: Read> Read for Limited<R> {
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
         let length = self.inner.read(buffer)?;
-        self.bytes += length;
+        self.bytes.extend_from_slice(&buffer[..length]);
         for byte in &buffer[..length] {
             match (self.place, byte) {
                 (Place::Outside, b',' | b'[' | b'{') => self.values += 1,
@@ -60,7 +70,7 @@ impl<R: Read> Read for Limited<R> {
                 _ => {}
             }
         }
-        if self.bytes > MOST_BYTES {
+        if self.bytes.len() > MOST_BYTES {
             Err(io::Error::other(format!("the payload is over {} MB", MOST_BYTES >> 20)))
         } else if self.values > MOST_VALUES {
             Err(io::Error::other(format!("the payload has over {MOST_VALUES} values")))

@@ -2,7 +2,7 @@
 
 use insta::assert_snapshot;
 use proptest::prelude::*;
-use signet_harness::Connector;
+use signet_harness::{Connector, EntryKind};
 
 use crate::support::assert_every_harness_is_in;
 
@@ -35,6 +35,7 @@ fn only_the_conversation_is_taken() {
     for (connector, transcript, _) in TRANSCRIPTS {
         let entries = transcript.lines().flat_map(|line| connector.read_record(line));
         let listed: Vec<_> = entries
+            .filter(|entry| entry.kind != EntryKind::Unread)
             .map(|entry| format!("{} {:?}", entry.key.as_deref().unwrap_or("-"), entry.kind))
             .collect();
         assert_snapshot!(connector.harness().id, listed.join("\n"));

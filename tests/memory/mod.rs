@@ -9,6 +9,7 @@ mod off_record_later;
 mod pins;
 mod projects;
 mod prompts;
+mod readers;
 mod recovery;
 mod scope;
 mod secrets;

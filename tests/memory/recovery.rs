@@ -31,7 +31,7 @@ fn filled(count: usize) -> Sandbox {
     sandbox
 }
 
-fn with_page_zeroed(store: &[u8], number: usize) -> Vec<u8> {
+pub(super) fn with_page_zeroed(store: &[u8], number: usize) -> Vec<u8> {
     let mut damaged = store.to_vec();
     damaged[(number - 1) * PAGE..][..PAGE].fill(0);
     damaged

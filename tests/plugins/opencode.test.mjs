@@ -64,3 +64,37 @@ test("half of an emoji does not cost the turn", async (t) => {
   await opencode.turn(`cut ${"🦀"[0]}`);
   assert.deepEqual(user.captured(), { main: exchanges("cut \ufffd") });
 });
+
+test("questions, answers and reasons for refusing are captured", async (t) => {
+  const { user, opencode } = await setUp(t);
+  const turn = await opencode.begin("first");
+  const questions = [{ question: "Which port?", options: [{ label: "80" }] }];
+  const error = "The user rejected permission to use this specific tool call with the following feedback: not as root";
+  opencode.add("main", "assistant", "").parts.push(
+    { type: "tool", tool: "question", state: { input: { questions }, metadata: { answers: [["8443"]] } } },
+    { type: "tool", tool: "bash", state: { error } },
+    { type: "tool", tool: "bash", state: { error: "exit 1" } },
+  );
+  await turn.end();
+  const turns = user.session("main").turns.map(({ kind, text }) => `${kind}: ${text}`);
+  assert.deepEqual(turns.slice(1, -1), ["assistant: Which port?\n- 80", "user: 8443", "user: not as root"]);
+});
+
+test("an undone turn is withdrawn", async (t) => {
+  const { user, opencode } = await setUp(t);
+  await opencode.turn("first");
+  await opencode.turn("mistaken");
+  await opencode.undo();
+  await opencode.turn("better");
+  const kinds = user.session("main").turns.map(({ kind }) => kind);
+  assert.deepEqual(kinds, ["user", "assistant", "withdrawn", "withdrawn", "user", "assistant"]);
+});
+
+test("a title is kept, and the placeholder is not", async (t) => {
+  const { user, opencode } = await setUp(t);
+  await opencode.turn("first");
+  assert.equal(user.session("main").title, undefined);
+  opencode.title = "Ports";
+  await opencode.turn("second");
+  assert.equal(user.session("main").title, "Ports");
+});

@@ -84,7 +84,10 @@ fn list(signet: &Signet, sessions: &[Session]) -> Outcome {
             signet.host.clock.show_time(it.ended),
             it.harness.clone(),
             it.turns.to_string(),
-            it.digest(100),
+            match &it.title {
+                Some(title) => text::inert(&text::one_line(title, 100)),
+                None => it.digest(100),
+            },
         ]
     };
     output::table(
@@ -97,6 +100,8 @@ fn list(signet: &Signet, sessions: &[Session]) -> Outcome {
 struct Shown {
     #[serde(flatten)]
     expansion: Expansion,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    title: Option<String>,
     turns: Vec<Turn>,
 }
 
@@ -104,7 +109,8 @@ impl Shown {
     fn of(signet: &Signet, view: &View, id: &str) -> Outcome<Self> {
         let session = sessions::get(&signet.store, view, id)?;
         let turns = sessions::turns(&signet.store, &session, Page::first(u32::MAX))?;
-        Ok(Self { expansion: sessions::expand(&signet.store, view, &session.id, None)?, turns })
+        let expansion = sessions::expand(&signet.store, view, &session.id, None)?;
+        Ok(Self { expansion, title: session.title, turns })
     }
 
     fn text(&self, signet: &Signet) -> String {
@@ -115,6 +121,7 @@ impl Shown {
             format!("Session {} in {}, {started} to {ended}", node.id, node.harness),
             node.content.clone(),
         ];
+        lines.extend(self.title.iter().map(|title| format!("title: {title}")));
         lines.extend(parents.iter().map(|parent| format!("parent: {}", parent.id)));
         lines.extend(children.iter().map(|child| format!("{}: {}", child.kind, child.id)));
         lines

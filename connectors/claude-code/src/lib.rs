@@ -6,6 +6,7 @@ mod instructions;
 mod legacy;
 mod places;
 mod transcript;
+mod typed;
 
 use std::path::PathBuf;
 
@@ -92,7 +93,10 @@ impl Connector for ClaudeCode {
                 session: self.tool_session(payload, host),
                 action: Action::ApproveTool(own.tool_name.strip_prefix(TOOL_PREFIX)?.to_owned()),
             }),
-            _ => command_hook::event(hook, payload, COMMAND_HOOK, own.last_assistant_message),
+            _ => {
+                let event = command_hook::event(hook, payload, COMMAND_HOOK, own.last_assistant_message)?;
+                Some(event.keeping_typed(typed::words))
+            }
         }
     }
 

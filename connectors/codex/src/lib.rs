@@ -5,7 +5,9 @@ mod hooks;
 mod install;
 mod legacy;
 mod names;
+mod titles;
 mod transcript;
+mod typed;
 
 use std::path::PathBuf;
 
@@ -14,7 +16,7 @@ use serde::Deserialize;
 use serde_json::Value;
 use signet_harness::{
     Action, Checkup, Connector, Entry, Event, Harness, Hook, Host, InstallError, Installation, Instructions,
-    Leftover, Protocol, Route, Run, SessionInfo, Setup, Spawn, fields,
+    Leftover, Protocol, Route, Run, SessionInfo, Setup, Spawn, Transcript, fields,
 };
 
 /// Our handlers lift the cap.
@@ -73,8 +75,13 @@ impl Connector for Codex {
         health::check(&self.config_dir(checkup.setup.host), checkup)
     }
 
-    fn event(&self, hook: Hook, payload: &Value, _host: &Host) -> Option<Event> {
-        let event = HARNESS.protocol.event(hook, payload)?;
+    fn event(&self, hook: Hook, payload: &Value, host: &Host) -> Option<Event> {
+        let mut event = HARNESS.protocol.event(hook, payload)?.keeping_typed(typed::words);
+        if let Action::Capture(Transcript::File { extra, .. }) = &mut event.action
+            && let Some(thread) = &event.session.id
+        {
+            extra.extend(titles::latest(&self.config_dir(host), thread));
+        }
         // A subagent that starts from its parent's history has the briefing already.
         if hook == Hook::SessionStart
             && let Payload { agent_id: Some(_), transcript_path: Some(path) } = fields(payload)
@@ -91,7 +98,7 @@ impl Connector for Codex {
     }
 
     fn read_record(&self, record: &str) -> Vec<Entry> {
-        transcript::entry(record).into_iter().collect()
+        transcript::entries(record)
     }
 
     fn spawn(&self, run: &Run, _host: &Host) -> Spawn {

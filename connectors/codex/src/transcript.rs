@@ -4,54 +4,134 @@ use std::io::{BufRead, BufReader, Read};
 use std::path::Path;
 
 use jiff::Timestamp;
-use serde::Deserialize;
-use signet_harness::{Content, Entry, Relation, Speaker, files};
+use serde_json::Value;
+use signet_harness::row::{self, items, string};
+use signet_harness::{Entry, Namer, Relation, Rewind, Speaker, files};
 
-#[derive(Deserialize)]
-struct Row {
-    r#type: String,
-    timestamp: Option<Timestamp>,
-    payload: Payload,
-}
+use crate::typed;
 
-#[derive(Deserialize)]
-struct Payload {
-    r#type: Option<String>,
-    item: Option<Item>,
-    forked_from_id: Option<String>,
-    parent_thread_id: Option<String>,
-    /// A compaction's summary; empty where the server compacted.
-    message: Option<String>,
-}
-
-#[derive(Deserialize)]
-struct Item {
-    r#type: String,
-    id: Option<String>,
-    content: Option<Content>,
-}
-
-pub fn entry(line: &str) -> Option<Entry> {
-    let Row { r#type, timestamp, payload } = serde_json::from_str(line).ok()?;
-    let (entry, id) = match (r#type.as_str(), payload.r#type.as_deref()) {
-        ("session_meta", _) => {
-            let subagent = payload.parent_thread_id.map(|id| Entry::parent(id, Relation::Subagent));
-            return subagent.or(payload.forked_from_id.map(|id| Entry::parent(id, Relation::Fork)));
+pub fn entries(line: &str) -> Vec<Entry> {
+    if is_only_tool_traffic(line) {
+        return Vec::new();
+    }
+    let row = row::parse(line);
+    let (payload, at) = (&row["payload"], row::time(&row["timestamp"]));
+    let known = |entry: Entry, id: &str| entry.known_as(key(at, id), at);
+    let call_id = string(&payload["call_id"]);
+    let entry = match (string(&row["type"]), string(&payload["type"])) {
+        ("session_meta", _) => parent(payload),
+        ("compacted", _) => {
+            Some(known(Entry::compaction(payload["message"].as_str().map(summary)), "compacted"))
         }
-        ("compacted", _) => (Entry::compaction(payload.message.as_deref().map(summary)), Some(r#type)),
-        // The `response_item` rows repeat these, mixed with what hooks and Codex itself injected.
-        ("event_msg", Some("item_completed")) => {
-            let item = payload.item?;
-            let speaker = match item.r#type.as_str() {
-                "UserMessage" => Speaker::User,
-                "AgentMessage" => Speaker::Assistant,
-                _ => return None,
-            };
-            (Entry::message(speaker, item.content?.text())?, item.id)
+        // The paginated dialect. Plans are items in both.
+        ("event_msg", "item_completed") => return item(&payload["item"], at),
+        // The legacy dialect.
+        ("event_msg", "user_message") => {
+            return message(Speaker::User, string(&payload["message"]), None, at);
         }
-        _ => return None,
+        ("event_msg", "agent_message") => {
+            return message(Speaker::Assistant, string(&payload["message"]), None, at);
+        }
+        ("event_msg", "thread_rolled_back") => {
+            let steps = payload["num_turns"].as_u64().unwrap_or_default() as usize;
+            Some(known(Entry::rewind(Rewind::Steps(steps)), "rolled-back"))
+        }
+        ("event_msg", "thread_name_updated") => Entry::title(Namer::User, string(&payload["thread_name"])),
+        ("response_item", "function_call") if payload["name"] == "request_user_input" => {
+            let questions = row::questions(&row::parse(string(&payload["arguments"]))["questions"]);
+            Entry::message(Speaker::Assistant, questions).map(|asked| known(asked, call_id))
+        }
+        ("response_item", "function_call_output") => {
+            let answered = Entry::interjection(answers(string(&payload["output"])));
+            answered.map(|answered| known(answered, &format!("{call_id}:answer")))
+        }
+        // These repeat the events, mixed with what hooks and Codex itself injected.
+        ("response_item", "message") if repeats_speech(payload) => Some(Entry::unread()),
+        ("response_item" | "turn_context", _) => None,
+        ("event_msg", "task_started" | "task_complete") => None,
+        _ if row::names_a_speaker(line) => Some(Entry::unread()),
+        _ => None,
     };
-    Some(entry.known_as(timestamp.zip(id).map(|(at, id)| format!("{at}:{id}")), timestamp))
+    entry.into_iter().collect()
+}
+
+fn is_only_tool_traffic(line: &str) -> bool {
+    if row::has_any(line, &[r#""call_id":"#]) {
+        !row::has_any(line, &[r#"\"answers\""#, "request_user_input", r#""compacted""#])
+    } else {
+        row::has_any(line, &[r#""CommandExecution","#])
+    }
+}
+
+fn key(at: Option<Timestamp>, id: &str) -> Option<String> {
+    at.map(|at| format!("{at}:{id}"))
+}
+
+fn parent(meta: &Value) -> Option<Entry> {
+    let spawned_by = meta["source"]["subagent"]["thread_spawn"]["parent_thread_id"].as_str();
+    match meta["parent_thread_id"].as_str().or(spawned_by) {
+        Some(parent) => Some(Entry::parent(parent.into(), Relation::Subagent)),
+        None => Some(Entry::parent(meta["forked_from_id"].as_str()?.into(), Relation::Fork)),
+    }
+}
+
+fn item(item: &Value, at: Option<Timestamp>) -> Vec<Entry> {
+    let (id, content) = (item["id"].as_str(), &item["content"]);
+    match string(&item["type"]) {
+        "UserMessage" | "AgentMessage" if !row::is_known_content(content) => vec![Entry::unread()],
+        "UserMessage" => message(Speaker::User, &row::texts(content).join("\n"), id, at),
+        "AgentMessage" => message(Speaker::Assistant, &row::texts(content).join("\n"), id, at),
+        "Plan" => message(Speaker::Assistant, string(&item["text"]), id, at),
+        other if other.contains("Message") => vec![Entry::unread()],
+        _ => Vec::new(),
+    }
+}
+
+/// A legacy message has no id, and is known by its words. It gains one when Codex migrates the file.
+fn message(speaker: Speaker, text: &str, id: Option<&str>, at: Option<Timestamp>) -> Vec<Entry> {
+    let (role, said) = match speaker {
+        Speaker::User => ("user", typed::words(text)),
+        Speaker::Assistant => ("agent", text),
+    };
+    let by_words = format!("{role}:{:.16}", files::sha256(said.trim().as_bytes()));
+    let known = |entry: Entry, part: &str| Entry {
+        former_key: id.and(key(at, &format!("{by_words}{part}"))),
+        ..entry.known_as(key(at, &format!("{}{part}", id.unwrap_or(&by_words))), at)
+    };
+    let mut entries = Vec::new();
+    // A rollback counts every prompt, also one with no words of the user's.
+    if speaker == Speaker::User {
+        entries.push(known(Entry::step(), ":step"));
+    }
+    entries.extend(Entry::message(speaker, said.into()).map(|entry| known(entry, "")));
+    entries
+}
+
+/// An output does not name its tool, so only the exact shape of `request_user_input`'s is taken.
+fn answers(output: &str) -> String {
+    let output = row::parse(output);
+    let has_one_field = output.as_object().is_some_and(|fields| fields.len() == 1);
+    let mut lines = Vec::new();
+    if has_one_field && let Some(by_question) = output["answers"].as_object() {
+        for answer in
+            by_question.values().flat_map(|given| items(&given["answers"])).filter_map(Value::as_str)
+        {
+            lines.push(answer.strip_prefix("user_note: ").unwrap_or(answer));
+        }
+    }
+    lines.join("\n")
+}
+
+fn repeats_speech(message: &Value) -> bool {
+    let is_typed = |block: &Value| {
+        let words = typed::words(string(&block["text"]));
+        !words.is_empty() && !words.starts_with('<')
+    };
+    match string(&message["role"]) {
+        "assistant" => true,
+        "user" => items(&message["content"]).iter().any(is_typed),
+        _ => false,
+    }
 }
 
 /// A compaction's summary, without the line that introduces it to the model.
@@ -67,7 +147,7 @@ pub fn inherits_history(path: &Path) -> bool {
     let first_row = || {
         let line =
             BufReader::new(fs_err::File::open(path).ok()?.take(files::TEXT_LIMIT)).lines().next()?.ok()?;
-        serde_json::from_str::<Row>(&line).ok()
+        Some(row::parse(&line))
     };
-    first_row().is_some_and(|row| row.payload.forked_from_id.is_some())
+    first_row().is_some_and(|row| row["payload"]["forked_from_id"].is_string())
 }

@@ -57,7 +57,7 @@ impl Connector for OhMyPi {
     }
 
     fn read_record(&self, record: &str) -> Vec<Entry> {
-        transcript::entry(record).into_iter().collect()
+        transcript::entries(record)
     }
 
     fn spawn(&self, run: &Run, _host: &Host) -> Spawn {

@@ -1,45 +1,106 @@
 //! The conversation in the rows of an oh-my-pi session file.
 
-use jiff::Timestamp;
-use serde::Deserialize;
-use signet_harness::{Content, Entry, Speaker};
+use serde_json::Value;
+use signet_harness::row::{self, items, string};
+use signet_harness::{Entry, Namer, Speaker};
 
-#[derive(Deserialize)]
-struct Row {
-    r#type: String,
-    id: Option<String>,
-    timestamp: Option<Timestamp>,
-    message: Option<Message>,
-    summary: Option<String>,
-    method: Option<String>,
-}
-
-#[derive(Deserialize)]
-struct Message {
-    role: String,
-    content: Content,
-    #[serde(default)]
-    synthetic: bool,
-}
-
-pub fn entry(line: &str) -> Option<Entry> {
-    let row: Row = serde_json::from_str(line).ok()?;
-    let entry = match row.r#type.as_str() {
-        "message" => {
-            let message = row.message.filter(|message| !message.synthetic)?;
-            let speaker = match message.role.as_str() {
-                "user" => Speaker::User,
-                "assistant" => Speaker::Assistant,
-                _ => return None,
-            };
-            Entry::message(speaker, message.content.text())?
-        }
-        // The other methods call no model, and their summary is boilerplate.
-        "compaction" => Entry::compaction(
-            row.summary.filter(|_| matches!(row.method.as_deref(), None | Some("soft" | "handoff"))),
-        ),
-        _ => return None,
-    };
+pub fn entries(line: &str) -> Vec<Entry> {
+    if is_tool_output(line) {
+        return Vec::new();
+    }
+    let row = row::parse(line);
+    let at = row::time(&row["timestamp"]);
     // An id is eight digits, unique only within its file.
-    Some(entry.known_as(row.timestamp.zip(row.id).map(|(at, id)| format!("{at}:{id}")), row.timestamp))
+    let key = at.zip(row["id"].as_str()).map(|(at, id)| format!("{at}:{id}"));
+    let message = &row["message"];
+
+    let mut asked = None;
+    let said = match (string(&row["type"]), string(&message["role"])) {
+        ("title" | "title_change" | "session", _) => title(&row),
+        ("message", "user" | "assistant") if !row::is_known_content(&message["content"]) => {
+            Some(Entry::unread())
+        }
+        ("message", _) if message["synthetic"] == true => None,
+        ("message", "user") if message["attribution"] == "agent" => None,
+        ("message", "user") => Entry::message(Speaker::User, row::texts(&message["content"]).join("\n")),
+        ("message", "assistant") => {
+            asked = Entry::message(Speaker::Assistant, questions(&message["content"]));
+            Entry::message(Speaker::Assistant, row::texts(&message["content"]).join("\n"))
+        }
+        ("message", "toolResult") if message["toolName"] == "ask" => {
+            Entry::interjection(answers(&message["details"]))
+        }
+        ("custom_message", _) => skill_command(&row),
+        ("compaction", _) => Some(compaction(&row)),
+        ("message", "") => Some(Entry::unread()),
+        ("message" | "custom" | "session_init", _) => None,
+        _ if row::names_a_speaker(line) => Some(Entry::unread()),
+        _ => None,
+    };
+
+    let mut entries = Vec::new();
+    entries.extend(step(&row).map(|step| step.part_of(key.as_deref(), "step", at)));
+    entries.extend(said.map(|said| said.known_as(key.clone(), at)));
+    entries.extend(asked.map(|asked| asked.part_of(key.as_deref(), "asked", at)));
+    entries
+}
+
+fn is_tool_output(line: &str) -> bool {
+    row::has_any(line, &[r#""toolCallId":"#]) && !row::has_any(line, &[r#""ask""#, r#""compaction""#])
+}
+
+/// The rows with which a branch of the session's tree can start.
+fn step(row: &Value) -> Option<Entry> {
+    let can_start_branch = match string(&row["type"]) {
+        "message" => row["message"]["role"] == "user",
+        "custom_message" => row["customType"] == "skill-prompt",
+        "branch_summary" | "model_change" | "thinking_level_change" => true,
+        _ => false,
+    };
+    if can_start_branch { Some(Entry::step_after(string(row.get("parentId")?))) } else { None }
+}
+
+fn title(row: &Value) -> Option<Entry> {
+    let is_users = row["source"] == "user" || row["titleSource"] == "user";
+    Entry::title(if is_users { Namer::User } else { Namer::Harness }, string(&row["title"]))
+}
+
+fn questions(content: &Value) -> String {
+    let calls = items(content).iter().filter(|block| block["type"] == "toolCall" && block["name"] == "ask");
+    calls.map(|call| row::questions(&call["arguments"]["questions"])).collect::<Vec<_>>().join("\n")
+}
+
+fn answers(details: &Value) -> String {
+    let mut lines = Vec::new();
+    // The answer to a single question is not in a list.
+    for answer in std::iter::once(details).chain(items(&details["results"])) {
+        // When time runs out, oh-my-pi chooses for the user.
+        if answer["timedOut"] != true {
+            lines.extend(items(&answer["selectedOptions"]).iter().filter_map(Value::as_str));
+            lines.extend(answer["customInput"].as_str());
+            lines.extend(answer["note"].as_str());
+        }
+    }
+    lines.join("\n")
+}
+
+/// The row's content is the skill's own text.
+fn skill_command(row: &Value) -> Option<Entry> {
+    let details = &row["details"];
+    let arguments = string(&details["args"]).trim();
+    if row["customType"] != "skill-prompt" || row["attribution"] == "agent" || arguments.is_empty() {
+        return None;
+    }
+    match details["prompt"].as_str() {
+        Some(typed) => Some(Entry::command(typed.into())),
+        None => Some(Entry::command(format!("/skill:{} {arguments}", string(&details["name"])))),
+    }
+}
+
+fn compaction(row: &Value) -> Entry {
+    match row["method"].as_str() {
+        None | Some("soft" | "handoff") => Entry::compaction(row["summary"].as_str().map(str::to_owned)),
+        // The other methods call no model, and their summary is boilerplate.
+        Some(_) => Entry::compaction(None),
+    }
 }

@@ -53,16 +53,20 @@ function isOurs(file) {
 }
 
 /**
+ * A subagent's result is filed as the user's too.
+ * @param {Context} context
+ */
+const isFromPerson = ({ inputProvenance }) => (inputProvenance?.kind ?? "external_user") === "external_user";
+
+/**
  * @param {Message} message
  * @param {Context} context
  * @returns {Said[]}
  */
-function said({ role, timestamp: at, content, summary, stopReason }, { inputProvenance }) {
+function said({ role, timestamp: at, content, summary, stopReason }, context) {
   if (role === "compactionSummary") return [{ by: "compaction", text: summary ?? "", at }];
   if (role === "assistant" && stopReason !== "error") return [{ by: role, text: textOf(content), at }];
-  // A subagent's result is filed as the user's too.
-  const isFromPerson = (inputProvenance?.kind ?? "external_user") === "external_user";
-  return role === "user" && isFromPerson ? [{ by: role, text: textOf(content), at }] : [];
+  return role === "user" && isFromPerson(context) ? [{ by: role, text: textOf(content), at }] : [];
 }
 
 /**
@@ -168,7 +172,8 @@ function register(api) {
     "before_prompt_build",
     async ({ prompt, currentUserMessage }, context) => {
       turnOf(context.sessionKey).hasShell = context.toolAuthority?.allows("exec");
-      const payload = { ...sessionOf(context, lookup), prompt: currentUserMessage ?? prompt };
+      const typed = isFromPerson(context) ? (currentUserMessage ?? prompt) : "";
+      const payload = { ...sessionOf(context, lookup), prompt: typed };
       return { appendContext: await hook("user-prompt-submit", payload) };
     },
     { requiresToolAuthority: true },
@@ -189,10 +194,11 @@ function register(api) {
     if (context.trigger === "heartbeat") return;
     // A memory flush in the middle of the turn would have taken its place.
     settleSpeaker(context, lookup);
-    await capture(
-      sessionOf(context, lookup),
-      thisTurn.flatMap((each) => said(each, context)),
-    );
+    const entries = thisTurn.flatMap((each) => said(each, context));
+    const stored = lookup({ agentId: context.agentId, sessionKey: context.sessionKey });
+    const title = stored?.label ?? stored?.displayName;
+    if (title) entries.push({ by: "title", text: title, at: 0 });
+    await capture(sessionOf(context, lookup), entries);
   });
 }
 

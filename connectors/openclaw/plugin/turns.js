@@ -6,7 +6,7 @@ import { shared } from "./signet-shim.mjs";
 /**
  * @typedef {import("./signet-shim.mjs").Session} Session
  * @typedef {{name: string, path: string, content?: string, missing?: boolean}} WorkspaceFile
- * @typedef {{chatType?: string, spawnedBy?: string, sessionId?: string}} Entry
+ * @typedef {{chatType?: string, spawnedBy?: string, sessionId?: string, label?: string, displayName?: string}} Entry
  * @typedef {(session: {agentId?: string, sessionKey: string}) => Entry | undefined} Lookup
  *
  * @typedef {object} Context What a hook or a tool factory is told.

@@ -6,7 +6,10 @@ import { callTool, capture, harmless, hook, listTools, textOf } from "./signet-s
  * @typedef {import("./signet-shim.mjs").Session} Session
  * @typedef {import("./signet-shim.mjs").Said} Said
  * @typedef {import("./signet-shim.mjs").Tool} Tool
- * @typedef {{id: string, type: string, text?: string, synthetic?: boolean, ignored?: boolean}} Part
+ * @typedef {{question: string, options?: {label: string}[]}} Question
+ * @typedef {{input?: {questions?: Question[]}, metadata?: {answers?: string[][]}, error?: string}} ToolState
+ * @typedef {{tool?: string, state?: ToolState}} ToolCall
+ * @typedef {{id: string, type: string, text?: string, synthetic?: boolean, ignored?: boolean} & ToolCall} Part
  * @typedef {{created: number, completed?: number}} Time
  * @typedef {{id: string, role: "user" | "assistant", summary?: unknown, time: Time}} Info
  * @typedef {{info: Info, parts: Part[]}} Message
@@ -14,7 +17,7 @@ import { callTool, capture, harmless, hook, listTools, textOf } from "./signet-s
  * @typedef {{sessionID: string, abort: AbortSignal, ask: (request: object) => Promise<void>}} ToolContext
  *
  * @typedef {object} Sessions
- * @property {(request: object) => Promise<{data?: {parentID?: string}}>} get
+ * @property {(request: object) => Promise<{data?: {parentID?: string, title?: string}}>} get
  * @property {(request: object) => Promise<{data?: Message[]}>} messages
  */
 
@@ -24,6 +27,28 @@ const deadline = () => AbortSignal.timeout(5_000);
 /** @param {Part[]} parts */
 const spoken = (parts) => textOf(parts.filter((part) => !part.synthetic && !part.ignored));
 
+const REFUSAL = "The user rejected permission to use this specific tool call with the following feedback: ";
+
+/**
+ * The agent's questions with their answers, or the user's reason for refusing a call.
+ * @param {Part} part
+ * @param {number} at
+ * @returns {Said[]}
+ */
+function saidThroughTool({ tool, state }, at) {
+  if (state?.error?.startsWith(REFUSAL)) return [{ by: "answer", text: state.error.slice(REFUSAL.length), at }];
+  // Questions that the model got wrong were never shown, and have no answers.
+  if (tool !== "question" || !state?.metadata?.answers) return [];
+  const asked = (state.input?.questions ?? []).flatMap(({ question, options = [] }) => [
+    question,
+    ...options.map(({ label }) => `- ${label}`),
+  ]);
+  return [
+    { by: "assistant", text: asked.join("\n"), at },
+    { by: "answer", text: state.metadata.answers.flat().join("\n"), at },
+  ];
+}
+
 /**
  * @param {Message} message
  * @returns {Said[]}
@@ -31,7 +56,9 @@ const spoken = (parts) => textOf(parts.filter((part) => !part.synthetic && !part
 function said({ info, parts }) {
   if (info.role === "assistant" && !info.time.completed) return [];
   // On a user's message `summary` is an object, and means something else.
-  return [{ by: info.summary === true ? "compaction" : info.role, text: spoken(parts), at: info.time.created }];
+  const by = info.summary === true ? "compaction" : info.role;
+  const at = info.time.created;
+  return [{ by, text: spoken(parts), at }, ...parts.flatMap((part) => saidThroughTool(part, at))];
 }
 
 /** @param {{client: {session: Sessions}, directory: string}} context */
@@ -66,9 +93,38 @@ async function server({ client, directory }) {
     return startsEarlier ? newMessages(id, limit * 4) : data.slice(Math.max(start, 0));
   };
 
+  /** @type {Set<string>} The sessions that have lost messages since their last capture. */
+  const rewound = new Set();
+  /** @type {Map<string, string>} For each session, its first prompt since the last capture. */
+  const firstPrompts = new Map();
+
+  /**
+   * OpenCode deletes what was undone when the next prompt is sent, which leaves a gap before that prompt.
+   * @type {(id: string) => Promise<Said[]>}
+   */
+  const rewindIn = async (id) => {
+    const prompt = firstPrompts.get(id);
+    firstPrompts.delete(id);
+    if (!prompt || !rewound.delete(id)) return [];
+    const { data = [] } = await client.session.messages({ path: { id }, query: {}, signal: deadline() });
+    const place = data.findIndex(({ info }) => info.id === prompt);
+    if (place < 0) return [];
+    const after = data[place - 1]?.info.time.created ?? 0;
+    return [{ by: "rewind", text: "", after, at: data[place].info.time.created }];
+  };
+
+  /** @type {(id: string) => Promise<Said[]>} */
+  const titleOf = async (id) => {
+    const found = await client.session.get({ path: { id }, signal: deadline() }).catch(() => undefined);
+    const title = found?.data?.title;
+    if (!title || /^(New|Child) session - \d/.test(title)) return [];
+    return [{ by: "title", text: title, at: 0 }];
+  };
+
   const captureNew = harmless(async (/** @type {string} */ sessionID) => {
     const [session, messages] = await Promise.all([sessionOf({ sessionID }), newMessages(sessionID)]);
-    await capture(session, messages.flatMap(said));
+    const [rewind, title] = await Promise.all([rewindIn(sessionID).catch(() => []), titleOf(sessionID)]);
+    await capture(session, [...rewind, ...messages.flatMap(said), ...title]);
     captureFrom.set(sessionID, messages[messages.length - 1].info.id);
   });
 
@@ -116,6 +172,7 @@ async function server({ client, directory }) {
       async (/** @type {Input} */ input, /** @type {{message: Info, parts: Part[]}} */ output) => {
         const [{ sessionID }, { message, parts }] = [input, output];
         if (!captureFrom.has(sessionID)) captureFrom.set(sessionID, message.id);
+        if (!firstPrompts.has(sessionID)) firstPrompts.set(sessionID, message.id);
         const session = await sessionOf(input);
         // The briefing comes first, so that what it holds is not recalled as well.
         await hook("session-start", session);
@@ -132,6 +189,7 @@ async function server({ client, directory }) {
     }),
 
     event: harmless(async (/** @type {{event: {type: string, properties: Input}}} */ { event }) => {
+      if (event.type === "message.removed") rewound.add(event.properties.sessionID);
       if (event.type === "session.idle") captures = captures.then(() => captureNew(event.properties.sessionID));
     }),
 

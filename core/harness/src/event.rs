@@ -47,6 +47,17 @@ pub struct Event {
     pub action: Action,
 }
 
+impl Event {
+    /// Cuts a prompt down to the `words` that the user typed, as the transcript's reader does. So a harness's
+    /// notice recalls nothing, and an off-record prompt is found again.
+    pub fn keeping_typed(mut self, words: fn(&str) -> &str) -> Self {
+        if let Action::Prompt { text, .. } = &mut self.action {
+            *text = words(text).to_owned();
+        }
+        self
+    }
+}
+
 /// What a harness says of a session.
 #[derive(Debug, Clone, Default)]
 pub struct SessionInfo {

@@ -13,7 +13,7 @@ use crate::files;
 use crate::role::Role;
 use crate::setup::Setup;
 use crate::tool::{NativeTool, ToolSchema};
-use crate::transcript::{Entry, Relation, Speaker};
+use crate::transcript::{Entry, Namer, Relation, Rewind, Speaker};
 
 const ROUTE: Route = Route { name: "plugin", cap: None };
 
@@ -36,7 +36,8 @@ struct Wire {
     ticket: Option<String>,
     incognito: bool,
     parent: Option<Parent>,
-    said: Vec<Said>,
+    /// Each is read by itself, so that a bad one costs no other.
+    said: Vec<Value>,
 }
 
 #[derive(Deserialize)]
@@ -51,6 +52,8 @@ struct Said {
     text: String,
     /// Milliseconds since 1970.
     at: i64,
+    /// For a rewind: the time of the last message that stays.
+    after: Option<i64>,
 }
 
 #[derive(Clone, Copy, Deserialize)]
@@ -59,6 +62,9 @@ enum Author {
     User,
     Assistant,
     Compaction,
+    Answer,
+    Title,
+    Rewind,
 }
 
 impl Said {
@@ -69,6 +75,12 @@ impl Said {
             Author::User => Entry::message(Speaker::User, self.text)?,
             Author::Assistant => Entry::message(Speaker::Assistant, self.text)?,
             Author::Compaction => Entry::compaction(Some(self.text)),
+            Author::Answer => Entry::interjection(self.text)?,
+            Author::Title => Entry::title(Namer::Harness, &self.text)?,
+            Author::Rewind => {
+                let after = Timestamp::from_millisecond(self.after?).ok()?;
+                Entry::rewind(Rewind::Between(after, Timestamp::from_millisecond(self.at).ok()?))
+            }
         };
         Some(entry.known_as(Some(key), Timestamp::from_millisecond(self.at).ok()))
     }
@@ -94,7 +106,8 @@ pub fn event(hook: Hook, payload: &Value) -> Option<Event> {
     let (common, wire) = (fields::<Payload>(payload), fields::<Wire>(payload));
     let session = session(&common, &wire);
     let parent = wire.parent.map(|parent| Entry::parent(parent.session, parent.relation));
-    let entries = parent.into_iter().chain(wire.said.into_iter().filter_map(Said::entry)).collect();
+    let said = wire.said.iter().filter_map(|said| Said::deserialize(said).ok()?.entry());
+    let entries = parent.into_iter().chain(said).collect();
     Some(Event { session, action: common.action(hook, ROUTE, entries)? })
 }
 

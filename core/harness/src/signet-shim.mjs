@@ -13,7 +13,11 @@ import { createInterface } from "node:readline";
  * @property {boolean} [incognito]
  * @property {{session: string, relation: "fork" | "subagent"}} [parent]
  *
- * @typedef {{by: "user" | "assistant" | "compaction", text: string, at: number}} Said
+ * @typedef {object} Said
+ * @property {"user" | "assistant" | "compaction" | "answer" | "title" | "rewind"} by
+ * @property {string} text
+ * @property {number} at
+ * @property {number} [after] A rewind withdraws what was said between this time and `at`.
  *
  * @typedef {object} Details
  * @property {"clear"} [source]
@@ -151,7 +155,7 @@ export async function callTool(tool, args, session, signal) {
  */
 export function textOf(content = "") {
   if (typeof content === "string") return content;
-  return content.flatMap((block) => (block.type === "text" ? [block.text] : [])).join("\n");
+  return content.flatMap((block) => (block?.type === "text" ? [block.text] : [])).join("\n");
 }
 
 /**

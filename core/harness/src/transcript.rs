@@ -24,6 +24,8 @@ pub struct Entry {
     /// The same each time this entry is handed over, and in a fork that repeats it; unique otherwise
     /// among all of the harness's sessions.
     pub key: Option<String>,
+    /// The key that it had if the harness has since rewritten its history in another format.
+    pub former_key: Option<String>,
     pub at: Option<Timestamp>,
     pub kind: EntryKind,
 }
@@ -32,6 +34,37 @@ impl Entry {
     /// `None` if nothing was said.
     pub fn message(speaker: Speaker, text: String) -> Option<Self> {
         if text.trim().is_empty() { None } else { Some(Self::of(EntryKind::Message { speaker, text })) }
+    }
+
+    /// `None` if nothing was said.
+    pub fn interjection(text: String) -> Option<Self> {
+        if text.trim().is_empty() { None } else { Some(Self::of(EntryKind::Interjection { text })) }
+    }
+
+    pub fn command(text: String) -> Self {
+        Self::of(EntryKind::Command { text })
+    }
+
+    /// `None` if it is empty.
+    pub fn title(by: Namer, text: &str) -> Option<Self> {
+        if text.trim().is_empty() { None } else { Some(Self::of(EntryKind::Title { by, text: text.into() })) }
+    }
+
+    pub fn step() -> Self {
+        Self::of(EntryKind::Step { after: None })
+    }
+
+    /// `row` is empty at the root of the tree.
+    pub fn step_after(row: &str) -> Self {
+        Self::of(EntryKind::Step { after: Some(row.into()) })
+    }
+
+    pub fn rewind(rewind: Rewind) -> Self {
+        Self::of(EntryKind::Rewind(rewind))
+    }
+
+    pub fn unread() -> Self {
+        Self::of(EntryKind::Unread)
     }
 
     pub fn compaction(summary: Option<String>) -> Self {
@@ -46,8 +79,13 @@ impl Entry {
         Self { key, at, ..self }
     }
 
+    /// For a further entry from the row with this key.
+    pub fn part_of(self, key: Option<&str>, part: &str, at: Option<Timestamp>) -> Self {
+        self.known_as(key.map(|key| format!("{key}:{part}")), at)
+    }
+
     fn of(kind: EntryKind) -> Self {
-        Self { key: None, at: None, kind }
+        Self { key: None, former_key: None, at: None, kind }
     }
 }
 
@@ -55,10 +93,46 @@ impl Entry {
 pub enum EntryKind {
     /// What someone said, without tool output or anything that the harness injected.
     Message { speaker: Speaker, text: String },
+    /// What the user typed while a turn ran: an answer, a reason for refusing, or a message. It is off the
+    /// record if that turn is.
+    Interjection { text: String },
+    /// A slash command with its arguments. The prompt hook runs for some commands only.
+    Command { text: String },
     /// All before this was compacted. The summary is the harness's own, where it wrote a real one.
     Compaction { summary: Option<String> },
     /// The session came from another, named by the harness's id.
     Parent { session: String, relation: Relation },
+    /// The session's name.
+    Title { by: Namer, text: String },
+    /// A place to which the user can rewind, handed over before what was said there. Where history is a tree,
+    /// `after` names the row that it follows, and a second step after one row rewinds to the first. It needs
+    /// a key.
+    Step { after: Option<String> },
+    /// The user took back some of the conversation.
+    Rewind(Rewind),
+    /// A row that looks like conversation and gave none. A transcript with nothing better is a fault.
+    Unread,
+}
+
+impl EntryKind {
+    pub fn is_speech(&self) -> bool {
+        matches!(self, Self::Message { .. } | Self::Interjection { .. } | Self::Command { .. })
+    }
+}
+
+/// Who named a session. The harness's title never replaces the user's.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Namer {
+    User,
+    Harness,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Rewind {
+    /// So many of the last steps. The entry needs a key.
+    Steps(usize),
+    /// All that was said after the one time and before the other.
+    Between(Timestamp, Timestamp),
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -80,39 +154,5 @@ impl Relation {
             Self::Fork => "fork",
             Self::Subagent => "subagent",
         }
-    }
-}
-
-/// A message's content as model APIs shape it, and so as transcripts hold it.
-#[derive(Debug, Deserialize)]
-#[serde(untagged)]
-pub enum Content {
-    Text(String),
-    Blocks(Vec<ContentBlock>),
-}
-
-#[derive(Debug, Deserialize)]
-pub struct ContentBlock {
-    r#type: String,
-    text: Option<String>,
-}
-
-impl Content {
-    /// The text, without tool calls, their results, thinking or images.
-    pub fn text(self) -> String {
-        self.text_where(|_| true)
-    }
-
-    /// The blocks of text that `keep` accepts.
-    pub fn text_where(self, keep: impl Fn(&str) -> bool) -> String {
-        let mut texts = match self {
-            Self::Text(text) => vec![text],
-            Self::Blocks(blocks) => {
-                let is_text = |block: &ContentBlock| block.r#type.eq_ignore_ascii_case("text");
-                blocks.into_iter().filter(is_text).filter_map(|block| block.text).collect()
-            }
-        };
-        texts.retain(|text| keep(text));
-        texts.join("\n")
     }
 }

@@ -7,6 +7,7 @@ use std::time::Duration;
 
 use signet_harness::host::Host;
 use signet_harness::{Checkup, Connector, InstallError, files};
+use signet_store::sessions;
 
 use super::Report;
 use super::report::{Approvals, ConnectorState, HarnessRow, listed};
@@ -55,6 +56,17 @@ pub(super) fn examine(signet: &Signet, report: &mut Report) {
             Some(executable) => examine_connected(signet, connector, &executable, &mut row, report),
             None if row.found => report.note(id, "it is not connected", format!("signet install {id}")),
             None => {}
+        }
+        if let Some(transcript) = sessions::unread_transcript(&signet.store.layout, id) {
+            let message = format!(
+                "the transcript `{}` has a conversation, but no turn could be read from it",
+                host.show(&transcript)
+            );
+            report.problem(
+                id,
+                message,
+                format!("upgrade Signet, since {} may have changed its format", connector.title()),
+            );
         }
         report.harnesses.push(row);
     }

@@ -15,7 +15,7 @@ use capture::{Capture, Fate};
 pub use instructions::{Arrival, arrival};
 use serde_json::{Value, json};
 use signet_harness::{
-    Action, Connector, Entry, EntryKind, Event, Hook, NativeTool, Reply, Role, SessionInfo, Transcript,
+    Action, Connector, Entry, Event, Hook, NativeTool, Reply, Role, SessionInfo, Transcript,
 };
 use signet_store::{Caller, SessionId, StoreError, live, runs};
 use state::State;
@@ -139,8 +139,7 @@ fn record(
         Action::Capture(transcript) => return capture.take(connector, transcript.clone()),
         Action::Compacted { summary } => {
             if let Some(summary) = given_summary.or(summary.clone()) {
-                let entry =
-                    Entry { key: None, at: None, kind: EntryKind::Compaction { summary: Some(summary) } };
+                let entry = Entry::compaction(Some(summary));
                 return capture.take(connector, Transcript::Entries(vec![entry]));
             }
         }

@@ -166,13 +166,11 @@ fn was_erased(store: &Store, id: &str) -> Result<bool, StoreError> {
 
 fn sessions_holding(db: &Connection, samples: &[&str]) -> Result<Vec<SessionId>, StoreError> {
     let (shelves, mut ids) = (View::everything().shelves(db)?, BTreeSet::new());
+    let withdrawn = sessions::withdrawn_turns(db)?;
     for sample in samples {
         let wanted = fold(sample.trim_end_matches(['.', '!']));
-        for doc in index::holding(db, Corpus::Turns, &shelves, whole_words(sample))?
-            .into_iter()
-            .rev()
-            .take(MOST_CANDIDATES)
-        {
+        let indexed = index::holding(db, Corpus::Turns, &shelves, whole_words(sample))?;
+        for doc in indexed.into_iter().rev().take(MOST_CANDIDATES).chain(withdrawn.iter().copied()) {
             if let Some((session, turn)) = sessions::turn_at(db, doc)?
                 && fold(&turn.text).contains(&wanted)
             {

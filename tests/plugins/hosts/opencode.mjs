@@ -15,6 +15,7 @@ export async function start(user, config = {}) {
 class OpenCode {
   /** The parent of each subagent's session. */
   parents = {};
+  title = "New session - 2027-01-02T09:00:00.000Z";
   /** Set, this answers every look-up of a session. */
   failedLookup;
   approves = false;
@@ -23,7 +24,8 @@ class OpenCode {
   #messages = {};
 
   sessions = {
-    get: async ({ path }) => this.failedLookup?.() ?? { data: { id: path.id, parentID: this.parents[path.id] } },
+    get: async ({ path }) =>
+      this.failedLookup?.() ?? { data: { id: path.id, parentID: this.parents[path.id], title: this.title } },
     messages: async ({ path, query }) => ({ data: this.#messages[path.id].slice(-query.limit) }),
   };
 
@@ -65,6 +67,13 @@ class OpenCode {
     const message = { info, parts: [{ id: `prt_${created}`, type: "text", text }] };
     (this.#messages[sessionID] ??= []).push(message);
     return message;
+  }
+
+  /** Deletes the last turn, as the first prompt after `/undo` does. */
+  async undo() {
+    for (const { info } of this.#messages.main.splice(-2)) {
+      await this.hooks.event({ event: { type: "message.removed", properties: { sessionID: "main", messageID: info.id } } });
+    }
   }
 
   async compact(summary) {

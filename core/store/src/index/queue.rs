@@ -48,7 +48,7 @@ pub fn adopt(store: &Store, model: &str) -> Result<(), StoreError> {
                 "DELETE FROM vectors;
                  DELETE FROM vector_model;
                  INSERT OR IGNORE INTO unembedded (corpus, doc) SELECT 'memories', doc FROM memories WHERE forgotten IS NULL;
-                 INSERT OR IGNORE INTO unembedded (corpus, doc) SELECT 'turns', doc FROM turns",
+                 INSERT OR IGNORE INTO unembedded (corpus, doc) SELECT 'turns', doc FROM turns WHERE kind != 'withdrawn'",
             )?;
             db.execute("INSERT INTO vector_model (name) VALUES (?)", [model])?;
         }

@@ -5,13 +5,14 @@
 
 use std::io;
 
-use signet_harness::{Entry, EntryKind, Relation, Speaker, Transcript};
+use signet_harness::{Entry, EntryKind, Relation, Rewind, Speaker, Transcript};
 
 use super::log::{self, Log};
 use super::off_record::{Consent, Screen};
 use super::progress::Progress;
 use super::record::{Session, Turn, TurnKind};
 use super::tail::{Cursor, Tail};
+use super::unread;
 use crate::caller::Caller;
 use crate::database::Database;
 use crate::error::StoreError;
@@ -63,12 +64,25 @@ pub fn capture(
             // Each batch is saved once the next has been read, so that the last can take `extra` along and an
             // ordinary turn is one transaction.
             let mut last = Batch::default();
+            let (mut has_speech, mut has_unread) = (!captured.is_at_start(), false);
             if let Some(mut tail) = Tail::open(&path, &captured)? {
-                while let Some(next) = Batch::read(&mut tail, source.parse)? {
+                while let Some(mut next) = Batch::read(&mut tail, source.parse)? {
+                    has_speech |= next.entries.iter().any(|entry| entry.kind.is_speech());
+                    has_unread |= next.entries.iter().any(|entry| entry.kind == EntryKind::Unread);
+                    // The file is left for a release that can read it.
+                    if has_unread && !has_speech {
+                        next.end = None;
+                    }
                     capture.save(std::mem::replace(&mut last, next))?;
                 }
             }
-            capture.save(Batch { early: extra, ..last })
+            capture.save(Batch { early: extra, ..last })?;
+            if has_unread && !has_speech {
+                unread::note(&store.layout, source.harness, &path)?;
+            } else if has_speech && captured.is_at_start() {
+                unread::clear(&store.layout, source.harness)?;
+            }
+            Ok(())
         }
     }
 }
@@ -93,8 +107,27 @@ impl Batch {
     fn parents(&self) -> impl Iterator<Item = (&str, Relation)> {
         self.entries.iter().chain(&self.early).filter_map(|entry| match &entry.kind {
             EntryKind::Parent { session, relation } => Some((session.as_str(), *relation)),
-            EntryKind::Message { .. } | EntryKind::Compaction { .. } => None,
+            _ => None,
         })
+    }
+}
+
+/// An entry that has not been captured before.
+enum Addition {
+    /// It is yet to be numbered.
+    Turn(Turn),
+    Step {
+        after: Option<String>,
+    },
+    Rewind(Rewind),
+}
+
+impl Addition {
+    fn turn(&self) -> Option<&Turn> {
+        match self {
+            Self::Turn(turn) => Some(turn),
+            Self::Step { .. } | Self::Rewind(_) => None,
+        }
     }
 }
 
@@ -109,6 +142,7 @@ struct Capture<'a> {
 impl Capture<'_> {
     fn save(&mut self, mut batch: Batch) -> Result<(), StoreError> {
         self.screen.filter(&mut batch.entries)?;
+        self.screen.drop_summaries(&mut batch.early);
         if self.screen.ends_off() {
             batch.early.retain(|entry| matches!(entry.kind, EntryKind::Parent { .. }));
         }
@@ -125,8 +159,13 @@ impl Capture<'_> {
             for (parent, relation) in batch.parents() {
                 log.link(&SessionId::of(&self.session.harness, parent), relation.name())?;
             }
-            let (new, early) = (self.new_turns(&log, batch.entries)?, self.new_turns(&log, batch.early)?);
-            self.set_dates(&mut log.session, new.first());
+            for entry in batch.entries.iter().chain(&batch.early) {
+                if let EntryKind::Title { by, text } = &entry.kind {
+                    log.name(*by, &log::cleaned(&self.redactor, text));
+                }
+            }
+            let (new, early) = (self.additions(&log, batch.entries)?, self.additions(&log, batch.early)?);
+            self.set_dates(&mut log.session, new.iter().find_map(Addition::turn));
             append(&mut log, new, early)?;
             if let Some(end) = batch.end {
                 log.progress.read = end;
@@ -151,6 +190,7 @@ impl Capture<'_> {
             session.ended = self.store.clock.now();
         }
         if let Some(first) = first_new
+            && session.turns == 0
             && session.asked.is_empty()
             && session.outcome.is_empty()
         {
@@ -158,59 +198,98 @@ impl Capture<'_> {
         }
     }
 
-    /// The entries that have not been captured before, as turns that are yet to be numbered.
-    fn new_turns(&self, log: &Log, entries: Vec<Entry>) -> Result<Vec<Turn>, StoreError> {
+    fn additions(&self, log: &Log, entries: Vec<Entry>) -> Result<Vec<Addition>, StoreError> {
         let clock = &self.store.clock;
-        let mut turns = Vec::new();
-        for Entry { key, at, kind } in entries {
-            let (kind, said) = match kind {
-                EntryKind::Message { speaker: Speaker::User, text } => (TurnKind::User, text),
-                EntryKind::Message { speaker: Speaker::Assistant, text } => (TurnKind::Assistant, text),
-                EntryKind::Compaction { summary } => (TurnKind::Compaction, summary.unwrap_or_default()),
-                EntryKind::Parent { .. } => continue,
+        let mut additions = Vec::new();
+        for Entry { key, former_key, at, kind } in entries {
+            let at = match at {
+                Some(at) if at <= clock.latest_plausible() => at,
+                _ => clock.now(),
+            };
+            let turn = |kind, text| Addition::Turn(Turn { number: 0, kind, at, text });
+            let mut addition = match kind {
+                EntryKind::Message { speaker: Speaker::User, text }
+                | EntryKind::Interjection { text }
+                | EntryKind::Command { text } => turn(TurnKind::User, text),
+                EntryKind::Message { speaker: Speaker::Assistant, text } => turn(TurnKind::Assistant, text),
+                EntryKind::Compaction { summary } => turn(TurnKind::Compaction, summary.unwrap_or_default()),
+                // With no key, reading the file again would rewind again.
+                EntryKind::Step { .. } | EntryKind::Rewind(_) if key.is_none() => continue,
+                EntryKind::Step { after } => Addition::Step { after },
+                EntryKind::Rewind(rewind) => Addition::Rewind(rewind),
+                EntryKind::Parent { .. } | EntryKind::Title { .. } | EntryKind::Unread => continue,
             };
             if let Some(key) = key
                 && !mark_captured(log, &key)?
             {
                 continue;
             }
-            let at = match at {
-                Some(at) if at <= clock.latest_plausible() => at,
-                _ => clock.now(),
-            };
-            let text = log::cleaned(&self.redactor, &said);
-            // A compaction with no summary still ends a stretch.
-            if kind == TurnKind::Compaction || !text.is_empty() {
-                turns.push(Turn { number: 0, kind, at, text });
+            if let Some(key) = former_key
+                && was_captured(log, &key)?
+            {
+                continue;
             }
+            if let Addition::Turn(turn) = &mut addition {
+                turn.text = log::cleaned(&self.redactor, &turn.text);
+                // A compaction with no summary still ends a stretch.
+                if turn.text.is_empty() && turn.kind != TurnKind::Compaction {
+                    continue;
+                }
+            }
+            additions.push(addition);
         }
-        Ok(turns)
+        Ok(additions)
     }
 }
 
 /// Returns false if the entry with this key had been captured in this project already.
 fn mark_captured(log: &Log, key: &str) -> Result<bool, StoreError> {
-    let Session { doc, harness, .. } = &log.session;
-    let shelf = log.progress.first_shelf.unwrap_or(doc.shelf().number());
-    let mark = fingerprint([shelf.to_string().as_str(), harness, key]);
-    Ok(sql::run(log.db, "INSERT OR IGNORE INTO captured (fingerprint) VALUES (?)", [mark])? > 0)
+    Ok(sql::run(log.db, "INSERT OR IGNORE INTO captured (fingerprint) VALUES (?)", [mark(log, key)])? > 0)
 }
 
-fn append(log: &mut Log, new: Vec<Turn>, early: Vec<Turn>) -> Result<(), StoreError> {
+fn was_captured(log: &Log, key: &str) -> Result<bool, StoreError> {
+    let sql = "SELECT 1 FROM captured WHERE fingerprint = ?";
+    Ok(sql::row(log.db, sql, [mark(log, key)], |_| Ok(()))?.is_some())
+}
+
+fn mark(log: &Log, key: &str) -> i64 {
+    let Session { doc, harness, .. } = &log.session;
+    let shelf = log.progress.first_shelf.unwrap_or(doc.shelf().number());
+    fingerprint([shelf.to_string().as_str(), harness, key])
+}
+
+fn append(log: &mut Log, new: Vec<Addition>, early: Vec<Addition>) -> Result<(), StoreError> {
     // A provisional reply that comes again makes way, so that the turns stand in the file's order.
     if log.progress.last_is_provisional
-        && !new.is_empty()
+        && new.iter().any(|addition| addition.turn().is_some())
         && let Some(provisional) = log.last()?
-        && new.iter().chain(&early).any(|turn| is_same_reply(turn, &provisional))
+        && new.iter().chain(&early).filter_map(Addition::turn).any(|turn| is_same_reply(turn, &provisional))
     {
         log.remove(&[provisional])?;
     }
-    for turn in new {
-        log.push(turn.kind, turn.at, turn.text)?;
+    for addition in new {
+        let first_rewound = match addition {
+            Addition::Turn(turn) => {
+                log.push(turn.kind, turn.at, turn.text)?;
+                None
+            }
+            Addition::Step { after } => {
+                let next = log.next_number()?;
+                log.progress.steps.take(after.as_deref(), next)
+            }
+            Addition::Rewind(Rewind::Steps(count)) => log.progress.steps.undo(count),
+            Addition::Rewind(Rewind::Between(after, before)) => {
+                log.withdraw(|turn| after < turn.at && turn.at < before)?;
+                None
+            }
+        };
+        if let Some(first) = first_rewound {
+            log.withdraw(|turn| turn.number >= first)?;
+        }
     }
-    for turn in early {
-        if !log.last()?.is_some_and(|last| is_same_reply(&last, &turn)) {
-            log.push(turn.kind, turn.at, turn.text)?;
+    for turn in early.iter().filter_map(Addition::turn) {
+        if !log.last()?.is_some_and(|last| is_same_reply(&last, turn)) {
+            log.push(turn.kind, turn.at, turn.text.clone())?;
             log.progress.last_is_provisional = true;
         }
     }

@@ -182,6 +182,10 @@ fn excerpt(
     at.turn = at.turn.max(first);
     while let Some(turn) = read::turns_from(db, session, at.turn, 1)?.pop().filter(|turn| turn.number <= last)
     {
+        if turn.kind == TurnKind::Withdrawn {
+            at = Position { turn: turn.number + 1, skip: 0 };
+            continue;
+        }
         let label = format!("[{}] {}: ", turn.number, turn.kind.name());
         let (rest, fitting) =
             (text::chars(&turn.text).saturating_sub(at.skip), room.saturating_sub(label.len() + 1));

@@ -10,6 +10,7 @@ use signet_harness::files;
 
 use super::log::{self, Log};
 use super::progress::Progress;
+use super::steps::Steps;
 use super::{Session, read};
 use crate::error::StoreError;
 use crate::ids::SessionId;
@@ -92,6 +93,8 @@ impl<'a> Expiry<'a> {
                 let turns = read::first_speech(db, &session, TURNS_AT_A_TIME)?;
                 let mut log = Log::open(db, &session)?;
                 log.remove(&turns)?;
+                // The numbers of these turns may be used again.
+                log.progress.steps = Steps::default();
                 let is_finished = turns.len() < TURNS_AT_A_TIME as usize || log.session.turns == 0;
                 if is_finished {
                     log.session.turns = 0;

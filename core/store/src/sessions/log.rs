@@ -3,7 +3,7 @@
 use jiff::Timestamp;
 use rusqlite::{Connection, params};
 use signet_harness::injected::without_injections;
-use signet_harness::text;
+use signet_harness::{Namer, text};
 
 use super::progress::{Progress, Written};
 use super::record::{DIGEST_WIDTH, digest};
@@ -18,6 +18,7 @@ use crate::store::Store;
 
 /// In characters. Of a longer turn the start is kept.
 const LONGEST_TURN: usize = 100_000;
+const LONGEST_TITLE: usize = 200;
 
 pub(super) struct Log<'a> {
     pub db: &'a Connection,
@@ -62,6 +63,7 @@ impl<'a> Log<'a> {
             TurnKind::Assistant | TurnKind::Summary => {
                 (session.outcome, progress.stretch_outcome) = (start.clone(), start)
             }
+            TurnKind::Withdrawn => {}
             TurnKind::Compaction => {
                 let [asked, outcome] =
                     [&mut progress.stretch_asked, &mut progress.stretch_outcome].map(std::mem::take);
@@ -81,8 +83,50 @@ impl<'a> Log<'a> {
         session.turns += u32::from(kind.is_speech());
         session.ended = session.ended.max(at);
         (progress.last_is_provisional, progress.is_expiring) = (false, false);
-        self.unindexed.push((doc, searchable_text(at, &text)));
+        self.unindexed.extend(document(session.doc, &Turn { number: doc.turn_number(), kind, at, text }));
         Ok(())
+    }
+
+    /// The number that the next turn will have.
+    pub fn next_number(&self) -> Result<u32, StoreError> {
+        Ok(shelf::next_doc(self.db, "turns", self.session.doc.turns(), 1)?.turn_number())
+    }
+
+    /// `title` is clean and redacted.
+    pub fn name(&mut self, by: Namer, title: &str) {
+        if by == Namer::User || !self.progress.title_is_users {
+            self.progress.title = Some(text::one_line(title, LONGEST_TITLE));
+            self.progress.title_is_users = by == Namer::User;
+        }
+    }
+
+    /// Takes the turns that were rewound out of the index and the digests.
+    pub fn withdraw(&mut self, is_rewound: impl Fn(&Turn) -> bool) -> Result<(), StoreError> {
+        let mut turns = read::turns_from(self.db, &self.session, 0, u32::MAX)?;
+        turns.retain(|turn| turn.kind != TurnKind::Withdrawn);
+        let (rewound, left): (Vec<_>, Vec<_>) = turns.into_iter().partition(is_rewound);
+        if rewound.is_empty() {
+            return Ok(());
+        }
+        index::add(self.db, Corpus::Turns, std::mem::take(&mut self.unindexed))?;
+        let mut documents = Vec::new();
+        for turn in &rewound {
+            let doc = self.session.doc.plus(turn.number);
+            sql::run(self.db, "UPDATE turns SET kind = ? WHERE doc = ?", params![TurnKind::Withdrawn, doc])?;
+            self.session.turns += u32::from(!turn.kind.is_speech());
+            documents.extend(document(self.session.doc, turn));
+            self.progress.written.forget_from(turn.number);
+        }
+        self.progress.last_is_provisional = false;
+        // The first request may have expired, and then only the session's row has it.
+        if self.session.asked == first_request(&rewound) {
+            self.session.asked = first_request(&left);
+        }
+        self.session.outcome = last_reply(&left);
+        let stretch = left.rsplit(|turn| turn.kind == TurnKind::Compaction).next().unwrap_or_default();
+        self.progress.stretch_asked = first_request(stretch);
+        self.progress.stretch_outcome = last_reply(stretch);
+        index::remove(self.db, Corpus::Turns, documents)
     }
 
     /// Notes that this session came from `parent`.
@@ -98,7 +142,7 @@ impl<'a> Log<'a> {
             let doc = self.session.doc.plus(turn.number);
             sql::run(self.db, "DELETE FROM turns WHERE doc = ?", [doc])?;
             self.session.turns -= u32::from(turn.kind.is_speech());
-            documents.push((doc, searchable_text(turn.at, &turn.text)));
+            documents.extend(document(self.session.doc, turn));
             self.progress.written.forget_from(turn.number);
         }
         self.progress.last_is_provisional = false;
@@ -110,9 +154,9 @@ impl<'a> Log<'a> {
         for turn in read::turns_from(self.db, &self.session, 0, u32::MAX)? {
             let (doc, text) = (self.session.doc.plus(turn.number), change(&turn.text));
             if text != turn.text {
-                index::remove(self.db, Corpus::Turns, vec![(doc, searchable_text(turn.at, &turn.text))])?;
+                index::remove(self.db, Corpus::Turns, Vec::from_iter(document(self.session.doc, &turn)))?;
                 sql::run(self.db, "UPDATE turns SET text = ? WHERE doc = ?", params![text, doc])?;
-                self.unindexed.push((doc, searchable_text(turn.at, &text)));
+                self.unindexed.extend(document(self.session.doc, &Turn { text, ..turn }));
             }
         }
         self.progress.written = Written::default();
@@ -122,7 +166,7 @@ impl<'a> Log<'a> {
             &mut self.progress.stretch_asked,
             &mut self.progress.stretch_outcome,
         ];
-        starts.into_iter().for_each(|start| *start = change(start));
+        starts.into_iter().chain(&mut self.progress.title).for_each(|start| *start = change(start));
         Ok(())
     }
 
@@ -172,7 +216,24 @@ pub(super) fn cleaned(redactor: &Redactor, said: &str) -> String {
     }
 }
 
-/// With its date in words, so that "in May" finds it.
-pub(super) fn searchable_text(at: Timestamp, text: &str) -> String {
-    format!("{text} {}", at.strftime("%-d %B %Y"))
+/// What the index holds of a turn of this session. Its date is in words, so that "in May" finds it.
+pub(super) fn document(session: DocId, turn: &Turn) -> Option<Document> {
+    if turn.kind == TurnKind::Withdrawn {
+        return None;
+    }
+    Some((session.plus(turn.number), format!("{} {}", turn.text, turn.at.strftime("%-d %B %Y"))))
+}
+
+/// As a digest has it.
+pub(super) fn first_request(turns: &[Turn]) -> String {
+    turns.iter().find(|turn| turn.kind == TurnKind::User).map(start_of).unwrap_or_default()
+}
+
+/// As a digest has it.
+pub(super) fn last_reply(turns: &[Turn]) -> String {
+    turns.iter().rfind(|turn| turn.kind == TurnKind::Assistant).map(start_of).unwrap_or_default()
+}
+
+fn start_of(turn: &Turn) -> String {
+    text::one_line(&turn.text, DIGEST_WIDTH / 2)
 }

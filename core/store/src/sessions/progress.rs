@@ -4,6 +4,7 @@ use jiff::Timestamp;
 use rusqlite::Connection;
 use serde::{Deserialize, Serialize};
 
+use super::steps::Steps;
 use super::tail::Cursor;
 use crate::error::StoreError;
 use crate::ids::SessionId;
@@ -28,6 +29,12 @@ pub(super) struct Progress {
     pub stretch_asked: String,
     /// The last reply since then.
     pub stretch_outcome: String,
+    #[serde(skip_serializing_if = "Steps::is_empty")]
+    pub steps: Steps,
+    /// Queries read it by this name.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub title: Option<String>,
+    pub title_is_users: bool,
 }
 
 impl Progress {

@@ -19,7 +19,8 @@ use crate::sql::{self, Page, Time};
 use crate::store::Store;
 
 const SELECT: &str =
-    "SELECT doc, sessions.id, harness, key, project, agent, started, ended, turns, asked, outcome, folder
+    "SELECT doc, sessions.id, harness, key, project, agent, started, ended, turns, asked, outcome, folder,
+    iif(json_valid(progress), progress ->> 'title', NULL)
     FROM sessions JOIN placed_shelves ON placed_shelves.id = shelf";
 const SELECT_TURNS: &str = "SELECT doc, kind, at, text FROM turns";
 
@@ -29,6 +30,7 @@ fn session(row: &Row) -> rusqlite::Result<Session> {
         id: row.get(1)?,
         harness: row.get(2)?,
         key: row.get(3)?,
+        title: row.get(12)?,
         project: checkouts::project_in(row, 4, 11)?,
         agent: row.get(5)?,
         started: row.get::<_, Time>(6)?.0,
@@ -120,7 +122,7 @@ pub(crate) fn active(
 /// The first `limit` of what the user and the assistant said.
 pub(super) fn first_speech(db: &Connection, session: &Session, limit: u32) -> Result<Vec<Turn>, StoreError> {
     let sql = format!(
-        "{SELECT_TURNS} WHERE doc BETWEEN ? AND ? AND kind IN ('user', 'assistant') ORDER BY doc LIMIT ?"
+        "{SELECT_TURNS} WHERE doc BETWEEN ? AND ? AND kind IN ('user', 'assistant', 'withdrawn') ORDER BY doc LIMIT ?"
     );
     sql::rows(db, &sql, params![session.doc, session.last_doc(), limit], turn)
 }
@@ -141,7 +143,10 @@ pub fn recent_turns(
     let mut recent = Vec::new();
     let plausible = store.clock.latest_plausible();
     for session in latest(store, project, sessions)? {
-        recent.extend(last_turns(&database.db, &session, turns)?);
+        let sql = format!(
+            "{SELECT_TURNS} WHERE doc BETWEEN ? AND ? AND kind != 'withdrawn' ORDER BY doc DESC LIMIT ?"
+        );
+        recent.extend(sql::rows(&database.db, &sql, params![session.doc, session.last_doc(), turns], turn)?);
     }
     recent.sort_by_key(|turn| Reverse((turn.at <= plausible, turn.at)));
     recent.truncate(turns as usize);
@@ -184,6 +189,11 @@ pub(crate) fn turn_at(db: &Connection, doc: DocId) -> Result<Option<(Session, Tu
         return Ok(None);
     };
     Ok(at(db, doc.session())?.map(|session| (session, turn)))
+}
+
+/// The turns that the index does not know, in all sessions.
+pub(crate) fn withdrawn_turns(db: &Connection) -> Result<Vec<DocId>, StoreError> {
+    sql::rows(db, "SELECT doc FROM turns WHERE kind = 'withdrawn'", [], |row| row.get(0))
 }
 
 /// The summary that the session came with, else its digest.

@@ -4,12 +4,10 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use jiff::Timestamp;
 use rusqlite::{Connection, params};
-use signet_harness::text;
 
 use super::log::{self, Log};
 use super::progress::Progress;
-use super::record::{DIGEST_WIDTH, Turn};
-use super::{Session, TurnKind, markdown, read};
+use super::{Session, markdown, read};
 use crate::error::StoreError;
 use crate::ids::{DocId, SessionId};
 use crate::index::{self, Corpus};
@@ -26,7 +24,10 @@ pub(crate) fn sessions(
     ids: &BTreeMap<DocId, SessionId>,
 ) -> Result<u32, StoreError> {
     db.execute("DELETE FROM sessions WHERE NOT json_valid(progress)", [])?;
-    db.execute("DELETE FROM turns WHERE kind NOT IN ('user', 'assistant', 'compaction', 'summary')", [])?;
+    db.execute(
+        "DELETE FROM turns WHERE kind NOT IN ('user', 'assistant', 'compaction', 'summary', 'withdrawn')",
+        [],
+    )?;
     let sql = format!("SELECT doc - doc % {} FROM turns UNION SELECT doc FROM sessions", DocId::SESSION_SPAN);
     let (redactor, mut from_files) = (Redactor::for_storage(&store.layout), 0);
     for doc in sql::rows(db, &sql, [], |row| row.get::<_, DocId>(0))? {
@@ -50,8 +51,7 @@ pub(crate) fn sessions(
         }
         session.turns = turns.iter().filter(|turn| turn.kind.is_speech()).count() as u32;
         log::save(db, &session, &progress)?;
-        let documents =
-            turns.iter().map(|turn| (doc.plus(turn.number), log::searchable_text(turn.at, &turn.text)));
+        let documents = turns.iter().filter_map(|turn| log::document(doc, turn));
         index::add(db, Corpus::Turns, documents.collect())?;
     }
     Ok(from_files)
@@ -83,11 +83,9 @@ fn from_what_is_left(
         (session.harness, session.key) = origin;
     }
     let turns = read::turns_from(db, &session, 0, u32::MAX)?;
-    let start_of = |turn: &Turn| text::one_line(&turn.text, DIGEST_WIDTH / 2);
     session.started = turns.first().map(|turn| turn.at).unwrap_or_default();
     session.ended = turns.iter().map(|turn| turn.at).max().unwrap_or_default();
-    session.asked = turns.iter().find(|turn| turn.kind == TurnKind::User).map(start_of).unwrap_or_default();
-    session.outcome =
-        turns.iter().rfind(|turn| turn.kind == TurnKind::Assistant).map(start_of).unwrap_or_default();
+    session.asked = log::first_request(&turns);
+    session.outcome = log::last_reply(&turns);
     Ok(session)
 }

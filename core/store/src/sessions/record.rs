@@ -19,6 +19,9 @@ pub struct Session {
     pub harness: String,
     /// The harness's own id.
     pub key: String,
+    /// What the user or the harness named it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub title: Option<String>,
     pub project: Option<Project>,
     pub agent: Option<String>,
     pub started: Timestamp,
@@ -39,6 +42,7 @@ impl Session {
             id,
             harness,
             key,
+            title: None,
             project: None,
             agent: None,
             started: at,
@@ -84,6 +88,8 @@ pub enum TurnKind {
     Compaction,
     /// A summary of the whole session, which came with an import.
     Summary,
+    /// Taken back by a rewind. It stays in the transcript, and out of the index and the digests.
+    Withdrawn,
 }
 
 impl TurnKind {
@@ -93,17 +99,19 @@ impl TurnKind {
             Self::Assistant => "assistant",
             Self::Compaction => "compaction",
             Self::Summary => "summary",
+            Self::Withdrawn => "withdrawn",
         }
     }
 
     pub(super) fn named(name: &str) -> Option<Self> {
-        [Self::User, Self::Assistant, Self::Compaction, Self::Summary]
+        [Self::User, Self::Assistant, Self::Compaction, Self::Summary, Self::Withdrawn]
             .into_iter()
             .find(|kind| kind.name() == name)
     }
 
+    /// Whether it counts among a session's turns, and expires with them.
     pub(super) fn is_speech(self) -> bool {
-        matches!(self, Self::User | Self::Assistant)
+        matches!(self, Self::User | Self::Assistant | Self::Withdrawn)
     }
 }
 

@@ -39,7 +39,7 @@ pub(crate) fn move_to(
     for turn in turns {
         let sql = "INSERT INTO turns (doc, kind, at, text) VALUES (?, ?, ?, ?)";
         sql::run(db, sql, params![doc.plus(turn.number), turn.kind, Time(turn.at), turn.text])?;
-        documents.push((doc.plus(turn.number), log::searchable_text(turn.at, &turn.text)));
+        documents.extend(log::document(doc, &turn));
     }
     index::add(db, Corpus::Turns, documents)?;
 

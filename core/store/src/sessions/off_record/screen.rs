@@ -22,8 +22,10 @@ pub(in crate::sessions) struct Screen<'a> {
 /// An entry, without its text.
 struct Outline {
     fingerprint: i64,
-    /// For a user's turn.
+    /// For a user's turn that starts an exchange.
     prompt_hash: Option<u32>,
+    /// For what else the user typed.
+    typed_hash: Option<u32>,
 }
 
 /// What a session takes over from those that it came from.
@@ -68,8 +70,12 @@ impl<'a> Screen<'a> {
             return Ok(());
         }
         let (mut outlines, mut parents) = (Vec::new(), BTreeSet::new());
+        let mut has_title = false;
         let visit = |entry: &Entry| match &entry.kind {
             EntryKind::Parent { session, relation } => drop(parents.insert((session.clone(), *relation))),
+            EntryKind::Title { .. } => has_title = true,
+            // They hold no words, and a rewind counts wherever it was made.
+            EntryKind::Step { .. } | EntryKind::Rewind(_) | EntryKind::Unread => {}
             _ => outlines.push(self.outline(entry)),
         };
         let read = each_entry(transcript, parse, captured.or_later(&self.notes.sorted().read), visit)?;
@@ -79,7 +85,8 @@ impl<'a> Screen<'a> {
             let parent = Notes::read(self.layout, &SessionId::of(self.harness, &parent))?;
             inherited.add(&parent, relation, transcript, captured);
         }
-        if inherited.has_gap {
+        // A harness repeats a title, so one that was given off the record would come again.
+        if inherited.has_gap || (has_title && consent != Consent::Given) {
             self.notes.note_gap()?;
         }
         let consent = if inherited.is_off_record { Consent::Refused } else { consent };
@@ -108,6 +115,8 @@ impl<'a> Screen<'a> {
         for (entry, is_off) in outlines.iter().zip(verdict.is_off) {
             if let Some(hash) = entry.prompt_hash {
                 in_parents_exchange = parents_prompts.contains(&hash);
+            } else if let Some(hash) = entry.typed_hash {
+                in_parents_exchange |= parents_prompts.contains(&hash);
             }
             if is_off || in_parents_exchange {
                 off_record.push(entry.fingerprint);
@@ -130,18 +139,27 @@ impl<'a> Screen<'a> {
 
     /// Takes out the entries that were skipped, and the summaries that could repeat them.
     pub fn filter(&mut self, entries: &mut Vec<Entry>) -> io::Result<()> {
-        let known =
-            skipped::among(self.layout, &entries.iter().map(|entry| self.fingerprint(entry)).collect())?;
+        let wanted = entries.iter().flat_map(|entry| self.fingerprints(entry)).collect();
+        let known = skipped::among(self.layout, &wanted)?;
         if !known.is_empty() {
             self.notes.note_gap()?;
-            entries.retain(|entry| !known.contains(&self.fingerprint(entry)));
+            entries.retain(|entry| !self.fingerprints(entry).any(|fingerprint| known.contains(&fingerprint)));
         }
-        for entry in entries.iter_mut().filter(|_| self.notes.has_gap()) {
+        self.drop_summaries(entries);
+        Ok(())
+    }
+
+    /// Takes out the harness's summaries and titles, if they could tell of something that is off the record.
+    pub fn drop_summaries(&self, entries: &mut Vec<Entry>) {
+        if !self.notes.has_gap() {
+            return;
+        }
+        entries.retain(|entry| !matches!(entry.kind, EntryKind::Title { .. }));
+        for entry in entries {
             if let EntryKind::Compaction { summary } = &mut entry.kind {
                 *summary = None;
             }
         }
-        Ok(())
     }
 
     /// Whether a reply that came ahead of the file answers something that is off the record.
@@ -150,22 +168,39 @@ impl<'a> Screen<'a> {
     }
 
     fn outline(&self, entry: &Entry) -> Outline {
-        let prompt_hash = match &entry.kind {
-            EntryKind::Message { speaker: Speaker::User, text } => Some(notes::hash(text)),
-            _ => None,
+        let (prompt_hash, typed_hash) = match &entry.kind {
+            EntryKind::Message { speaker: Speaker::User, text } => (Some(notes::hash(text)), None),
+            // One for which no hook ran must not end an exchange that is off the record.
+            EntryKind::Command { text } => {
+                let hash = notes::hash(text);
+                let was_noted = self.notes.pending().iter().any(|prompt| prompt.hash == hash);
+                if was_noted { (Some(hash), None) } else { (None, Some(hash)) }
+            }
+            EntryKind::Interjection { text } => (None, Some(notes::hash(text))),
+            _ => (None, None),
         };
-        Outline { fingerprint: self.fingerprint(entry), prompt_hash }
+        Outline { fingerprint: self.fingerprint(entry), prompt_hash, typed_hash }
+    }
+
+    /// All by which it may have been skipped.
+    fn fingerprints(&self, entry: &Entry) -> impl Iterator<Item = i64> + use<> {
+        let former = entry.former_key.as_ref().map(|key| fingerprint([self.harness, key]));
+        std::iter::once(self.fingerprint(entry)).chain(former)
     }
 
     fn fingerprint(&self, entry: &Entry) -> i64 {
         match (&entry.key, &entry.kind) {
             (Some(key), _) => fingerprint([self.harness, key]),
-            (None, EntryKind::Message { text, .. } | EntryKind::Compaction { summary: Some(text) }) => {
-                fingerprint([self.harness, self.key, text])
-            }
+            (
+                None,
+                EntryKind::Message { text, .. }
+                | EntryKind::Interjection { text }
+                | EntryKind::Command { text }
+                | EntryKind::Compaction { summary: Some(text) },
+            ) => fingerprint([self.harness, self.key, text]),
             (None, EntryKind::Compaction { summary: None }) => fingerprint([self.harness, self.key, ""]),
             // No such entry is ever skipped.
-            (None, EntryKind::Parent { .. }) => 0,
+            (None, _) => 0,
         }
     }
 }
@@ -182,7 +217,7 @@ fn each_entry(
     match transcript {
         Transcript::Entries(entries) => entries.iter().for_each(visit),
         Transcript::File { path, extra } => {
-            extra.iter().filter(|entry| matches!(entry.kind, EntryKind::Parent { .. })).for_each(&mut visit);
+            extra.iter().filter(|entry| !entry.kind.is_speech()).for_each(&mut visit);
             if let Some(mut tail) = Tail::open(path, from)? {
                 while let Some(cursor) = tail.batch(|line| parse(line).iter().for_each(&mut visit))? {
                     read = cursor;
