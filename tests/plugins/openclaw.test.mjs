@@ -181,7 +181,24 @@ describe("where the prompt hook has not run", () => {
   });
 });
 
+test("a session keeps its label as its title", async (t) => {
+  const { user, gateway } = await setUp(t);
+  gateway.rename("Ports");
+  await gateway.turn("mine", OWNER);
+  assert.equal(user.session("main").title, "Ports");
+});
+
 describe("what is not conversation", () => {
+  test("a message that no person sent recalls nothing", async (t) => {
+    const { user, gateway } = await setUp(t);
+    await gateway.turn("first", OWNER);
+    user.signet(["remember", "--global", "Ferry tickets are refunded at the harbour"]);
+    const about = "Where are ferry tickets refunded?";
+    const notice = await gateway.turn(about, { ...OWNER, provenance: { kind: "internal_system" } });
+    assert.doesNotMatch(notice.beside, /harbour/);
+    assert.match((await gateway.turn(about, OWNER)).beside, /harbour/);
+  });
+
   test("a heartbeat and a memory flush are briefed, and not captured", async (t) => {
     const { user, gateway } = await setUp(t);
     assertTrusted(await gateway.turn("poll", { isOwner: true, trigger: "heartbeat" }));

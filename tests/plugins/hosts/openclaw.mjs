@@ -106,6 +106,10 @@ class Gateway {
     await this.#emit("after_compaction", {}, this.#place("main"));
   }
 
+  rename(label) {
+    this.#session("main").entry.label = label;
+  }
+
   /** `/new`, which keeps the session's id. */
   clear() {
     this.#session("main").messages = [];
