@@ -14,7 +14,7 @@ use std::path::PathBuf;
 pub use instructions::{Arrival, arrival};
 use serde_json::{Value, json};
 use signet_harness::{
-    Action, Connector, Entry, EntryKind, Event, Hook, NativeTool, Reply, Role, SessionInfo, Transcript,
+    Action, Connector, Entry, Event, Hook, NativeTool, Reply, Role, SessionInfo, Transcript,
 };
 use signet_store::{Caller, SessionId, StoreError, live, runs};
 use state::State;
@@ -144,8 +144,7 @@ fn record(
         Action::Capture(transcript) => return capture.end_turn(connector, transcript.clone()),
         Action::Compacted { summary } => {
             if let Some(summary) = given_summary.or(summary.clone()) {
-                let entry =
-                    Entry { key: None, at: None, kind: EntryKind::Compaction { summary: Some(summary) } };
+                let entry = Entry::compaction(Some(summary));
                 return capture.take(connector, Transcript::Entries(vec![entry]));
             }
         }
