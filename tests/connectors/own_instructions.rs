@@ -226,3 +226,23 @@ fn openclaw_is_sent_the_link_that_it_lists_but_cannot_read() {
     let sent = sandbox.run_with(&["hook", "session-start", "-H", "openclaw"], payload).success();
     assert_eq!(sent.matches(RULE).count(), 1);
 }
+
+#[test]
+fn a_harness_that_has_the_text_among_its_rules_gets_no_link() {
+    let sandbox = home_with(&[(CODEX, RULE), (".claude/rules/tabs.md", RULE)]);
+    install(&sandbox, "all");
+    assert_eq!(linked_file(&sandbox), Some(sandbox.path(CODEX)));
+    assert!(!sandbox.path(CLAUDE).exists());
+    assert!(
+        !sandbox.run_with(&["hook", "session-start", "-H", "claude-code"], "{}").success().contains(RULE)
+    );
+}
+
+#[test]
+fn an_override_is_not_shared_in_place_of_the_file_that_it_hides() {
+    for (text, is_shared) in [("Only for today.", false), ("", true)] {
+        let sandbox = home_with(&[(CODEX, RULE), (".codex/AGENTS.override.md", text)]);
+        install(&sandbox, "all");
+        assert_eq!(linked_file(&sandbox), if is_shared { Some(sandbox.path(CODEX)) } else { None });
+    }
+}

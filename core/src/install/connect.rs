@@ -1,9 +1,9 @@
 //! Planning an install or an uninstall, and asking what is installed.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use signet_harness::host::Host;
-use signet_harness::{Change, Connector, Grant, InstallError, Installation, ToolSummary};
+use signet_harness::{Change, Connector, Grant, InstallError, Installation, ToolSummary, text};
 
 use super::adoption;
 use super::plan::Plan;
@@ -122,12 +122,21 @@ fn instruction_link(plan: &Plan, connector: &dyn Connector, installed: &Installe
     let is_free = !slots.candidates.iter().chain([&path]).any(|candidate| plan.occupied(candidate));
     let target = plan.workspace.identity_file(IdentityFile::Agents);
     let would_loop = is_free && plan.follow(&target) == plan.follow(&path);
-    if would_loop {
+    let says_the_same =
+        |file: &PathBuf| words_in(plan, file).is_some_and(|words| Some(words) == words_in(plan, &target));
+    let would_double = is_free && slots.also_read.iter().any(says_the_same);
+    if would_loop || would_double {
         return None;
     }
     let link = Change::Link { path, target };
     let is_ours_already = installed.has_made(&link) && plan.holds(&link).unwrap_or(false);
     if is_free || is_ours_already { Some(link) } else { None }
+}
+
+/// The file's text, normalised, if it has any.
+fn words_in(plan: &Plan, file: &Path) -> Option<String> {
+    let words = text::normalise(&text::decode(&plan.read(file).ok()??)?);
+    if words.is_empty() { None } else { Some(words) }
 }
 
 /// The folders that harnesses keep for their own work, which is no project's.

@@ -34,13 +34,14 @@ pub(super) fn find(plan: &Plan, harnesses: Harnesses) -> io::Result<OwnInstructi
     let mut leading_back = vec![real_agents_file.clone()];
     for connector in harnesses.iter() {
         let slots = connector.instructions(plan.host);
-        let Some(file) = slots.candidates.into_iter().find(|path| plan.occupied(&plan.follow(path))) else {
-            continue;
-        };
-        if slots.also_read.iter().any(|path| plan.follow(path) == real_agents_file) {
-            leading_back.push(plan.follow(&file));
+        let imports_it = slots.also_read.iter().any(|path| plan.follow(path) == real_agents_file);
+        // A file that another hides counts too, since an override may be there only for a while.
+        for file in slots.candidates.into_iter().filter(|path| plan.occupied(&plan.follow(path))) {
+            if imports_it {
+                leading_back.push(plan.follow(&file));
+            }
+            read.push(file);
         }
-        read.push(file);
     }
 
     let (mut paths, mut texts) = (Vec::new(), Vec::new());
