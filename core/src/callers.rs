@@ -62,10 +62,9 @@ pub(crate) fn at_start(signet: &Signet, caller: &Caller) -> Caller {
         move_to(signet, &mut at_start, &folder);
         // That folder may have been a worktree which is gone, or hold something else by now.
         if at_start.project.id != project
-            && let Ok(known) = checkouts::of_project(&signet.store, &project)
-            && let Some(checkout) = known.first()
+            && let Ok(Some(saved)) = checkouts::saved_project(&signet.store, &project)
         {
-            at_start.project = checkout.project();
+            at_start.project = saved;
         }
     }
     at_start

@@ -13,8 +13,9 @@ use signet_store::{Caller, Project, StoreError, checkouts};
 use super::turns::{Capture, Fate};
 use crate::signet::Signet;
 
-/// No further session is begun after this time, and none with more than this to read.
+/// No further session is begun after this.
 const TIME: Duration = Duration::from_millis(150);
+/// A session with more to read is left to the tool server.
 const MOST_BYTES: u64 = 2 << 20;
 const WAIT_FOR_STORE: Duration = Duration::from_millis(100);
 /// After this, a turn with nothing more to read is taken to be over.
@@ -62,9 +63,9 @@ pub fn open_turns_in(signet: &Signet, project: &Project) -> io::Result<Vec<OpenT
 /// Its folder may be gone by now, or hold something else. Where the hook's project has no row, or has been
 /// merged, the folder is all there is to go by.
 fn project_of(signet: &Signet, turn: &OpenTurn) -> Project {
-    match checkouts::of_project(&signet.store, &turn.project).unwrap_or_default().first() {
-        Some(checkout) => checkout.project(),
-        None => signet.projects().project_in(&turn.cwd),
+    match checkouts::saved_project(&signet.store, &turn.project) {
+        Ok(Some(project)) => project,
+        Ok(None) | Err(_) => signet.projects().project_in(&turn.cwd),
     }
 }
 

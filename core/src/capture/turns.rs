@@ -19,7 +19,7 @@ const TIME_FOR_EXPIRY: Duration = Duration::from_millis(200);
 pub(crate) enum Fate {
     /// They were stored, or skipped for good.
     Settled,
-    /// The settings cannot be read.
+    /// The settings or the store cannot be read, or the project is not known yet.
     Waiting,
 }
 
@@ -147,16 +147,18 @@ impl<'a> Capture<'a> {
 
     fn notes(&self) -> Result<Notes<'a>, StoreError> {
         let mut notes = Notes::read(&self.signet.store.layout, &self.id)?;
-        notes.decide(|folder| consent_in(self.signet, folder, &self.signet.projects().project_in(folder)))?;
+        notes.decide(|folder| consent_for_folder(self.signet, folder))?;
         Ok(notes)
     }
 }
 
 /// Applies the settings to the turns that wait for them, in whichever session.
 pub(crate) fn decide_waiting(signet: &Signet) -> Result<(), StoreError> {
-    Ok(Notes::decide_all(&signet.store.layout, |folder| {
-        consent_in(signet, folder, &signet.projects().project_in(folder))
-    })?)
+    Ok(Notes::decide_all(&signet.store.layout, |folder| consent_for_folder(signet, folder))?)
+}
+
+fn consent_for_folder(signet: &Signet, folder: &Path) -> Consent {
+    consent_in(signet, folder, &signet.projects().project_in(folder))
 }
 
 fn consent_in(signet: &Signet, folder: &Path, project: &Project) -> Consent {

@@ -93,14 +93,14 @@ impl Finder<'_> {
     }
 
     fn named_by_folder(&self, name: &str) -> Result<Project, NamingError> {
+        if name.is_empty() {
+            return Err(NamingError::Unknown(name.into()));
+        }
         let folder = files::canonical(&self.host.resolve(name, &self.host.cwd));
         let site = Site::of(&folder, &self.home);
         let is_top = folder.is_dir()
             && site.top == folder
             && (site.knows_main_checkout() || folder.join(".git").exists());
-        if name.is_empty() {
-            return Err(NamingError::Unknown(name.into()));
-        }
         if is_top {
             // Naming a folder does not make it a project.
             let unsaved = Finder::new(self.host, self.store, self.git).without_saving().project_in(&folder);
@@ -148,7 +148,8 @@ impl Finder<'_> {
         Ok(overviews)
     }
 
-    /// A plain folder no longer does once a repository has taken it in.
+    /// Whether a session in the checkout's folder is in its project. That ends for a plain folder when a
+    /// repository takes it in.
     fn leads_to(&self, checkout: &Checkout) -> bool {
         rules::is_present(checkout, &self.home)
             && Site::of(&checkout.folder, &self.home).is_place_of(checkout)

@@ -26,6 +26,11 @@ pub fn of_project(store: &Store, project: &ProjectId) -> Result<Vec<Checkout>, S
     store.read(|db| such_that(db, "project = ?", [project]))
 }
 
+/// The project with this id, if it has a checkout.
+pub fn saved_project(store: &Store, id: &ProjectId) -> Result<Option<Project>, StoreError> {
+    store.read(|db| Ok(first(db, id)?.map(|checkout| checkout.project())))
+}
+
 pub fn all(store: &Store) -> Result<Vec<Checkout>, StoreError> {
     store.read(|db| such_that(db, "TRUE", []))
 }
