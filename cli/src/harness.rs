@@ -42,6 +42,17 @@ pub fn run(launch: Launch, time_limit: Option<Duration>) -> Outcome {
     wait(child, time_limit)
 }
 
+/// Gives the terminal to a harness's own interface. Where it can, Signet's process becomes the harness.
+pub fn hand_over_to(mut command: Command) -> Outcome {
+    #[cfg(unix)]
+    return Err(std::os::unix::process::CommandExt::exec(&mut command).into());
+    #[cfg(not(unix))]
+    return match spawn(&mut command)?.wait()? {
+        status if status.success() => Ok(()),
+        status => Err(Failure::Exit(as_a_shell_reports(status))),
+    };
+}
+
 /// From here on, a signal to stop is the child's to act on.
 pub fn spawn(command: &mut Command) -> io::Result<Child> {
     LazyLock::force(&SIGNAL);

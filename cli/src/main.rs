@@ -11,6 +11,7 @@ mod embedding;
 mod erasure;
 mod failure;
 mod harness;
+mod history;
 mod output;
 mod payload;
 mod surroundings;

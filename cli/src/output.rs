@@ -98,14 +98,22 @@ pub fn progress(label: &'static str) -> ProgressBar {
         .with_style(style.unwrap_or_else(|_| ProgressStyle::default_bar()))
 }
 
+/// Runs `work`, which tells how much it has done of how much, under a progress bar.
+pub fn with_progress<T>(label: &'static str, work: impl FnOnce(&dyn Fn(u64, u64)) -> T) -> T {
+    let bar = progress(label);
+    let result = work(&|done, all| {
+        bar.set_length(all);
+        bar.set_position(done);
+    });
+    bar.finish_and_clear();
+    result
+}
+
 /// Fails unless the user answers yes.
 pub fn require_consent(question: &str) -> Outcome {
-    if confirm(question)? {
-        Ok(())
-    } else {
-        Err(Failure::new(
-            "nothing was changed, since that needs your consent",
-            "answer at a terminal, or add `--yes`",
-        ))
-    }
+    if confirm(question)? { Ok(()) } else { Err(lack_of_consent()) }
+}
+
+pub fn lack_of_consent() -> Failure {
+    Failure::new("nothing was changed, since that needs your consent", "answer at a terminal, or add `--yes`")
 }

@@ -49,8 +49,11 @@ pub(crate) fn of_event(signet: &Signet, harness: &'static str, session: &Session
 
 /// The run that started this session.
 pub(crate) fn run_behind(signet: &Signet, harness: &str, session: &SessionInfo) -> Option<Recorded> {
-    let ticket = session.ticket.as_deref().or_else(|| signet.host.var(TICKET_VARIABLE))?;
-    runs::find(&signet.store, harness, ticket).ok()?
+    runs::find(&signet.store, harness, ticket(signet, session)?).ok()?
+}
+
+pub(crate) fn ticket<'a>(signet: &'a Signet, session: &'a SessionInfo) -> Option<&'a str> {
+    session.ticket.as_deref().or_else(|| signet.host.var(TICKET_VARIABLE))
 }
 
 /// The caller where its session started, which is the project that the session belongs to.

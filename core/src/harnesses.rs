@@ -28,6 +28,13 @@ impl Harnesses {
         })
     }
 
+    /// The connectors that a user named, each once. `all` names every one.
+    pub fn chosen(self, ids: &[String]) -> Result<Vec<&'static dyn Connector>, UnknownHarness> {
+        let (all, named): (Vec<_>, Vec<_>) = ids.iter().partition(|id| id.eq_ignore_ascii_case("all"));
+        let named = named.iter().map(|id| Ok(self.named(id)?.id())).collect::<Result<Vec<_>, _>>()?;
+        Ok(self.iter().filter(|connector| !all.is_empty() || named.contains(&connector.id())).collect())
+    }
+
     /// Text as every harness carries it unchanged.
     pub fn portable(self, text: &str) -> String {
         self.escape_markers(text::normalise(text))

@@ -5,16 +5,21 @@
 //! arrive in a [`Host`](signet_harness::Host).
 
 pub mod agents;
+mod archive;
 pub mod briefing;
 pub mod callers;
 pub mod capture;
 pub mod config;
 pub mod doctor;
+pub mod file_history;
+pub mod hand_off;
 mod harnesses;
 pub mod heartbeat;
+pub mod history;
 pub mod hook;
 pub mod install;
 pub mod migrate;
+pub mod mirror;
 pub mod onboarding;
 pub mod process;
 pub mod projects;

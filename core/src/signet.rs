@@ -10,7 +10,7 @@ use signet_store::{Caller, Project, Store, StoreError};
 use crate::config::{Config, Layers, Sources};
 use crate::harnesses::Harnesses;
 use crate::install;
-use crate::projects::{Exclusions, Finder, Found, Git};
+use crate::projects::{Finder, Found, Git};
 use crate::workspace::{Drafts, Workspace};
 
 /// One user's Signet at one moment. The configuration and the store are opened on first use.
@@ -67,7 +67,7 @@ impl Signet {
 
     /// Whether sessions in `folder`, which is in `project`, are kept out of the store by `capture.exclude`.
     pub fn excludes(&self, folder: &Path, project: &Project) -> Result<bool, StoreError> {
-        Exclusions { finder: self.projects(), folders: &self.config().capture.exclude }.cover(folder, project)
+        self.projects().excludes(&self.config().capture.exclude, folder, project)
     }
 
     /// The role of whoever runs a command. One that is not understood gets the least trust.

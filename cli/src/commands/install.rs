@@ -1,14 +1,15 @@
 //! `signet install` and `signet uninstall`.
 
+use signet_core::history::Unnoted;
 use signet_core::install::{self, Grants, Plan};
 use signet_core::onboarding::{Answers, OwnInstructions};
 use signet_core::workspace::{IdentityFile, Workspace};
-use signet_core::{Signet, migrate, onboarding};
+use signet_core::{Signet, migrate, mirror, onboarding};
 use signet_harness::{Connector, Grant};
 use signet_store::sessions::open_turns;
 
 use crate::failure::Outcome;
-use crate::{connectors, embedding, output};
+use crate::{connectors, embedding, history, output};
 
 /// Connect harnesses to Signet, moving over from the TypeScript Signet if it was here
 #[derive(clap::Args)]
@@ -52,12 +53,7 @@ impl Selection {
         signet: &Signet,
         unnamed: Vec<&'static dyn Connector>,
     ) -> Outcome<Vec<&'static dyn Connector>> {
-        let (all, named): (Vec<_>, Vec<_>) =
-            self.harnesses.iter().partition(|name| name.eq_ignore_ascii_case("all"));
-        let named =
-            named.iter().map(|id| Ok(signet.harnesses.named(id)?.id())).collect::<Outcome<Vec<_>>>()?;
-        let chosen = signet.harnesses.iter().filter(|it| !all.is_empty() || named.contains(&it.id()));
-        Ok(if self.harnesses.is_empty() { unnamed } else { chosen.collect() })
+        Ok(if self.harnesses.is_empty() { unnamed } else { signet.harnesses.chosen(&self.harnesses)? })
     }
 
     fn carry_out(&self, plan: &Plan) -> Outcome {
@@ -99,6 +95,9 @@ impl Install {
         }
         self.selection.carry_out(&proposal.plan)?;
         import(signet, dry_run)?;
+        if let Err(failure) = self.offer_history(signet, &connectors) {
+            output::warn(format_args!("the harnesses' history was not imported: {failure}"));
+        }
         signet.config().faults.iter().for_each(output::warn);
         if let Some(old) = migrate::old_executable_on_path(host) {
             output::warn(format_args!(
@@ -164,6 +163,22 @@ impl Install {
         }
     }
 
+    fn offer_history(&self, signet: &Signet, connectors: &[&'static dyn Connector]) -> Outcome {
+        if !signet.config().capture.enabled {
+            return Ok(());
+        }
+        let survey = history::survey(signet, connectors, None)?;
+        history::show(signet, &survey)?;
+        if !history::has_news(&survey) || self.selection.dry_run {
+            return Ok(());
+        }
+        if self.agrees(history::QUESTION)? {
+            return history::import(signet, &survey, Unnoted::Leave);
+        }
+        output::hint("`signet session import` does it later");
+        Ok(())
+    }
+
     fn agrees(&self, question: &str) -> Outcome<bool> {
         if self.yes || self.selection.dry_run {
             return Ok(self.yes);
@@ -173,13 +188,7 @@ impl Install {
 }
 
 fn import(signet: &Signet, dry_run: bool) -> Outcome {
-    let bar = output::progress("Importing");
-    let imported = migrate::import(signet, dry_run, &|done, all| {
-        bar.set_length(all);
-        bar.set_position(done);
-    });
-    bar.finish_and_clear();
-    let imported = imported?;
+    let imported = output::with_progress("Importing", |progress| migrate::import(signet, dry_run, progress))?;
     for tally in imported.tallies {
         let _ = output::line(format_args!("import  {tally}"));
     }
@@ -230,6 +239,7 @@ impl Uninstall {
         }
         for connector in connectors {
             open_turns::close_all_of(&signet.store.layout, connector.id())?;
+            mirror::withdraw_consent(signet, connector)?;
         }
         output::say(format_args!("Your workspace, `{}`, stays.", signet.host.show(signet.workspace.root())));
         Ok(())

@@ -17,7 +17,7 @@ use rmcp::{ErrorData, RoleServer, ServerHandler, ServiceExt};
 use signet_core::prompt::ToolSchema;
 use signet_core::recall::{ModelCache, Recall};
 use signet_core::tools::{self, Access, Call, Offer};
-use signet_core::{Signet, callers, capture};
+use signet_core::{Signet, callers, capture, mirror};
 use signet_store::memory::snapshot;
 use signet_store::sessions::Expiry;
 use tokio::sync::Notify;
@@ -214,10 +214,12 @@ fn look_after_store(globals: &Globals) -> Outcome {
     let refreshed = signet.projects().refresh_all();
     let saved = snapshot::take_if_due(&signet.store);
     let caught_up = capture::catch_up_everywhere(signet);
+    let mirrored = mirror::follow_all(signet);
     if let Some(expiry) = Expiry::now(&signet.store, signet.config().capture.keep_days)? {
         expiry.run(TIME_FOR_EXPIRY)?;
     }
-    Ok(refreshed.and(saved).and(caught_up)?)
+    refreshed.and(saved).and(caught_up)?;
+    Ok(mirrored?)
 }
 
 /// Harnesses decide from the annotations whether to ask the user first.

@@ -1,6 +1,7 @@
 //! One file a command: its arguments, a call into `core`, and what it prints.
 
 pub mod agent;
+pub mod carry_on;
 pub mod completions;
 pub mod config;
 pub mod dashboard;

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use signet_core::recall::{ModelCache, Recall};
-use signet_core::{Signet, capture};
+use signet_core::{Signet, capture, file_history};
 use signet_harness::Role;
 use signet_store::memory::{DayBound, Filter};
 use signet_store::search::Query;
@@ -16,11 +16,15 @@ use crate::output;
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   signet recall \"how do we deploy\"
+  signet recall --file src/retry.rs
   signet recall flaky --all-projects --since 2027-01-01 --json")]
 pub struct Args {
     /// Any telling word can match; there is no query syntax
-    #[arg(required = true)]
+    #[arg(required_unless_present = "file")]
     query: Vec<String>,
+    /// List the sessions that edited this file or folder, with what was asked there
+    #[arg(long, value_name = "PATH")]
+    file: Option<PathBuf>,
     /// How many hits to show
     #[arg(long, short, default_value_t = 10, value_name = "N")]
     limit: u16,
@@ -38,7 +42,8 @@ pub struct Args {
 
 impl Args {
     pub fn run(self, signet: &Signet) -> Outcome {
-        capture::catch_up(signet, &self.reach.caller(signet)?);
+        let caller = self.reach.caller(signet)?;
+        capture::catch_up(signet, &caller);
         let query = Query {
             text: &self.query.join(" "),
             view: self.reach.view(signet)?,
@@ -46,6 +51,16 @@ impl Args {
             limit: self.limit.into(),
             min_score: self.min_score,
         };
+        if let Some(file) = &self.file {
+            let changes = file_history::changes_to(signet, &caller, file, &query)?;
+            if self.json {
+                return output::json(&changes);
+            }
+            if changes.is_empty() {
+                output::say("No captured session edited that file.");
+            }
+            return changes.iter().try_for_each(|change| output::line(change.line(&signet.host.clock)));
+        }
         let results = Recall::of(signet).search(&ModelCache::default(), &query)?;
         if let Some(fault) = results.model_fault {
             output::warn(format_args!("only keywords were used: {}", Failure::from(fault)));

@@ -1,9 +1,10 @@
 //! `signet run` and `signet dispatch`.
 
+use std::ffi::OsString;
 use std::io::{self, Read};
 
-use signet_core::Signet;
 use signet_core::agents::{self, Invocation, MESSAGE_LIMIT, Task};
+use signet_core::{Signet, capture};
 use signet_harness::Role;
 
 use crate::failure::Outcome;
@@ -14,6 +15,7 @@ use crate::{connectors, harness, output};
 #[command(after_help = "Examples:
   signet run codex \"Finish what we started on the parser\"
   signet run codex --resume \"Now add tests\"
+  signet run codex \"Fix the build\" -- --sandbox workspace-write
   git diff | signet run claude-code -")]
 pub struct Run {
     #[arg(help = connectors::listed())]
@@ -33,6 +35,9 @@ pub struct Run {
     /// Print the composed message, and start nothing
     #[arg(long)]
     print: bool,
+    /// Passed on to the harness
+    #[arg(last = true, value_name = "HARNESS_ARGUMENTS")]
+    arguments: Vec<OsString>,
 }
 
 /// Hand a task to an agent, and print its reply
@@ -61,8 +66,10 @@ pub struct Dispatch {
 impl Run {
     pub fn run(self, signet: &Signet) -> Outcome {
         let connector = signet.harnesses.named(&self.harness)?;
+        capture::catch_up(signet, &signet.caller_here());
         let mut invocation = Invocation::new(signet.caller_here(), connector, text_or_stdin(self.message)?)?
-            .in_role(self.role);
+            .in_role(self.role)
+            .passing_on(self.arguments);
         if let Some(name) = self.agent {
             invocation = invocation.for_agent(&agents::find(&signet.store, &name)?);
         }

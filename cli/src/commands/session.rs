@@ -1,6 +1,10 @@
 //! `signet session`.
 
+mod import;
+
+use import::Import;
 use serde::Serialize;
+use signet_core::agents::Resumption;
 use signet_core::{Signet, capture};
 use signet_harness::text;
 use signet_store::erasure::forget_session;
@@ -8,14 +12,15 @@ use signet_store::sessions::{self, Expansion, Session, Turn};
 use signet_store::{Page, View};
 
 use super::recall::Reach;
-use crate::failure::Outcome;
-use crate::{erasure, output};
+use crate::failure::{Failure, Outcome};
+use crate::{erasure, harness, output};
 
-/// List, read or erase captured sessions
+/// List, read, import, reopen or erase sessions
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   signet session list --all-projects
-  signet session show s3f9a1c27be4")]
+  signet session show s3f9a1c27be4
+  signet session import --dry-run")]
 pub struct Args {
     #[command(subcommand)]
     command: Command,
@@ -42,6 +47,16 @@ enum Command {
         /// Signet's id, or the harness's
         id: String,
     },
+    /// Bring in the sessions that the harnesses have kept, in every project
+    Import(Import),
+    /// Reopen a session in its own harness and folder
+    Resume {
+        /// Signet's id, or the harness's
+        id: String,
+        /// Print the command, and start nothing
+        #[arg(long)]
+        print: bool,
+    },
     /// Erase a session and its subagents from the store, the index and the files
     Forget {
         /// Signet's id, or the harness's
@@ -51,6 +66,15 @@ enum Command {
 
 impl Args {
     pub fn run(self, signet: &Signet) -> Outcome {
+        if let Command::Import(import) = self.command {
+            if self.json || self.reach.named_project(signet).is_some() {
+                return Err(Failure::new(
+                    "an import takes neither `--json` nor `--project`",
+                    "`--dry-run` shows what it would bring",
+                ));
+            }
+            return import.run(signet);
+        }
         capture::catch_up(signet, &self.reach.caller(signet)?);
         let view = &self.reach.view(signet)?;
         match self.command {
@@ -62,6 +86,8 @@ impl Args {
                 let shown = Shown::of(signet, view, &id)?;
                 if self.json { output::json(&shown) } else { output::line(text::inert(&shown.text(signet))) }
             }
+            Command::Resume { id, print } => resume(signet, &sessions::get(&signet.store, view, &id)?, print),
+            Command::Import(_) => Ok(()),
             Command::Forget { id } => {
                 // In another project, it may have yet to be taken in. Some other session's fault must not stop this.
                 let _ = capture::catch_up_everywhere(signet);
@@ -74,6 +100,21 @@ impl Args {
             }
         }
     }
+}
+
+fn resume(signet: &Signet, session: &Session, print: bool) -> Outcome {
+    let resumption = Resumption::of(signet, session)?;
+    if !print {
+        return harness::hand_over_to(resumption.command(signet)?);
+    }
+    let words = std::iter::once(resumption.connector.harness().command)
+        .chain(resumption.arguments.iter().map(String::as_str));
+    let (folder, command) = (shell_line([&*resumption.folder.to_string_lossy()])?, shell_line(words)?);
+    output::line(format_args!("cd {folder} && {command}"))
+}
+
+fn shell_line<'a>(words: impl IntoIterator<Item = &'a str>) -> std::io::Result<String> {
+    shlex::try_join(words).map_err(std::io::Error::other)
 }
 
 fn list(signet: &Signet, sessions: &[Session]) -> Outcome {
@@ -89,7 +130,7 @@ fn list(signet: &Signet, sessions: &[Session]) -> Outcome {
             it.turns.to_string(),
             match &it.title {
                 Some(title) => text::inert(&text::one_line(title, 100)),
-                None => it.digest(100),
+                None => text::inert(&text::one_line(&it.digest(100), 130)),
             },
         ]
     };
@@ -125,13 +166,19 @@ impl Shown {
             node.content.clone(),
         ];
         lines.extend(self.title.iter().map(|title| format!("title: {title}")));
+        lines.extend(
+            node.tasks
+                .iter()
+                .map(|task| format!("{} task: {}", if task.is_done { "done" } else { "open" }, task.text)),
+        );
         lines.extend(parents.iter().map(|parent| format!("parent: {}", parent.id)));
         lines.extend(children.iter().map(|child| format!("{}: {}", child.kind, child.id)));
         lines
             .extend(linked_memories.iter().map(|memory| format!("memory {}: {}", memory.id, memory.content)));
-        lines.extend(
-            self.turns.iter().map(|turn| format!("\n[{}] {}: {}", turn.number, turn.kind.name(), turn.text)),
-        );
+        for turn in &self.turns {
+            let gap = if turn.kind.is_work() { "" } else { "\n" };
+            lines.push(format!("{gap}[{}] {}: {}", turn.number, turn.kind.name(), turn.text));
+        }
         lines.join("\n")
     }
 }

@@ -1,21 +1,26 @@
 //! Signet's connector for Claude Code.
 
 mod health;
+mod history;
 mod install;
 mod instructions;
 mod legacy;
+mod memory;
 mod places;
 mod transcript;
 mod typed;
+mod work;
 
-use std::path::PathBuf;
+use std::io;
+use std::path::{Path, PathBuf};
 
 use places::{ID, TOOL_PREFIX};
 use serde::Deserialize;
 use serde_json::Value;
 use signet_harness::{
-    Action, Checkup, Connector, Entry, Event, Harness, Hook, Host, InstallError, Installation, Instructions,
-    Leftover, Protocol, Route, Run, SessionInfo, Setup, Spawn, command_hook, fields,
+    Action, Archive, Checkup, Connector, Entry, Event, Harness, History, Hook, Host, InstallError,
+    Installation, Instructions, Leftover, Opening, OwnMemory, Protocol, Route, Run, SessionInfo, Setup,
+    Spawn, command_hook, fields, row,
 };
 
 const MODULE: Route = Route { name: "hooks module", cap: None };
@@ -31,6 +36,7 @@ const HARNESS: Harness = Harness {
     // Without the `>`, since a model reads a tag with attributes as the same tag.
     control_markers: &["<system-reminder", "</system-reminder"],
     protocol: Protocol::CommandHook(COMMAND_HOOK),
+    has_own_memory: true,
 };
 
 pub struct ClaudeCode;
@@ -101,11 +107,9 @@ impl Connector for ClaudeCode {
     }
 
     fn folder_of_record(&self, record: &str) -> Option<PathBuf> {
-        #[derive(Deserialize)]
-        struct Row {
-            cwd: PathBuf,
-        }
-        Some(serde_json::from_str::<Row>(record).ok()?.cwd)
+        // A tool's input or result may have such a field too, and comes earlier.
+        let start = record.rfind(r#""cwd":"#)?;
+        row::string_after(&record[start..], r#""cwd":"#).map(PathBuf::from)
     }
 
     fn tool_session(&self, _meta: &Value, host: &Host) -> SessionInfo {
@@ -120,9 +124,29 @@ impl Connector for ClaudeCode {
         transcript::entries(record)
     }
 
+    fn history(&self, host: &Host, archive: &dyn Archive) -> History {
+        history::list(&self.config_dir(host), archive)
+    }
+
+    fn memory_folders(&self, host: &Host, project: Option<&Path>) -> Vec<PathBuf> {
+        memory::folders(&self.config_dir(host), project)
+    }
+
+    fn read_memory(&self, host: &Host, archive: &dyn Archive, folder: &Path) -> io::Result<OwnMemory> {
+        memory::read(host, archive, folder)
+    }
+
+    fn open(&self, opening: &Opening, _host: &Host) -> Option<Vec<String>> {
+        Some(match *opening {
+            Opening::New { message, .. } => vec![message.into()],
+            Opening::Resume { session } => vec!["--resume".into(), session.into()],
+        })
+    }
+
     fn spawn(&self, run: &Run, _host: &Host) -> Spawn {
         Spawn::new(&["--print"])
             .option("--model", run.model.as_deref())
+            .with(&run.arguments)
             .option("--resume", run.resumed_session())
     }
 }

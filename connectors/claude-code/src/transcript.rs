@@ -4,11 +4,16 @@ use serde_json::Value;
 use signet_harness::row::{self, items, string};
 use signet_harness::{Entry, Namer, Relation, Speaker};
 
-use crate::typed;
+use crate::{typed, work};
 
 pub fn entries(line: &str) -> Vec<Entry> {
     if is_only_tool_traffic(line) {
-        return Vec::new();
+        if let Some(outcome) = work::plain_outcome(line) {
+            return vec![Entry::work(outcome)];
+        }
+        if !row::has_any(line, &[r#""tool_use_id":"#]) && !row::has_any(line, &work::TOOL_NAMES) {
+            return Vec::new();
+        }
     }
     let row = row::parse(line);
     // Early releases wrote a subagent's rows into its parent's file. In a file of their own they name the agent.
@@ -36,7 +41,7 @@ pub fn entries(line: &str) -> Vec<Entry> {
                 if has_tool_result(content) { Entry::interjection(words(content)) } else { prompt(content) };
         }
         "assistant" => {
-            during = Entry::message(Speaker::Assistant, questions_and_plans(content));
+            during = question_or_plan(content);
             said = Entry::message(Speaker::Assistant, row::texts(content).join("\n"));
         }
         "attachment" => said = queued_message(&row["attachment"]),
@@ -53,6 +58,9 @@ pub fn entries(line: &str) -> Vec<Entry> {
     entries.extend(step(&row).map(|step| step.part_of(key, "step", at)));
     entries.extend(said.map(|said| said.known_as(key.map(str::to_owned), at)));
     entries.extend(during.map(|during| during.part_of(key, "tool", at)));
+    for (place, work) in work::in_row(&row).into_iter().enumerate() {
+        entries.push(Entry::work(work).part_of(key, &format!("work{place}"), at));
+    }
     entries
 }
 
@@ -141,16 +149,23 @@ fn replies_to_tools(row: &Value) -> String {
     lines.join("\n")
 }
 
-fn questions_and_plans(content: &Value) -> String {
-    let mut parts = Vec::new();
+fn question_or_plan(content: &Value) -> Option<Entry> {
+    let (mut parts, mut has_plan) = (Vec::new(), false);
     for call in items(content).iter().filter(|block| block["type"] == "tool_use") {
         match string(&call["name"]) {
             "AskUserQuestion" => parts.push(row::questions(&call["input"]["questions"])),
-            "ExitPlanMode" => parts.push(string(&call["input"]["plan"]).to_owned()),
+            "ExitPlanMode" => {
+                parts.push(string(&call["input"]["plan"]).to_owned());
+                has_plan = true;
+            }
             _ => {}
         }
     }
-    parts.join("\n")
+    if has_plan {
+        Entry::plan(parts.join("\n"))
+    } else {
+        Entry::message(Speaker::Assistant, parts.join("\n"))
+    }
 }
 
 /// A compaction's summary, without the directions to the model that surround it.

@@ -1,6 +1,7 @@
 //! Signet's connector for Codex.
 
 mod health;
+mod history;
 mod hooks;
 mod install;
 mod legacy;
@@ -9,6 +10,7 @@ mod titles;
 mod transcript;
 mod typed;
 mod unbriefed;
+mod work;
 
 use std::path::PathBuf;
 
@@ -16,8 +18,9 @@ use names::ID;
 use serde::Deserialize;
 use serde_json::Value;
 use signet_harness::{
-    Action, Checkup, Connector, Entry, Event, Harness, Hook, Host, InstallError, Installation, Instructions,
-    Leftover, Protocol, Route, Run, SessionInfo, Setup, Spawn, Transcript, fields,
+    Action, Archive, Checkup, Connector, Entry, Event, Harness, History, Hook, Host, InstallError,
+    Installation, Instructions, Leftover, Opening, Protocol, Route, Run, SessionInfo, Setup, Spawn,
+    Transcript, fields, row,
 };
 
 /// Our handlers lift the cap.
@@ -30,6 +33,7 @@ const HARNESS: Harness = Harness {
     install_command: "npm install -g @openai/codex",
     control_markers: &[],
     protocol: Protocol::CommandHook(COMMAND_HOOK),
+    has_own_memory: false,
 };
 
 pub struct Codex;
@@ -77,7 +81,8 @@ impl Connector for Codex {
     }
 
     fn event(&self, hook: Hook, payload: &Value, host: &Host) -> Option<Event> {
-        let mut event = HARNESS.protocol.event(hook, payload)?.keeping_typed(typed::words);
+        let mut event =
+            HARNESS.protocol.event(hook, payload, &transcript::entries)?.keeping_typed(typed::words);
         if let Action::Capture(Transcript::File { extra, .. }) = &mut event.action
             && let Some(thread) = &event.session.id
         {
@@ -111,10 +116,29 @@ impl Connector for Codex {
         transcript::entries(record)
     }
 
+    fn folder_of_record(&self, record: &str) -> Option<PathBuf> {
+        if !row::has_any(record, &[r#""turn_context""#]) {
+            return None;
+        }
+        row::parse(record)["payload"]["cwd"].as_str().map(PathBuf::from)
+    }
+
+    fn history(&self, host: &Host, archive: &dyn Archive) -> History {
+        history::list(&self.config_dir(host), archive)
+    }
+
+    fn open(&self, opening: &Opening, _host: &Host) -> Option<Vec<String>> {
+        Some(match *opening {
+            Opening::New { message, .. } => vec![message.into()],
+            Opening::Resume { session } => vec!["resume".into(), session.into()],
+        })
+    }
+
     fn spawn(&self, run: &Run, _host: &Host) -> Spawn {
         // Outside a repository `exec` would refuse to start. Its sandbox stays as the user set it.
         Spawn::new(&["exec", "--skip-git-repo-check"])
             .option("--model", run.model.as_deref())
+            .with(&run.arguments)
             .option("resume", run.resumed_session())
     }
 }

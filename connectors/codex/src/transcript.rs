@@ -1,24 +1,71 @@
 //! The conversation in the rows of a Codex rollout file.
 
+use std::collections::BTreeSet;
 use std::io::{BufRead, BufReader, Read};
 use std::path::Path;
 
 use jiff::Timestamp;
 use serde_json::Value;
 use signet_harness::row::{self, items, string};
-use signet_harness::{Entry, Namer, Relation, Rewind, Speaker, files};
+use signet_harness::{Entry, Namer, Provenance, Relation, Rewind, Speaker, Work, files};
 
-use crate::typed;
+use crate::{typed, work};
 
 pub fn entries(line: &str) -> Vec<Entry> {
     if is_only_tool_traffic(line) {
-        return Vec::new();
+        if let Some(outcome) = work::plain_outcome(line) {
+            return outcome.into_iter().map(Entry::work).collect();
+        }
+        if !row::has_any(line, &[r#"_call_output""#]) && !row::has_any(line, &work::TOOL_NAMES) {
+            return Vec::new();
+        }
     }
     let row = row::parse(line);
-    let (payload, at) = (&row["payload"], row::time(&row["timestamp"]));
+    let (kind, payload, at) = (string(&row["type"]), &row["payload"], row::time(&row["timestamp"]));
+    let mut entries = speech(line, kind, payload, at);
+    entries.extend(provenance(kind, payload).map(Entry::provenance));
+    for work in work::in_row(kind, payload) {
+        let key = work_key(&work, payload, at);
+        entries.push(Entry::work(work).known_as(key, at));
+    }
+    entries
+}
+
+/// A call is recorded again as an item, and in a subagent's file at a later time, but keeps its id.
+fn work_key(work: &Work, payload: &Value, at: Option<Timestamp>) -> Option<String> {
+    let hash = |text: &str| files::sha256(text.as_bytes());
+    match work {
+        Work::Command { call, line } => Some(format!("{call}:{:.16}", hash(line))),
+        Work::Edit { call, files } => {
+            let names: BTreeSet<_> =
+                files.iter().filter_map(|file| file.rsplit(['/', '\\']).next()).collect();
+            Some(format!("{call}:{:.16}", hash(&Vec::from_iter(names).join("/"))))
+        }
+        Work::Tasks(_) => Some(format!("{}:{:.16}", payload["call_id"], hash(&payload.to_string()))),
+        Work::CutOff => key(at, "cut-off"),
+        Work::Outcome { .. } | Work::Branch(_) => None,
+    }
+}
+
+fn provenance(kind: &str, payload: &Value) -> Option<Provenance> {
+    match (kind, string(&payload["type"])) {
+        ("session_meta", _)
+            if payload["forked_from_id"].is_string() && payload["history_mode"] != "paginated" =>
+        {
+            Some(Provenance::Forked)
+        }
+        ("event_msg", "task_started") if string(&payload["turn_id"]).starts_with("external-import-turn") => {
+            Some(Provenance::Foreign)
+        }
+        ("event_msg", "task_started") => Some(Provenance::Own),
+        _ => None,
+    }
+}
+
+fn speech(line: &str, kind: &str, payload: &Value, at: Option<Timestamp>) -> Vec<Entry> {
     let known = |entry: Entry, id: &str| entry.known_as(key(at, id), at);
     let call_id = string(&payload["call_id"]);
-    let entry = match (string(&row["type"]), string(&payload["type"])) {
+    let entry = match (kind, string(&payload["type"])) {
         ("session_meta", _) => parent(payload),
         ("compacted", _) => {
             Some(known(Entry::compaction(payload["message"].as_str().map(summary)), "compacted"))
@@ -48,7 +95,7 @@ pub fn entries(line: &str) -> Vec<Entry> {
         // These repeat the events, mixed with what hooks and Codex itself injected.
         ("response_item", "message") if repeats_speech(payload) => Some(Entry::unread()),
         ("response_item" | "turn_context", _) => None,
-        ("event_msg", "task_started" | "task_complete") => None,
+        ("event_msg", "task_started" | "task_complete" | "exec_command_end" | "patch_apply_end") => None,
         _ if row::names_a_speaker(line) => Some(Entry::unread()),
         _ => None,
     };
@@ -56,18 +103,15 @@ pub fn entries(line: &str) -> Vec<Entry> {
 }
 
 fn is_only_tool_traffic(line: &str) -> bool {
-    if row::has_any(line, &[r#""call_id":"#]) {
-        !row::has_any(line, &[r#"\"answers\""#, "request_user_input", r#""compacted""#])
-    } else {
-        row::has_any(line, &[r#""CommandExecution","#])
-    }
+    row::has_any(line, &[r#""call_id":"#])
+        && !row::has_any(line, &[r#"\"answers\""#, "request_user_input", r#""compacted""#])
 }
 
 fn key(at: Option<Timestamp>, id: &str) -> Option<String> {
     at.map(|at| format!("{at}:{id}"))
 }
 
-fn parent(meta: &Value) -> Option<Entry> {
+pub fn parent(meta: &Value) -> Option<Entry> {
     let spawned_by = meta["source"]["subagent"]["thread_spawn"]["parent_thread_id"].as_str();
     match meta["parent_thread_id"].as_str().or(spawned_by) {
         Some(parent) => Some(Entry::parent(parent.into(), Relation::Subagent)),
@@ -81,7 +125,11 @@ fn item(item: &Value, at: Option<Timestamp>) -> Vec<Entry> {
         "UserMessage" | "AgentMessage" if !row::is_known_content(content) => vec![Entry::unread()],
         "UserMessage" => message(Speaker::User, &row::texts(content).join("\n"), id, at),
         "AgentMessage" => message(Speaker::Assistant, &row::texts(content).join("\n"), id, at),
-        "Plan" => message(Speaker::Assistant, string(&item["text"]), id, at),
+        "Plan" => {
+            let plan = Entry::plan(string(&item["text"]).into());
+            let as_message = message(Speaker::Assistant, string(&item["text"]), id, at).pop();
+            Vec::from_iter(plan.zip(as_message).map(|(plan, keyed)| Entry { kind: plan.kind, ..keyed }))
+        }
         other if other.contains("Message") => vec![Entry::unread()],
         _ => Vec::new(),
     }

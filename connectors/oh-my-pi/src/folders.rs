@@ -22,19 +22,34 @@ pub fn agent(host: &Host) -> PathBuf {
 
 /// The plugin folder of every profile, since none sees another's plugins.
 pub fn plugins(host: &Host) -> Vec<PathBuf> {
-    let root = root(host);
-    let named = fs_err::read_dir(root.join("profiles")).into_iter().flatten().flatten();
+    let folder = |profile: PathBuf| xdg_data(host, &profile).unwrap_or_else(|| root(host).join(profile));
+    profiles(host).into_iter().map(|profile| folder(profile).join("plugins")).collect()
+}
+
+/// The folders in which any profile may keep sessions, archived ones too.
+pub fn sessions(host: &Host) -> BTreeSet<PathBuf> {
+    let mut agents = vec![agent(host)];
+    for profile in profiles(host) {
+        agents.push(root(host).join(&profile).join("agent"));
+        agents.extend(xdg_data(host, &profile));
+    }
+    agents.iter().flat_map(|agent| [agent.join("sessions"), agent.join("archive/sessions")]).collect()
+}
+
+/// Each profile's place under the root.
+fn profiles(host: &Host) -> BTreeSet<PathBuf> {
+    let named = fs_err::read_dir(root(host).join("profiles")).into_iter().flatten().flatten();
     let named = named.filter(|entry| entry.path().is_dir()).map(|entry| profile(entry.file_name()));
-    let profiles: BTreeSet<_> = named.chain(active_profile(host)).chain([PathBuf::new()]).collect();
-    let folder = |profile: PathBuf| {
-        let has_moved_agent = profile.as_os_str().is_empty()
-            && active_profile(host).is_none()
-            && agent(host) != root.join("agent");
-        let data = host.path_var("XDG_DATA_HOME").map(|data| data.join("omp").join(&profile));
-        let data = data.filter(|data| data.exists() && !has_moved_agent);
-        data.unwrap_or_else(|| root.join(profile)).join("plugins")
-    };
-    profiles.into_iter().map(folder).collect()
+    named.chain(active_profile(host)).chain([PathBuf::new()]).collect()
+}
+
+/// Where the profile's data is, if the user has moved it under `$XDG_DATA_HOME`.
+fn xdg_data(host: &Host, profile: &Path) -> Option<PathBuf> {
+    let has_moved_agent = profile.as_os_str().is_empty()
+        && active_profile(host).is_none()
+        && agent(host) != root(host).join("agent");
+    let data = host.path_var("XDG_DATA_HOME")?.join("omp").join(profile);
+    if data.exists() && !has_moved_agent { Some(data) } else { None }
 }
 
 fn active_profile(host: &Host) -> Option<PathBuf> {

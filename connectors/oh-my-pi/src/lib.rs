@@ -2,15 +2,17 @@
 
 mod folders;
 mod health;
+mod history;
 mod legacy;
 mod transcript;
+mod work;
 
 use std::path::{Path, PathBuf};
 
 use serde_json::{Value, json};
 use signet_harness::{
-    Change, Checkup, Connector, Entry, Harness, Host, InstallError, Installation, Instructions, Leftover,
-    Protocol, Run, Setup, Spawn, plugin, shim,
+    Archive, Change, Checkup, Connector, Entry, Harness, History, Host, InstallError, Installation,
+    Instructions, Leftover, Opening, Protocol, Run, Setup, Spawn, plugin, shim,
 };
 
 const HARNESS: Harness = Harness {
@@ -20,6 +22,7 @@ const HARNESS: Harness = Harness {
     install_command: "bun install -g @oh-my-pi/pi-coding-agent",
     control_markers: &[],
     protocol: Protocol::Shim,
+    has_own_memory: false,
 };
 
 pub struct OhMyPi;
@@ -60,10 +63,22 @@ impl Connector for OhMyPi {
         transcript::entries(record)
     }
 
+    fn history(&self, host: &Host, archive: &dyn Archive) -> History {
+        history::list(host, archive)
+    }
+
+    fn open(&self, opening: &Opening, _host: &Host) -> Option<Vec<String>> {
+        Some(match *opening {
+            Opening::New { message, .. } => vec!["--allow-home".into(), message.into()],
+            Opening::Resume { session } => vec!["--allow-home".into(), "--resume".into(), session.into()],
+        })
+    }
+
     fn spawn(&self, run: &Run, _host: &Host) -> Spawn {
         // Started in the home folder, oh-my-pi would move to a temporary one, and so out of the project.
         Spawn::new(&["--print", "--allow-home"])
             .option("--model", run.model.as_deref())
+            .with(&run.arguments)
             .option("--resume", run.resumed_session())
     }
 }

@@ -4,11 +4,19 @@ use serde_json::Value;
 use signet_harness::row::{self, items, string};
 use signet_harness::{Entry, Namer, Speaker};
 
+use crate::work;
+
 pub fn entries(line: &str) -> Vec<Entry> {
     if is_tool_output(line) {
         return Vec::new();
     }
     let row = row::parse(line);
+    // `--from-claude` and `--from-codex` copy a session, which is that harness's to give.
+    if ["claude-", "codex-"].iter().any(|source| string(&row["id"]).starts_with(source))
+        && row["type"] != "session"
+    {
+        return Vec::new();
+    }
     let at = row::time(&row["timestamp"]);
     // An id is eight digits, unique only within its file.
     let key = at.zip(row["id"].as_str()).map(|(at, id)| format!("{at}:{id}"));
@@ -42,11 +50,16 @@ pub fn entries(line: &str) -> Vec<Entry> {
     entries.extend(step(&row).map(|step| step.part_of(key.as_deref(), "step", at)));
     entries.extend(said.map(|said| said.known_as(key.clone(), at)));
     entries.extend(asked.map(|asked| asked.part_of(key.as_deref(), "asked", at)));
+    for (place, work) in work::in_message(message).into_iter().enumerate() {
+        entries.push(Entry::work(work).part_of(key.as_deref(), &format!("work{place}"), at));
+    }
     entries
 }
 
 fn is_tool_output(line: &str) -> bool {
-    row::has_any(line, &[r#""toolCallId":"#]) && !row::has_any(line, &[r#""ask""#, r#""compaction""#])
+    row::has_any(line, &[r#""toolCallId":"#])
+        && !row::has_any(line, &[r#""ask""#, r#""compaction""#])
+        && !row::has_any(line, &work::TOOL_NAMES)
 }
 
 /// The rows with which a branch of the session's tree can start.

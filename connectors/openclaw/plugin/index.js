@@ -3,7 +3,7 @@
 import { readFileSync, realpathSync } from "node:fs";
 import { dirname } from "node:path";
 
-import { callTool, capture, harmless, hook, listTools, shared, textOf } from "./signet-shim.mjs";
+import { callTool, capture, harmless, hook, listTools, shared } from "./signet-shim.mjs";
 import { noteSubagent, seemsGuest, sessionOf, settleSpeaker, turnOf } from "./turns.js";
 
 /**
@@ -12,7 +12,7 @@ import { noteSubagent, seemsGuest, sessionOf, settleSpeaker, turnOf } from "./tu
  * @typedef {import("./turns.js").Context & HookContext} Context
  * @typedef {import("./turns.js").Lookup} Lookup
  * @typedef {import("./turns.js").WorkspaceFile} WorkspaceFile
- * @typedef {{role: string, timestamp: number, content?: string, summary?: string, stopReason?: string}} Message
+ * @typedef {{role: string, timestamp: number}} Message
  * @typedef {{prompt: string, currentUserMessage?: string, messages: Message[]}} TurnEvent
  * @typedef {{toolName: string, params: object, childSessionKey: string}} CallEvent
  * @typedef {{context: {sessionKey: string, bootstrapFiles: WorkspaceFile[]}}} BootstrapEvent
@@ -59,14 +59,14 @@ function isOurs(file) {
 const isFromPerson = ({ inputProvenance }) => (inputProvenance?.kind ?? "external_user") === "external_user";
 
 /**
+ * A message as the session's events have it. Who speaks is settled by now, and goes with the session.
  * @param {Message} message
  * @param {Context} context
  * @returns {Said[]}
  */
-function said({ role, timestamp: at, content, summary, stopReason }, context) {
-  if (role === "compactionSummary") return [{ by: "compaction", text: summary ?? "", at }];
-  if (role === "assistant" && stopReason !== "error") return [{ by: role, text: textOf(content), at }];
-  return role === "user" && isFromPerson(context) ? [{ by: role, text: textOf(content), at }] : [];
+function said(message, context) {
+  if (message.role === "user" && !isFromPerson(context)) return [];
+  return [{ record: { type: "message", message: { ...message, __openclaw: { senderIsOwner: true } } } }];
 }
 
 /**

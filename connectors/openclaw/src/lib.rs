@@ -1,16 +1,19 @@
 //! Signet's connector for OpenClaw. Who is speaking in a turn is worked out in `plugin/turns.js`.
 
 mod health;
+mod history;
 mod install;
 mod legacy;
 mod profile;
+mod transcript;
+mod work;
 
 use std::path::PathBuf;
 
 use serde_json::Value;
 use signet_harness::{
-    Action, Checkup, Connector, Event, Harness, Hook, Host, Input, InstallError, Installation, Instructions,
-    Leftover, Protocol, Role, Run, SessionInfo, Setup, Spawn, shim,
+    Action, Archive, Checkup, Connector, Entry, Event, Harness, History, Hook, Host, Input, InstallError,
+    Installation, Instructions, Leftover, Opening, Protocol, Role, Run, SessionInfo, Setup, Spawn, shim,
 };
 
 use crate::profile::Profile;
@@ -27,6 +30,7 @@ const HARNESS: Harness = Harness {
         "<<<END_OPENCLAW_INTERNAL_CONTEXT>>>",
     ],
     protocol: Protocol::Shim,
+    has_own_memory: false,
 };
 
 pub struct OpenClaw;
@@ -62,7 +66,8 @@ impl Connector for OpenClaw {
     }
 
     fn event(&self, hook: Hook, payload: &Value, _host: &Host) -> Option<Event> {
-        let Event { mut session, mut action } = HARNESS.protocol.event(hook, payload)?;
+        let Event { mut session, mut action } =
+            HARNESS.protocol.event(hook, payload, &transcript::entries)?;
         // Anyone may be speaking here, and only the payload could have said who.
         if !payload.is_object() {
             session.role = Role::Guest;
@@ -81,6 +86,33 @@ impl Connector for OpenClaw {
         in_own_workspace(shim::tool_session(meta))
     }
 
+    fn read_record(&self, record: &str) -> Vec<Entry> {
+        transcript::entries(record)
+    }
+
+    fn history(&self, host: &Host, archive: &dyn Archive) -> History {
+        history::list(host, archive)
+    }
+
+    fn open(&self, opening: &Opening, host: &Host) -> Option<Vec<String>> {
+        let mut args = vec!["tui".to_owned()];
+        if !Profile::active(host).has_gateway() {
+            args.push("--local".into());
+        }
+        match *opening {
+            Opening::New { message, ticket } => {
+                args.extend([
+                    "--session".into(),
+                    format!("signet-{ticket}"),
+                    "--message".into(),
+                    message.into(),
+                ]);
+            }
+            Opening::Resume { session } => args.extend(["--session".into(), session.into()]),
+        }
+        Some(args)
+    }
+
     fn spawn(&self, run: &Run, host: &Host) -> Spawn {
         // At the usual level, logs mix into the reply.
         let mut args = vec!["--log-level", "warn", "agent"];
@@ -93,7 +125,8 @@ impl Connector for OpenClaw {
         let spawn = Spawn::new(&args)
             .option("--session-key", key.as_deref())
             .option("--session-id", run.resumed_session())
-            .option("--model", run.model.as_deref());
+            .option("--model", run.model.as_deref())
+            .with(&run.arguments);
         Spawn { input: Input::File("--message-file="), ..spawn }
     }
 }

@@ -1,9 +1,9 @@
 //! Where OpenClaw keeps its state and configuration, given its profiles and relocation variables.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use serde::Deserialize;
-use signet_harness::{Host, Setup, host};
+use signet_harness::{Host, Setup, files, host};
 
 pub struct Profile {
     pub state: PathBuf,
@@ -30,14 +30,14 @@ impl Profile {
 
     /// The active profile, and unless a variable singles that out, each one that `--profile` has made.
     pub fn all(host: &Host) -> Vec<Self> {
-        let mut named: Vec<_> = entries(&home(host))
+        let named: Vec<_> = files::entries(&home(host))
+            .into_iter()
             .filter(|path| {
                 path.file_name().is_some_and(|name| name.to_string_lossy().starts_with(".openclaw-"))
             })
             .filter(|path| path.join("openclaw.json").is_file())
             .filter(|_| host.var("OPENCLAW_STATE_DIR").or(host.var("OPENCLAW_CONFIG_PATH")).is_none())
             .collect();
-        named.sort();
         [Self::active(host)].into_iter().chain(named.into_iter().map(Self::at)).collect()
     }
 
@@ -55,9 +55,8 @@ impl Profile {
     }
 
     pub fn has_gateway(&self) -> bool {
-        let files = entries(&self.state.join("tmp")).flat_map(|folder| entries(&folder));
-        files
-            .filter(|file| file.extension().is_some_and(|kind| kind == "lock"))
+        files::below(&self.state.join("tmp"), 1, &[".lock"])
+            .into_iter()
             .filter_map(|file| serde_json::from_slice::<Lock>(&fs_err::read(file).ok()?).ok())
             .any(|lock| lock.port.is_some() && host::is_process_running(lock.pid))
     }
@@ -70,8 +69,4 @@ pub fn home(host: &Host) -> PathBuf {
 /// The current name, unless only the former one exists.
 fn preferred(current: PathBuf, former: PathBuf) -> PathBuf {
     if !current.exists() && former.exists() { former } else { current }
-}
-
-fn entries(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
-    fs_err::read_dir(folder).into_iter().flatten().flatten().map(|entry| entry.path())
 }

@@ -6,12 +6,8 @@ import { callTool, capture, harmless, hook, listTools, textOf } from "./signet-s
  * @typedef {import("./signet-shim.mjs").Session} Session
  * @typedef {import("./signet-shim.mjs").Said} Said
  * @typedef {import("./signet-shim.mjs").Tool} Tool
- * @typedef {{question: string, options?: {label: string}[]}} Question
- * @typedef {{input?: {questions?: Question[]}, metadata?: {answers?: string[][]}, error?: string}} ToolState
- * @typedef {{tool?: string, state?: ToolState}} ToolCall
- * @typedef {{id: string, type: string, text?: string, synthetic?: boolean, ignored?: boolean} & ToolCall} Part
- * @typedef {{created: number, completed?: number}} Time
- * @typedef {{id: string, role: "user" | "assistant", summary?: unknown, time: Time}} Info
+ * @typedef {{id: string, type: string, text?: string, synthetic?: boolean, ignored?: boolean}} Part
+ * @typedef {{id: string, time: {created: number}}} Info
  * @typedef {{info: Info, parts: Part[]}} Message
  * @typedef {{sessionID: string, model?: {id?: string, modelID?: string}}} Input
  * @typedef {{sessionID: string, abort: AbortSignal, ask: (request: object) => Promise<void>}} ToolContext
@@ -26,40 +22,6 @@ const deadline = () => AbortSignal.timeout(5_000);
 
 /** @param {Part[]} parts */
 const spoken = (parts) => textOf(parts.filter((part) => !part.synthetic && !part.ignored));
-
-const REFUSAL = "The user rejected permission to use this specific tool call with the following feedback: ";
-
-/**
- * The agent's questions with their answers, or the user's reason for refusing a call.
- * @param {Part} part
- * @param {number} at
- * @returns {Said[]}
- */
-function saidThroughTool({ tool, state }, at) {
-  if (state?.error?.startsWith(REFUSAL)) return [{ by: "answer", text: state.error.slice(REFUSAL.length), at }];
-  // Questions that the model got wrong were never shown, and have no answers.
-  if (tool !== "question" || !state?.metadata?.answers) return [];
-  const asked = (state.input?.questions ?? []).flatMap(({ question, options = [] }) => [
-    question,
-    ...options.map(({ label }) => `- ${label}`),
-  ]);
-  return [
-    { by: "assistant", text: asked.join("\n"), at },
-    { by: "answer", text: state.metadata.answers.flat().join("\n"), at },
-  ];
-}
-
-/**
- * @param {Message} message
- * @returns {Said[]}
- */
-function said({ info, parts }) {
-  if (info.role === "assistant" && !info.time.completed) return [];
-  // On a user's message `summary` is an object, and means something else.
-  const by = info.summary === true ? "compaction" : info.role;
-  const at = info.time.created;
-  return [{ by, text: spoken(parts), at }, ...parts.flatMap((part) => saidThroughTool(part, at))];
-}
 
 /** @param {{client: {session: Sessions}, directory: string}} context */
 async function server({ client, directory }) {
@@ -124,7 +86,7 @@ async function server({ client, directory }) {
   const captureNew = harmless(async (/** @type {string} */ sessionID) => {
     const [session, messages] = await Promise.all([sessionOf({ sessionID }), newMessages(sessionID)]);
     const [rewind, title] = await Promise.all([rewindIn(sessionID).catch(() => []), titleOf(sessionID)]);
-    await capture(session, [...rewind, ...messages.flatMap(said), ...title]);
+    await capture(session, [...rewind, ...messages.map((record) => ({ record })), ...title]);
     captureFrom.set(sessionID, messages[messages.length - 1].info.id);
   });
 

@@ -1,14 +1,16 @@
 //! Signet's connector for OpenCode.
 
 mod health;
+mod history;
 mod legacy;
 mod settings;
+mod transcript;
 
 use std::path::PathBuf;
 
 use signet_harness::{
-    Change, Checkup, Connector, Harness, Host, InstallError, Installation, Instructions, Leftover, Protocol,
-    Run, Setup, Spawn, shim,
+    Archive, Change, Checkup, Connector, Entry, Harness, History, Host, InstallError, Installation,
+    Instructions, Leftover, Opening, Protocol, Run, Setup, Spawn, shim,
 };
 
 const HARNESS: Harness = Harness {
@@ -18,6 +20,7 @@ const HARNESS: Harness = Harness {
     install_command: "npm install -g opencode-ai",
     control_markers: &[],
     protocol: Protocol::Shim,
+    has_own_memory: false,
 };
 
 pub struct OpenCode;
@@ -62,9 +65,25 @@ impl Connector for OpenCode {
         health::check(&self.config_dir(checkup.setup.host), checkup)
     }
 
+    fn read_record(&self, record: &str) -> Vec<Entry> {
+        transcript::entries(record)
+    }
+
+    fn history(&self, host: &Host, archive: &dyn Archive) -> History {
+        history::list(host, archive)
+    }
+
+    fn open(&self, opening: &Opening, _host: &Host) -> Option<Vec<String>> {
+        Some(match *opening {
+            Opening::New { message, .. } => vec!["--prompt".into(), message.into()],
+            Opening::Resume { session } => vec!["--session".into(), session.into()],
+        })
+    }
+
     fn spawn(&self, run: &Run, _host: &Host) -> Spawn {
         Spawn::new(&["run"])
             .option("--model", run.model.as_deref())
+            .with(&run.arguments)
             .option("--session", run.resumed_session())
     }
 }

@@ -1,7 +1,8 @@
 //! What a harness must tell Signet about itself. A connector only translates: it writes no prompt
 //! text and no file.
 
-use std::path::PathBuf;
+use std::io;
+use std::path::{Path, PathBuf};
 
 use serde_json::Value;
 
@@ -9,10 +10,11 @@ use crate::change::Installation;
 use crate::error::InstallError;
 use crate::event::{Event, Hook, Reply, Route, SessionInfo};
 use crate::health::Checkup;
+use crate::history::{Archive, History, OwnMemory};
 use crate::host::Host;
 use crate::leftover::Leftover;
 use crate::setup::Setup;
-use crate::spawn::{Run, Spawn};
+use crate::spawn::{Opening, Run, Spawn};
 use crate::transcript::Entry;
 use crate::{command_hook, shim};
 
@@ -31,6 +33,8 @@ pub struct Harness {
     /// every harness's briefing so that all get the same bytes.
     pub control_markers: &'static [&'static str],
     pub protocol: Protocol,
+    /// Whether it keeps notes of its own, which [`Connector::read_memory`] reads.
+    pub has_own_memory: bool,
 }
 
 /// How a harness's plugin talks to `signet hook`.
@@ -44,10 +48,15 @@ pub enum Protocol {
 
 impl Protocol {
     /// What a hook's payload means; `None` if Signet has nothing to do.
-    pub fn event(self, hook: Hook, payload: &Value) -> Option<Event> {
+    pub fn event(
+        self,
+        hook: Hook,
+        payload: &Value,
+        read_record: &dyn Fn(&str) -> Vec<Entry>,
+    ) -> Option<Event> {
         match self {
             Self::CommandHook(route) => command_hook::event(hook, payload, route, None),
-            Self::Shim => shim::event(hook, payload),
+            Self::Shim => shim::event(hook, payload, read_record),
         }
     }
 
@@ -75,6 +84,10 @@ pub trait Connector: Sync {
     /// The command that starts or resumes a session.
     fn spawn(&self, run: &Run, host: &Host) -> Spawn;
 
+    /// The arguments that open the harness's own interface; `None` if it cannot be opened so. They widen no
+    /// permission.
+    fn open(&self, opening: &Opening, host: &Host) -> Option<Vec<String>>;
+
     /// The folders in which the harness works when it is not given a project. Memories there are global.
     fn own_workspaces(&self, _setup: &Setup) -> Vec<PathBuf> {
         Vec::new()
@@ -94,7 +107,7 @@ pub trait Connector: Sync {
 
     /// For a harness that departs from its [`Protocol`]. `payload` is `Null` if it could not be read.
     fn event(&self, hook: Hook, payload: &Value, _host: &Host) -> Option<Event> {
-        self.harness().protocol.event(hook, payload)
+        self.harness().protocol.event(hook, payload, &|record| self.read_record(record))
     }
 
     /// Whether a prompt's session is known to have run without a briefing. It is for a harness that fires no
@@ -117,6 +130,22 @@ pub trait Connector: Sync {
     /// a library for the container that they lie in.
     fn read_record(&self, _record: &str) -> Vec<Entry> {
         Vec::new()
+    }
+
+    /// The sessions that the harness has kept, without those of groups and of its own jobs.
+    fn history(&self, _host: &Host, _archive: &dyn Archive) -> History {
+        History::default()
+    }
+
+    /// For a harness with a memory of its own, the folders in which it keeps that: all of them, or the one
+    /// for the `project` in a folder. Hooks ask for the latter, so it must be quick.
+    fn memory_folders(&self, _host: &Host, _project: Option<&Path>) -> Vec<PathBuf> {
+        Vec::new()
+    }
+
+    /// What one of those folders holds.
+    fn read_memory(&self, _host: &Host, _archive: &dyn Archive, _folder: &Path) -> io::Result<OwnMemory> {
+        Ok(OwnMemory::default())
     }
 }
 

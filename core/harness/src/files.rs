@@ -142,6 +142,27 @@ pub fn create_ignored_dir(path: &Path) -> io::Result<()> {
     write_atomic(&ignore, b"*\n")
 }
 
+/// What lies in a folder, in order of name. One that cannot be read has nothing.
+pub fn entries(folder: &Path) -> Vec<PathBuf> {
+    let mut paths: Vec<_> =
+        fs_err::read_dir(folder).into_iter().flatten().flatten().map(|it| it.path()).collect();
+    paths.sort();
+    paths
+}
+
+/// The files in and below a folder, down to so many levels, whose names have one of these endings.
+pub fn below(folder: &Path, levels: usize, endings: &[&str]) -> Vec<PathBuf> {
+    let mut found = Vec::new();
+    for path in entries(folder) {
+        if endings.iter().any(|ending| path.to_string_lossy().ends_with(ending)) && path.is_file() {
+            found.push(path);
+        } else if levels > 0 && path.is_dir() {
+            found.extend(below(&path, levels - 1, endings));
+        }
+    }
+    found
+}
+
 /// Where a chain of links ends, whether or not anything is there.
 pub fn link_target(path: &Path) -> PathBuf {
     const LONGEST_CHAIN: usize = 40;

@@ -9,7 +9,8 @@ use crate::text;
 pub fn without_injections(message: &str) -> String {
     let message = Block::strip(&Briefing::strip(&text::normalise(message)));
     let lines = History::strip(message.trim_start()).lines().filter(|line| !OldSignet::wrote(line));
-    lines.collect::<Vec<_>>().join("\n").trim().into()
+    let said = lines.collect::<Vec<_>>().join("\n");
+    if HandOff::is_opening(&said) { String::new() } else { said.trim().into() }
 }
 
 /// Someone's text, made unable to open or close a block or a briefing.
@@ -87,7 +88,7 @@ impl Briefing {
 
     /// Whether injected `text` holds a briefing, be it one whose system prompt was turned off.
     pub fn is_in(text: &str) -> bool {
-        const BESIDE_PROMPTS: [&str; 2] = ["context>", "recall>"];
+        const BESIDE_PROMPTS: [&str; 3] = ["context>", "recall>", "hand-off>"];
         let is_section = |tag: &str| !BESIDE_PROMPTS.iter().any(|name| tag.starts_with(name));
         text.contains(Self::FIRST_LINE) || text.split(Block::OPENING).skip(1).any(is_section)
     }
@@ -120,6 +121,22 @@ impl History {
             Some((_, said)) => said,
             None => message,
         }
+    }
+}
+
+/// What `signet continue` tells a new session of an earlier one.
+pub struct HandOff;
+
+impl HandOff {
+    /// The session's first message. It stands on a command line, and so says nothing of the work.
+    pub const OPENING: &str = "Carry on with the work that the Signet hand-off describes.";
+
+    pub fn is_opening(prompt: &str) -> bool {
+        prompt.trim() == Self::OPENING
+    }
+
+    pub fn wrap(body: &str) -> String {
+        Block::wrap("hand-off", body)
     }
 }
 

@@ -1,10 +1,36 @@
 //! Reading a row of a harness's history so that a flaw costs no more than the part that has it.
 
 use std::borrow::Cow;
+use std::io::{self, BufRead, Read};
 
 use jiff::Timestamp;
 use memchr::memmem;
+use serde::de::IgnoredAny;
 use serde_json::Value;
+
+/// A longer line is an image or a tool's output, and is passed over.
+const LONGEST_LINE: u64 = 16 << 20;
+
+/// Reads a line into `buffer`, and gives it with the number of bytes that it took. One that is too long is empty.
+/// `None` at the end, where half a line waits for its rest.
+pub fn next_line<'a>(
+    reader: &mut impl BufRead,
+    buffer: &'a mut Vec<u8>,
+) -> io::Result<Option<(Cow<'a, str>, u64)>> {
+    buffer.clear();
+    let length = reader.take(LONGEST_LINE).read_until(b'\n', buffer)? as u64;
+    if !buffer.ends_with(b"\n") {
+        if length == LONGEST_LINE {
+            return Ok(Some((Cow::default(), length + reader.skip_until(b'\n')? as u64)));
+        }
+        if !buffer.ends_with(b"}") || serde_json::from_slice::<IgnoredAny>(buffer).is_err() {
+            return Ok(None);
+        }
+    }
+    let line = buffer.strip_prefix("\u{feff}".as_bytes()).unwrap_or(buffer).trim_ascii_end();
+    // The strict check is several times as fast as the lossy one.
+    Ok(Some((str::from_utf8(line).map_or_else(|_| String::from_utf8_lossy(line), Cow::from), length)))
+}
 
 /// `Null` if the line is not JSON, so that every field of it reads as absent.
 pub fn parse(line: &str) -> Value {
@@ -43,6 +69,19 @@ pub fn has_any(line: &str, pieces: &[&str]) -> bool {
     pieces.iter().any(|piece| memmem::find(line.as_bytes(), piece.as_bytes()).is_some())
 }
 
+/// The first string that follows `key`, which has its quotes and colon, without parsing the rest.
+pub fn string_after(line: &str, key: &str) -> Option<String> {
+    let start = memmem::find(line.as_bytes(), key.as_bytes())? + key.len();
+    serde_json::Deserializer::from_str(&line[start..]).into_iter().next()?.ok()
+}
+
+/// The value with which a piece of JavaScript goes on after the start of `text`, up to a closing bracket.
+pub fn leading_literal(text: &str) -> Option<Value> {
+    const MOST_TRIES: usize = 50;
+    let parse = |(end, _)| jsonc_parser::parse_to_serde_value(&text[..end], &Default::default()).ok()?;
+    text.match_indices(')').take(MOST_TRIES).find_map(parse)
+}
+
 /// Whether a row of an unknown shape names a speaker.
 pub fn names_a_speaker(line: &str) -> bool {
     has_any(line, &[r#""user""#, r#""assistant""#, r#""human""#, r#"Message""#, r#"_message""#])
@@ -60,6 +99,11 @@ pub fn items(value: &Value) -> &[Value] {
 
 pub fn time(value: &Value) -> Option<Timestamp> {
     value.as_str()?.parse().ok()
+}
+
+/// A time that is given in milliseconds since 1970.
+pub fn milliseconds(value: &Value) -> Option<Timestamp> {
+    Timestamp::from_millisecond(value.as_i64()?).ok()
 }
 
 /// The texts in a message's content as model APIs shape it, without tool calls, results, thinking or images.

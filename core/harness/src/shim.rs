@@ -9,7 +9,6 @@ use serde_json::{Value, json};
 use super::payload::{Payload, fields};
 use crate::change::Change;
 use crate::event::{Event, Hook, Reply, Route, SessionInfo};
-use crate::files;
 use crate::role::Role;
 use crate::setup::Setup;
 use crate::tool::{NativeTool, ToolSchema};
@@ -36,7 +35,8 @@ struct Wire {
     ticket: Option<String>,
     incognito: bool,
     parent: Option<Parent>,
-    /// Each is read by itself, so that a bad one costs no other.
+    /// Each is read by itself, so that a bad one costs no other. It is a [`Said`], or has one of the harness's own
+    /// records as `record`.
     said: Vec<Value>,
 }
 
@@ -62,27 +62,23 @@ enum Author {
     User,
     Assistant,
     Compaction,
-    Answer,
     Title,
     Rewind,
 }
 
 impl Said {
     fn entry(self) -> Option<Entry> {
-        // A fork gives its copies new ids, if any, but keeps their times.
-        let key = format!("{}:{}:{:.16}", self.at, self.by as u8, files::sha256(self.text.as_bytes()));
         let entry = match self.by {
             Author::User => Entry::message(Speaker::User, self.text)?,
             Author::Assistant => Entry::message(Speaker::Assistant, self.text)?,
             Author::Compaction => Entry::compaction(Some(self.text)),
-            Author::Answer => Entry::interjection(self.text)?,
             Author::Title => Entry::title(Namer::Harness, &self.text)?,
             Author::Rewind => {
                 let after = Timestamp::from_millisecond(self.after?).ok()?;
                 Entry::rewind(Rewind::Between(after, Timestamp::from_millisecond(self.at).ok()?))
             }
         };
-        Some(entry.known_as(Some(key), Timestamp::from_millisecond(self.at).ok()))
+        Some(entry.known_by_time(self.at))
     }
 }
 
@@ -102,12 +98,17 @@ fn session(common: &Payload, wire: &Wire) -> SessionInfo {
     }
 }
 
-pub fn event(hook: Hook, payload: &Value) -> Option<Event> {
+pub fn event(hook: Hook, payload: &Value, read_record: &dyn Fn(&str) -> Vec<Entry>) -> Option<Event> {
     let (common, wire) = (fields::<Payload>(payload), fields::<Wire>(payload));
     let session = session(&common, &wire);
-    let parent = wire.parent.map(|parent| Entry::parent(parent.session, parent.relation));
-    let said = wire.said.iter().filter_map(|said| Said::deserialize(said).ok()?.entry());
-    let entries = parent.into_iter().chain(said).collect();
+    let mut entries =
+        Vec::from_iter(wire.parent.map(|parent| Entry::parent(parent.session, parent.relation)));
+    for said in &wire.said {
+        match said.get("record") {
+            Some(record) => entries.extend(read_record(&record.to_string())),
+            None => entries.extend(Said::deserialize(said).ok().and_then(Said::entry)),
+        }
+    }
     Some(Event { session, action: common.action(hook, ROUTE, entries)? })
 }
 

@@ -13,8 +13,10 @@ import { createInterface } from "node:readline";
  * @property {boolean} [incognito]
  * @property {{session: string, relation: "fork" | "subagent"}} [parent]
  *
- * @typedef {object} Said
- * @property {"user" | "assistant" | "compaction" | "answer" | "title" | "rewind"} by
+ * @typedef {{record: object} | Remark} Said A record is one of the harness's own, which its connector reads.
+ *
+ * @typedef {object} Remark
+ * @property {"user" | "assistant" | "compaction" | "title" | "rewind"} by
  * @property {string} text
  * @property {number} at
  * @property {number} [after] A rewind withdraws what was said between this time and `at`.

@@ -1,4 +1,4 @@
-//! One non-interactive turn, as Signet asks for it and as a harness is started for it.
+//! Starting a harness: for one non-interactive turn, or with its own interface.
 
 use std::ffi::OsString;
 
@@ -9,6 +9,8 @@ pub struct Run {
     pub ticket: String,
     pub model: Option<String>,
     pub resume: Option<Resume>,
+    /// What the user gave after `--`.
+    pub arguments: Vec<OsString>,
 }
 
 impl Run {
@@ -37,6 +39,12 @@ impl Spawn {
         Self { args: args.iter().map(OsString::from).collect(), input: Input::Stdin }
     }
 
+    /// Adds the user's own arguments.
+    pub fn with(mut self, arguments: &[OsString]) -> Self {
+        self.args.extend_from_slice(arguments);
+        self
+    }
+
     /// Adds `flag` and its value, if there is one.
     pub fn option(mut self, flag: &str, value: Option<&str>) -> Self {
         self.args.extend(value.into_iter().flat_map(|value| [flag.into(), value.into()]));
@@ -50,4 +58,13 @@ pub enum Input {
     Stdin,
     /// In a private file, whose path follows this prefix in the last argument.
     File(&'static str),
+}
+
+/// What a harness's own interface is opened on.
+#[derive(Debug, Clone, Copy)]
+pub enum Opening<'a> {
+    /// A new session, which starts with a short, fixed `message`. The `ticket` is as in [`Run::ticket`].
+    New { message: &'a str, ticket: &'a str },
+    /// The session with this id of the harness's.
+    Resume { session: &'a str },
 }

@@ -72,6 +72,20 @@ pub fn one_line(text: &str, width: usize) -> String {
     line
 }
 
+/// `text` in at most `width` characters: all of it, or its start and its end. A question tends to follow the log
+/// that it is about.
+pub fn both_ends(text: &str, width: usize) -> String {
+    const GAP: &str = " […] ";
+    let length = chars(text);
+    if length <= width {
+        return text.into();
+    }
+    let room = width.saturating_sub(chars(GAP));
+    let start: String = text.chars().take(room / 2).collect();
+    let end: String = text.chars().skip(length - room.div_ceil(2)).collect();
+    format!("{}{GAP}{}", start.trim_end(), end.trim_start())
+}
+
 /// `text` with each of a harness's `markers`, in any letter case and spacing, made plain text. Each starts with `<`.
 pub fn escape_markers(text: String, markers: &[&str]) -> String {
     let starts_marker = |at: &usize| {

@@ -3,7 +3,10 @@
 use std::path::PathBuf;
 
 use jiff::Timestamp;
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
+
+use crate::files;
+use crate::work::Work;
 
 #[derive(Debug, Clone)]
 pub enum Transcript {
@@ -50,6 +53,19 @@ impl Entry {
         if text.trim().is_empty() { None } else { Some(Self::of(EntryKind::Title { by, text: text.into() })) }
     }
 
+    /// `None` if it is empty.
+    pub fn plan(text: String) -> Option<Self> {
+        if text.trim().is_empty() { None } else { Some(Self::of(EntryKind::Plan { text })) }
+    }
+
+    pub fn work(work: Work) -> Self {
+        Self::of(EntryKind::Work(work))
+    }
+
+    pub fn provenance(provenance: Provenance) -> Self {
+        Self::of(EntryKind::Provenance(provenance))
+    }
+
     pub fn step() -> Self {
         Self::of(EntryKind::Step { after: None })
     }
@@ -84,6 +100,25 @@ impl Entry {
         self.known_as(key.map(|key| format!("{key}:{part}")), at)
     }
 
+    /// For a harness whose forks give their copies new ids, if any, and keep their times. The keys are in stores,
+    /// and so never change.
+    pub fn known_by_time(self, milliseconds: i64) -> Self {
+        let (kind, words) = match &self.kind {
+            EntryKind::Message { speaker: Speaker::User, text } | EntryKind::Command { text } => {
+                (0, text.clone())
+            }
+            EntryKind::Message { speaker: Speaker::Assistant, text } | EntryKind::Plan { text } => {
+                (1, text.clone())
+            }
+            EntryKind::Compaction { summary } => (2, summary.clone().unwrap_or_default()),
+            EntryKind::Interjection { text } => (3, text.clone()),
+            EntryKind::Work(work) => (6, serde_json::to_string(work).unwrap_or_default()),
+            _ => (5, String::new()),
+        };
+        let key = format!("{milliseconds}:{kind}:{:.16}", files::sha256(words.as_bytes()));
+        self.known_as(Some(key), Timestamp::from_millisecond(milliseconds).ok())
+    }
+
     fn of(kind: EntryKind) -> Self {
         Self { key: None, former_key: None, at: None, kind }
     }
@@ -98,6 +133,12 @@ pub enum EntryKind {
     Interjection { text: String },
     /// A slash command with its arguments. The prompt hook runs for some commands only.
     Command { text: String },
+    /// A plan that the agent put to the user.
+    Plan { text: String },
+    /// It needs a key, unless it is an outcome or a branch.
+    Work(Work),
+    /// Whose the entries are that follow, up to the next such mark.
+    Provenance(Provenance),
     /// All before this was compacted. The summary is the harness's own, where it wrote a real one.
     Compaction { summary: Option<String> },
     /// The session came from another, named by the harness's id.
@@ -116,7 +157,40 @@ pub enum EntryKind {
 
 impl EntryKind {
     pub fn is_speech(&self) -> bool {
-        matches!(self, Self::Message { .. } | Self::Interjection { .. } | Self::Command { .. })
+        matches!(
+            self,
+            Self::Message { .. } | Self::Interjection { .. } | Self::Command { .. } | Self::Plan { .. }
+        )
+    }
+}
+
+/// A transcript starts as the user's own.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Provenance {
+    #[default]
+    Own,
+    /// The user's own, unless the session is [shared](crate::PastSession::is_shared).
+    Unvouched,
+    /// Those that repeat the words of a parent are copies under new keys.
+    Forked,
+    /// A job of the harness's, or a copy from another harness. It is left out.
+    Foreign,
+    /// It is left out, and so are the harness's summaries from then on.
+    Guest,
+}
+
+impl Provenance {
+    /// Follows the marks through a transcript, and tells whether the next entry is kept.
+    pub fn admits(&mut self, entry: &EntryKind) -> bool {
+        match entry {
+            EntryKind::Provenance(marked) => {
+                *self = *marked;
+                true
+            }
+            EntryKind::Parent { .. } | EntryKind::Title { .. } | EntryKind::Compaction { .. } => true,
+            _ => !matches!(self, Self::Foreign | Self::Guest),
+        }
     }
 }
 

@@ -13,6 +13,8 @@ const MOST_SESSIONS: u32 = 10;
 const MOST_TURNS: u32 = 200;
 /// So that one huge message does not push out the rest.
 const LONGEST_ENTRY: usize = 2_000;
+/// An entry like any other, between the turns of two sessions.
+const BOUNDARY: &str = "summary: [Another session follows.]";
 
 /// `message`, after the history if there is any.
 pub(super) fn before(
@@ -21,15 +23,18 @@ pub(super) fn before(
     project: &Project,
     message: &str,
 ) -> Result<String, StoreError> {
-    let mut turns = sessions::recent_turns(store, project, MOST_SESSIONS, MOST_TURNS)?;
-    // An imported summary repeats its own transcript, and ends nothing.
-    turns.retain(|turn| turn.kind != TurnKind::Summary);
-    let end = turns.iter().position(|turn| turn.kind == TurnKind::Compaction).unwrap_or(turns.len());
-    let summary = turns.get(end).map(entry);
+    let turns = sessions::recent_turns(store, project, MOST_SESSIONS, MOST_TURNS)?;
+    let end = turns.iter().position(|(_, turn)| turn.kind == TurnKind::Compaction).unwrap_or(turns.len());
+    let entry_at = |place: usize| {
+        let (session, turn) = &turns[place];
+        let ends_session = place > 0 && turns[place - 1].0 != *session;
+        if ends_session { format!("{}\n{BOUNDARY}", entry(turn)) } else { entry(turn) }
+    };
+    let summary = if end < turns.len() { Some(entry_at(end)) } else { None };
 
     // The summary's room is set aside first, since it stands for all that came before.
     let mut room = BUDGET - History::START.len() - summary.as_ref().map_or(0, |it| text::chars(it) + 1);
-    let fitting = turns[..end].iter().map(entry).map_while(|entry| {
+    let fitting = (0..end).map(entry_at).map_while(|entry| {
         room = room.checked_sub(text::chars(&entry) + 1)?;
         Some(entry)
     });
@@ -46,9 +51,8 @@ pub(super) fn before(
 /// Further lines are indented, so that none can pose as a speaker or as the current message.
 fn entry(turn: &Turn) -> String {
     let speaker = if turn.kind == TurnKind::Compaction { "summary" } else { turn.kind.name() };
-    let indented = injected::quote(text::cut(&turn.text, LONGEST_ENTRY + 1)).replace('\n', "\n  ");
-    let kept = text::cut(&indented, LONGEST_ENTRY - 20);
-    let mark =
-        if text::chars(&turn.text) > LONGEST_ENTRY || kept.len() < indented.len() { " [cut]" } else { "" };
+    let indented = injected::quote(&turn.text).replace('\n', "\n  ");
+    let kept = text::both_ends(&indented, LONGEST_ENTRY - 20);
+    let mark = if kept == indented { "" } else { " [cut]" };
     text::normalise(&format!("{speaker}: {kept}{mark}"))
 }

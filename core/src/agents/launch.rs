@@ -2,11 +2,12 @@
 
 use std::ffi::OsString;
 use std::io::{self, Write};
+use std::path::PathBuf;
 use std::process::Command;
 
 use signet_harness::hint::Hint;
-use signet_harness::{Connector, Input, Resume, Role, Run, files, text};
-use signet_store::{Caller, StoreError, live, runs};
+use signet_harness::{Connector, Harness, Input, Resume, Role, Run, files, text};
+use signet_store::{Caller, SessionId, StoreError, live, runs};
 use tempfile::NamedTempFile;
 
 use super::{Agent, history};
@@ -21,6 +22,8 @@ pub struct Invocation {
     caller: Caller,
     message: String,
     resumes: bool,
+    is_job: bool,
+    arguments: Vec<OsString>,
 }
 
 /// A command that is ready to spawn.
@@ -46,6 +49,12 @@ pub enum RunError {
     NotConnected(&'static str),
     #[error("there is no session of {0} to resume in this project")]
     NothingToResume(&'static str),
+    #[error("`{0}` cannot be opened with a message")]
+    TakesNoMessage(&'static str),
+    #[error("Signet is bypassed, so no hand-off would arrive")]
+    Bypassed,
+    #[error("session {session} cannot be resumed: {why}")]
+    CannotResume { session: SessionId, why: String },
     #[error(transparent)]
     Store(#[from] StoreError),
     #[error(transparent)]
@@ -62,6 +71,13 @@ impl Hint for RunError {
             Self::NotConnected(id) => format!("run `signet install {id}`"),
             Self::NothingToResume(_) => {
                 "leave out `--resume`, or give the same `--agent` and `--role` as before".into()
+            }
+            Self::TakesNoMessage(id) => {
+                format!("`signet run {id} \"Carry on\"` runs one turn with the recent conversation")
+            }
+            Self::Bypassed => "unset `SIGNET_BYPASS`".into(),
+            Self::CannotResume { session, .. } => {
+                format!("`signet continue HARNESS {session}` starts a new session on its work")
             }
             Self::Store(error) => return error.hint(),
             Self::Io(_) => return None,
@@ -86,6 +102,8 @@ impl Invocation {
             caller: Caller { harness: Some(connector.id()), ..from },
             message,
             resumes: false,
+            is_job: false,
+            arguments: Vec::new(),
         })
     }
 
@@ -99,6 +117,15 @@ impl Invocation {
     pub fn in_role(mut self, role: Role) -> Self {
         self.caller.role = role;
         self
+    }
+
+    /// A heartbeat's run, which is none of the user's own sessions.
+    pub fn for_job(self) -> Self {
+        Self { is_job: true, ..self }
+    }
+
+    pub fn passing_on(self, arguments: Vec<OsString>) -> Self {
+        Self { arguments, ..self }
     }
 
     pub fn resuming(self) -> Self {
@@ -120,19 +147,12 @@ impl Invocation {
 
     pub fn launch(mut self, signet: &Signet) -> Result<Launch, RunError> {
         let (host, connector) = (&signet.host, self.connector);
-        let no_harness = RunError::NoHarness {
-            command: connector.harness().command,
-            install: connector.harness().install_command,
-        };
-        let program = host.which(connector.harness().command).ok_or(no_harness)?;
-        if install::installed_executable(&signet.host, &signet.workspace, connector).is_none() {
-            return Err(RunError::NotConnected(connector.id()));
-        }
+        let program = connected_program(signet, connector)?;
         let run = self.run(signet)?;
         let spawn = connector.spawn(&run, host);
         let mut launch = Launch { command: Command::new(program), stdin: String::new(), message_file: None };
         launch.command.args(spawn.args);
-        self.set_surroundings(signet, &run, &mut launch.command);
+        set_surroundings(signet, &self.caller, &run.ticket, &mut launch.command);
         let session = run.resume.as_ref().map(|resume| resume.session.as_str());
         runs::record(&signet.store, &self.caller, &run.ticket, session)?;
 
@@ -154,7 +174,9 @@ impl Invocation {
     /// Resumes the last run like this one, or else the last such session that the user started. Some
     /// harnesses find a session only from the folder in which it began.
     fn run(&mut self, signet: &Signet) -> Result<Run, RunError> {
-        let mut run = Run { ticket: text::random_hex(12)?, model: self.caller.model.clone(), resume: None };
+        let ticket = format!("{}{}", if self.is_job { runs::JOB_TICKET } else { "" }, text::random_hex(12)?);
+        let mut run =
+            Run { ticket, model: self.caller.model.clone(), resume: None, arguments: self.arguments.clone() };
         if !self.resumes {
             return Ok(run);
         }
@@ -174,12 +196,25 @@ impl Invocation {
         }
         Ok(Run { resume: Some(Resume { session }), ..run })
     }
+}
 
-    fn set_surroundings(&self, signet: &Signet, run: &Run, command: &mut Command) {
-        let Caller { cwd, role, agent, .. } = &self.caller;
-        command.current_dir(cwd).env("PWD", cwd).env("SIGNET_PATH", signet.workspace.root());
-        command.env(callers::TICKET_VARIABLE, &run.ticket).env("SIGNET_ROLE", role.name());
-        command.envs(agent.iter().map(|agent| ("SIGNET_AGENT_ID", agent)));
-        command.envs(signet.layers.profile.iter().map(|profile| ("SIGNET_PROFILE", profile)));
+pub(super) fn program(signet: &Signet, connector: &dyn Connector) -> Result<PathBuf, RunError> {
+    let Harness { command, install_command, .. } = *connector.harness();
+    signet.host.which(command).ok_or(RunError::NoHarness { command, install: install_command })
+}
+
+pub(super) fn connected_program(signet: &Signet, connector: &dyn Connector) -> Result<PathBuf, RunError> {
+    let program = program(signet, connector)?;
+    if install::installed_executable(&signet.host, &signet.workspace, connector).is_none() {
+        return Err(RunError::NotConnected(connector.id()));
     }
+    Ok(program)
+}
+
+pub(super) fn set_surroundings(signet: &Signet, caller: &Caller, ticket: &str, command: &mut Command) {
+    let Caller { cwd, role, agent, .. } = caller;
+    command.current_dir(cwd).env("PWD", cwd).env("SIGNET_PATH", signet.workspace.root());
+    command.env(callers::TICKET_VARIABLE, ticket).env("SIGNET_ROLE", role.name());
+    command.envs(agent.iter().map(|agent| ("SIGNET_AGENT_ID", agent)));
+    command.envs(signet.layers.profile.iter().map(|profile| ("SIGNET_PROFILE", profile)));
 }

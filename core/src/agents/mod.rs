@@ -2,10 +2,12 @@
 
 mod history;
 mod launch;
+mod open;
 mod roster;
 mod task;
 
 pub use launch::{Invocation, Launch, MESSAGE_LIMIT, RunError};
+pub use open::{Resumption, continuing};
 pub use roster::{AgentError, Fields, add, find, remove, set};
 pub use signet_store::agents::{Agent, list};
 pub use task::{Task, TaskError};

@@ -11,6 +11,7 @@ use signet_store::sessions::open_turns::{self, OpenTurn};
 use signet_store::{Caller, Project, StoreError, checkouts};
 
 use super::turns::{Capture, Fate};
+use crate::mirror;
 use crate::signet::Signet;
 
 /// No further session is begun after this.
@@ -28,6 +29,7 @@ pub fn catch_up(signet: &Signet, caller: &Caller) {
         return;
     }
     let start = Instant::now();
+    let _ = mirror::follow_project(signet, caller, WAIT_FOR_STORE);
     for turn in open_turns::all(&signet.store.layout).unwrap_or_default() {
         if start.elapsed() > TIME {
             return;

@@ -2,6 +2,7 @@
 
 mod catch_up;
 mod turns;
+pub(crate) mod work;
 
 pub use catch_up::{catch_up, catch_up_everywhere, open_turns_in};
 pub(crate) use turns::{Capture, Fate, decide_waiting};

@@ -5,9 +5,10 @@ use std::time::Duration;
 
 use signet_harness::{Connector, Role, SessionInfo, Transcript};
 use signet_store::sessions::open_turns::{self, OpenTurn};
-use signet_store::sessions::{self, Consent, Expiry, Notes};
+use signet_store::sessions::{self, Consent, Expiry, Notes, Occasion};
 use signet_store::{Caller, Project, SessionId, StoreError, live};
 
+use super::work;
 use crate::callers;
 use crate::signet::Signet;
 
@@ -118,6 +119,8 @@ impl<'a> Capture<'a> {
             harness: connector.id(),
             key: self.key,
             parse: &|line| connector.read_record(line),
+            place: &|file| work::place(signet, file, &caller.cwd),
+            occasion: Occasion::Live,
         };
         let consent = if notes.started_off_record() { &Consent::Refused } else { &self.consent };
         match consent {
@@ -135,7 +138,7 @@ impl<'a> Capture<'a> {
                     notes.note_gap()?;
                 }
                 let expiry = Expiry::now(store, signet.config().capture.keep_days)?;
-                sessions::capture(store, caller, source, transcript)?;
+                sessions::capture(store, caller, source, work::with_branch(signet, transcript, self.cwd))?;
                 if let Some(expiry) = expiry {
                     expiry.protect(&self.id)?;
                     expiry.run(TIME_FOR_EXPIRY)?;

@@ -10,6 +10,8 @@ pub struct Capture {
     pub in_doubt: bool,
     /// The strongest setting that could be read says `enabled: false`, whatever else is in doubt.
     pub is_off: bool,
+    /// Whether a harness's own memory is mirrored, once the user has agreed to an import.
+    pub mirror: bool,
     pub exclude: Vec<PathBuf>,
     /// With none, transcripts are kept for ever. There is none while in doubt.
     pub keep_days: Option<u32>,

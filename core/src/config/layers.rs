@@ -102,6 +102,7 @@ fn capture(sources: &Sources, layers: &[(String, Layer)], doubt: &Doubt) -> Capt
         enabled: !is_off && !doubt.capture,
         in_doubt: doubt.capture,
         is_off,
+        mirror: strongest_first().find_map(|keys| keys.mirror) == Some(true),
         exclude: exclude.map(resolve).collect(),
         keep_days: if doubt.capture { None } else { keep_days },
     }

@@ -45,7 +45,12 @@ impl Layer {
                 budgets: Some(Map(budgets.map(|(name, budget)| (name.into(), budget)).into())),
                 ..Prompt::default()
             }),
-            capture: Some(CaptureKeys { enabled: Some(true), exclude: Some(Vec::new()), keep_days: None }),
+            capture: Some(CaptureKeys {
+                enabled: Some(true),
+                exclude: Some(Vec::new()),
+                keep_days: None,
+                mirror: Some(true),
+            }),
             recall: Some(RecallKeys { model: Some("intfloat/e5-small-v2".into()), on_prompt: Some(true) }),
         }
     }
@@ -60,6 +65,8 @@ pub struct CaptureKeys {
     pub exclude: Option<Vec<PathBuf>>,
     /// Older transcripts are erased; their summaries stay. Without it, they are kept for ever.
     pub keep_days: Option<NonZeroU32>,
+    /// `false`: the notes that a harness keeps by itself are not mirrored as memories.
+    pub mirror: Option<bool>,
 }
 
 /// Search.

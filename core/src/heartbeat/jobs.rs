@@ -92,7 +92,7 @@ impl Job {
         }
         let invocation =
             Invocation::new(from, connector, self.prompt.clone()).map_err(|error| bad(error.to_string()))?;
-        Ok(agent.iter().fold(invocation, Invocation::for_agent))
+        Ok(agent.iter().fold(invocation.for_job(), Invocation::for_agent))
     }
 
     pub fn preview(&self) -> String {

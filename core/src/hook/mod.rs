@@ -13,17 +13,18 @@ use std::path::PathBuf;
 
 pub use instructions::{Arrival, arrival};
 use serde_json::{Value, json};
+use signet_harness::injected::HandOff;
 use signet_harness::{
-    Action, Connector, Entry, Event, Hook, NativeTool, Reply, Role, SessionInfo, Transcript,
+    Action, Connector, Entry, Event, Hook, NativeTool, Reply, Role, Route, SessionInfo, Transcript, text,
 };
 use signet_store::{Caller, SessionId, StoreError, live, runs};
 use state::State;
 
-use crate::callers;
 use crate::capture::{self, Capture, Fate};
 use crate::recall::Recall;
 use crate::signet::Signet;
 use crate::tools::{self, Offer, Tool};
+use crate::{callers, hand_off};
 
 /// What the hook's command line says, which wins over the payload.
 #[derive(Debug, Default)]
@@ -99,8 +100,12 @@ fn reply(
         }
         Action::Prompt { text, kept, route } => {
             let briefing = late_briefing::deliver(signet, connector, &caller, payload, route, faults);
-            let beside = beside_prompt::deliver(signet, &mut caller, &text, kept, route, faults);
-            let parts: Vec<_> = [briefing, beside].into_iter().filter(|part| !part.is_empty()).collect();
+            let hand_off = hand_off_for(signet, &caller, &session, &text, faults);
+            let room =
+                Route { cap: route.cap.map(|cap| cap.saturating_sub(text::utf16_units(&hand_off))), ..route };
+            let beside = beside_prompt::deliver(signet, &mut caller, &text, kept, room, faults);
+            let parts: Vec<_> =
+                [briefing, hand_off, beside].into_iter().filter(|part| !part.is_empty()).collect();
             let text = parts.join("\n\n");
             if text.is_empty() { Reply::Nothing } else { Reply::BesidePrompt(text) }
         }
@@ -120,6 +125,22 @@ fn reply(
         }
         Action::ApproveTool(_) => Reply::Nothing,
     }
+}
+
+fn hand_off_for(
+    signet: &Signet,
+    caller: &Caller,
+    session: &SessionInfo,
+    prompt: &str,
+    faults: &mut Vec<String>,
+) -> String {
+    if !HandOff::is_opening(prompt) {
+        return String::new();
+    }
+    hand_off::deliver(signet, caller, callers::ticket(signet, session)).unwrap_or_else(|fault| {
+        faults.push(format!("hand-off: {fault}"));
+        String::new()
+    })
 }
 
 /// The part of an event that concerns capture, which is all that a bypassed hook does.

@@ -3,6 +3,9 @@
 use std::path::{Path, PathBuf};
 
 use jiff::Timestamp;
+use jiff::civil::DateTime;
+use jiff::tz::TimeZone;
+use signet_store::Layout;
 
 const KEPT_IN_A_SERIES: usize = 20;
 const TIME_FORMAT: &str = "%Y%m%dT%H%M%SZ";
@@ -41,6 +44,13 @@ struct Backup {
     /// Tells apart the backups of one second.
     number: u32,
     path: PathBuf,
+}
+
+/// The time of the oldest backup that an install has left.
+pub(crate) fn first_backup(layout: &Layout) -> Option<Timestamp> {
+    let of = |series| Backups { root: layout.backups_dir(), series }.list();
+    let first = [Series::Install, Series::Migration].into_iter().flat_map(of).min()?;
+    TimeZone::UTC.to_timestamp(DateTime::strptime(TIME_FORMAT, first.time).ok()?).ok()
 }
 
 impl Backups {

@@ -13,6 +13,7 @@ mod plan;
 mod record;
 
 pub(crate) use adoption::{adopt, is_adopted, release_if_broken};
+pub(crate) use backups::first_backup;
 pub use connect::{Grants, Proposal, connected, found, installed_executable};
 pub(crate) use connect::{connect, disconnect, own_workspaces};
 pub(crate) use node::Node;

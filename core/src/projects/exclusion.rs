@@ -17,21 +17,31 @@ const MOST_FOLDERS: usize = 2_000;
 /// A repository that was cloned from a folder inside itself would lead on for ever.
 const MOST_SOURCES: usize = 32;
 
-pub(crate) struct Exclusions<'a> {
-    pub finder: Finder<'a>,
-    /// Canonical.
-    pub folders: &'a [PathBuf],
+impl Finder<'_> {
+    /// Whether the `excluded` folders, which are canonical, hold for a session in `folder`, which is in `project`.
+    pub fn excludes(
+        &self,
+        excluded: &[PathBuf],
+        folder: &Path,
+        project: &Project,
+    ) -> Result<bool, StoreError> {
+        if excluded.is_empty() {
+            return Ok(false);
+        }
+        Exclusions { finder: self, folders: excluded }.cover_within(
+            &files::canonical(folder),
+            project,
+            &mut HashSet::new(),
+        )
+    }
+}
+
+struct Exclusions<'a> {
+    finder: &'a Finder<'a>,
+    folders: &'a [PathBuf],
 }
 
 impl Exclusions<'_> {
-    /// Whether they hold for a session in `folder`, which is in `project`.
-    pub fn cover(&self, folder: &Path, project: &Project) -> Result<bool, StoreError> {
-        if self.folders.is_empty() {
-            return Ok(false);
-        }
-        self.cover_within(&files::canonical(folder), project, &mut HashSet::new())
-    }
-
     /// `sources` are the folders that something was cloned from, and that have been looked at.
     fn cover_within(
         &self,
@@ -91,7 +101,7 @@ impl Exclusions<'_> {
         known: &[Checkout],
         part: &Path,
     ) -> Result<bool, StoreError> {
-        let Finder { store, home, saves, .. } = &self.finder;
+        let Finder { store, home, saves, .. } = self.finder;
         for folder in self.folders {
             if self.is_excluded_copy(&Site::of(folder, home), known, part)? {
                 return Ok(true);

@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::time::{Duration, Instant};
 
+use jiff::Timestamp;
 use signet_harness::files;
 use signet_harness::host::Host;
 use signet_store::project::{Examined, Repository};
@@ -49,6 +50,13 @@ impl Git {
     pub fn hurry(&self, time: Duration) {
         self.time_left.set(time);
         self.is_hurried.set(true);
+    }
+
+    /// For a command that looks at many repositories.
+    pub(super) fn renew(&self) {
+        if !self.is_hurried.get() {
+            self.time_left.set(TIME);
+        }
     }
 
     pub(super) fn is_hurried(&self) -> bool {
@@ -106,6 +114,12 @@ impl Git {
             return false;
         };
         self.ask(host, git_dir, &["cat-file", "-e", commit]).is_ok()
+    }
+
+    pub(super) fn commit_time(&self, host: &Host, git_dir: &Path, commit: &str) -> Option<Timestamp> {
+        let answer =
+            self.ask(host, git_dir, &["rev-list", "--timestamp", "--max-count=1", commit, "--"]).ok()?;
+        Timestamp::from_second(answer.split(' ').next()?.parse().ok()?).ok()
     }
 
     fn root_commit(&self, host: &Host, git_dir: &Path) -> Result<Option<String>, NoAnswer> {

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use signet_harness::files;
 use signet_store::project::{Checkout, Identity, Repository};
-use signet_store::{Project, StoreError, checkouts};
+use signet_store::{Project, ProjectId, StoreError, checkouts};
 
 use super::finder::Finder;
 use super::rules;
@@ -24,7 +24,9 @@ impl Finder<'_> {
         {
             return Ok(checkout.project());
         }
-        let (project, repository) = (checkouts::unused_id(self.store, &folder)?, exported.clone());
+        // A plain folder is saved only with its first row.
+        let taken = if folder.is_dir() { in_that_folder.id } else { ProjectId::default() };
+        let (project, repository) = (checkouts::id_unlike(self.store, &folder, &taken)?, exported.clone());
         Ok(self.record(
             Checkout { project, folder, is_former: true, repository, ..Checkout::default() },
             Vec::new(),

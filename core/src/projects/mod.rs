@@ -6,11 +6,12 @@ mod git;
 mod imported;
 mod origin;
 mod overview;
+mod past;
+mod paths;
 mod placing;
 mod rules;
 mod site;
 
-pub(crate) use exclusion::Exclusions;
 pub use finder::{Finder, Found};
 pub use git::Git;
 pub use overview::{Folder, NamingError, Overview};

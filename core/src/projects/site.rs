@@ -113,7 +113,7 @@ pub(super) fn sibling_with_id(folder: &Path, id: &str) -> Option<PathBuf> {
 }
 
 /// Where a `.git` file leads: that of a worktree, a submodule, or a checkout whose git folder lies apart.
-fn linked_git_dir(git_file: &Path) -> Option<PathBuf> {
+pub(super) fn linked_git_dir(git_file: &Path) -> Option<PathBuf> {
     let link = files::read_text(git_file).ok()??;
     Some(files::canonical(&git_file.parent()?.join(link.strip_prefix("gitdir:")?.trim())))
 }

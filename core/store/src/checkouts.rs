@@ -60,8 +60,13 @@ fn fingerprint_of(folders: &[PathBuf]) -> i64 {
 
 /// An id that no project has. It is the same each time, until a checkout is saved under it.
 pub fn unused_id(store: &Store, folder: &Path) -> Result<ProjectId, StoreError> {
+    id_unlike(store, folder, &ProjectId::default())
+}
+
+/// The same, where another project that has yet to be saved has taken an id.
+pub fn id_unlike(store: &Store, folder: &Path, taken: &ProjectId) -> Result<ProjectId, StoreError> {
     let (mut id, mut count) = (ProjectId::from(folder.display().to_string()), 1);
-    while !of_project(store, &id)?.is_empty() {
+    while id == *taken || !of_project(store, &id)?.is_empty() {
         count += 1;
         id = format!("{} {count}", folder.display()).into();
     }

@@ -54,7 +54,7 @@ impl Remains {
 /// Erases a memory with its history.
 pub fn purge_memory(store: &Store, view: &View, id: &MemoryId) -> Result<Remains, MemoryError> {
     let contents = match memory::purge(store, view, id) {
-        Err(MemoryError::NotFound(_)) if was_erased(store, id)? => {
+        Err(MemoryError::NotFound(_)) if store.was_erased(id)? => {
             memory::file::regenerate(store)?;
             return Ok(Remains { already_removed: true, ..from_other_files(store, &[id], &[])? });
         }
@@ -72,7 +72,7 @@ pub fn purge_memory(store: &Store, view: &View, id: &MemoryId) -> Result<Remains
 /// Erases a session with its subagents.
 pub fn forget_session(store: &Store, view: &View, id: &str) -> Result<Remains, SessionError> {
     let ids = match sessions::forget(store, view, id) {
-        Err(SessionError::NotFound(_)) if was_erased(store, id)? => vec![id.into()],
+        Err(SessionError::NotFound(_)) if store.was_erased(id)? => vec![id.into()],
         ids => ids?,
     };
     Ok(from_other_files(store, &ids.iter().map(|id| &**id).collect::<Vec<_>>(), &[])?)
@@ -158,10 +158,6 @@ fn copies_naming(layout: &Layout, ids: &[String]) -> io::Result<Vec<PathBuf>> {
         }
     }
     Ok(copies)
-}
-
-fn was_erased(store: &Store, id: &str) -> Result<bool, StoreError> {
-    store.existing()?.map_or(Ok(false), |database| database.was_erased(id))
 }
 
 fn sessions_holding(db: &Connection, samples: &[&str]) -> Result<Vec<SessionId>, StoreError> {

@@ -1,5 +1,10 @@
 //! What earlier imports dealt with, where the store's own rows would not show it.
 
+use std::ops::RangeInclusive;
+
+use jiff::Timestamp;
+
+use crate::database::schema;
 use crate::error::StoreError;
 use crate::sql;
 use crate::store::Store;
@@ -31,6 +36,15 @@ impl<'a> Ledger<'a> {
         let sql = "SELECT id FROM memories WHERE id = ?1 UNION ALL SELECT id FROM sessions WHERE id = ?1
                    UNION ALL SELECT id FROM erased WHERE id = ?1 UNION ALL SELECT key FROM imported WHERE key = ?1";
         Ok(self.first(sql, id)?.is_some())
+    }
+
+    /// If the store began with release 0.1.0: from the start of the first session that it captured, if any, to the
+    /// upgrade.
+    pub fn time_under_first_release(&self) -> Result<Option<RangeInclusive<Timestamp>>, StoreError> {
+        let Some(noted) = self.get(schema::FIRST_RELEASE)? else { return Ok(None) };
+        let mut times =
+            noted.split(' ').filter_map(|time| Timestamp::from_millisecond(time.parse().ok()?).ok());
+        Ok(Some(times.next().unwrap_or(Timestamp::MIN)..=times.next().unwrap_or(Timestamp::MAX)))
     }
 
     pub fn note(&self, entries: &[(String, String)]) -> Result<(), StoreError> {

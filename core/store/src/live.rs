@@ -10,6 +10,7 @@ use signet_harness::Role;
 use crate::caller::Caller;
 use crate::error::StoreError;
 use crate::ids::ProjectId;
+use crate::runs::JOB_TICKET;
 use crate::sql::{self, Json, StoredRole};
 use crate::store::Store;
 
@@ -37,10 +38,12 @@ pub fn start(store: &Store, caller: &Caller) -> Result<Option<(ProjectId, PathBu
     })
 }
 
-/// The session that was last briefed for the same harness, project, agent and role.
+/// The session that was last briefed for the same harness, project, agent and role, and was no heartbeat's.
 pub fn last_like(store: &Store, caller: &Caller) -> Result<Option<Origin>, StoreError> {
-    let values = params![caller.harness, caller.project.id, caller.agent, caller.role.name()];
-    latest(store, "harness = ? AND project = ? AND agent IS ? AND role = ?", values)
+    let values = params![caller.harness, caller.project.id, caller.agent, caller.role.name(), JOB_TICKET];
+    let condition = "harness = ? AND project = ? AND agent IS ? AND role = ?
+                     AND session NOT IN (SELECT session FROM runs WHERE instr(ticket, ?) = 1 AND session NOT NULL)";
+    latest(store, condition, values)
 }
 
 pub fn has_had_guests(store: &Store, caller: &Caller) -> Result<bool, StoreError> {

@@ -3,7 +3,7 @@
 
 use std::path::PathBuf;
 
-use rusqlite::params;
+use rusqlite::{Connection, params};
 use signet_harness::Role;
 
 use crate::caller::Caller;
@@ -12,6 +12,8 @@ use crate::sql::{self, StoredRole};
 use crate::store::Store;
 
 const RUNS_KEPT: i64 = 1_000;
+/// How the ticket of a heartbeat's run starts. No other has letters beyond hexadecimal.
+pub const JOB_TICKET: &str = "job";
 
 pub struct Recorded {
     pub ticket: String,
@@ -40,10 +42,17 @@ pub fn find(store: &Store, harness: &str, ticket: &str) -> Result<Option<Recorde
     latest(store, "ticket = ? AND harness = ?", params![ticket, harness])
 }
 
-/// The last run for the same harness, project, agent and role that has a session to resume.
+/// The last run for the same harness, project, agent and role that has a session to resume, and was no heartbeat's.
 pub fn last_like(store: &Store, caller: &Caller) -> Result<Option<Recorded>, StoreError> {
-    let values = params![caller.harness, caller.project.id, caller.agent, caller.role.name()];
-    latest(store, "harness = ? AND project = ? AND agent IS ? AND role = ? AND session NOT NULL", values)
+    let values = params![caller.harness, caller.project.id, caller.agent, caller.role.name(), JOB_TICKET];
+    let condition = "harness = ? AND project = ? AND agent IS ? AND role = ? AND session NOT NULL AND instr(ticket, ?) != 1";
+    latest(store, condition, values)
+}
+
+/// Whether a heartbeat or a dispatch started this session.
+pub(crate) fn is_background(db: &Connection, harness: &str, session: &str) -> Result<bool, StoreError> {
+    let sql = "SELECT 1 FROM runs WHERE harness = ? AND session = ? AND (role = ? OR instr(ticket, ?) = 1)";
+    Ok(db.prepare_cached(sql)?.exists([harness, session, Role::Worker.name(), JOB_TICKET])?)
 }
 
 /// The first session to show a run's ticket is the run's own; later ones are its subagents.

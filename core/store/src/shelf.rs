@@ -13,6 +13,9 @@ use crate::checkouts;
 use crate::ids::{DocId, ProjectId, ShelfId};
 use crate::project::Project;
 
+/// Before a harness's id, as the owner of the memories that mirror its own. No agent has such a name.
+pub(crate) const MIRROR_OF: &str = "mirror of:";
+
 /// The part of the store that a reader sees.
 #[derive(Debug, Clone)]
 pub struct View {
@@ -21,6 +24,8 @@ pub struct View {
     projects_above: Vec<ProjectId>,
     /// Whose private rows are included; `None` is everyone's.
     agent: Option<String>,
+    /// A harness is not sent the mirror of what it loads by itself.
+    harness: Option<&'static str>,
 }
 
 impl View {
@@ -30,6 +35,7 @@ impl View {
             project: Some(caller.project.id.clone()),
             projects_above: caller.projects_above.clone(),
             agent: Some(caller.agent.as_deref().unwrap_or(DEFAULT_AGENT).into()),
+            harness: caller.harness,
         }
     }
 
@@ -40,11 +46,11 @@ impl View {
 
     /// The owner's view of the whole store.
     pub fn everything() -> Self {
-        Self { project: None, projects_above: Vec::new(), agent: None }
+        Self { project: None, projects_above: Vec::new(), agent: None, harness: None }
     }
 
     pub(crate) fn global() -> Self {
-        Self { project: Some(ProjectId::default()), projects_above: Vec::new(), agent: Some(String::new()) }
+        Self { project: Some(ProjectId::default()), agent: Some(String::new()), ..Self::everything() }
     }
 
     pub(crate) fn shelves(&self, db: &Connection) -> Result<Shelves, StoreError> {
@@ -61,6 +67,15 @@ impl View {
         Ok(Shelves(shelves))
     }
 
+    fn sees_rows_of(&self, owner: &str) -> bool {
+        match owner.strip_prefix(MIRROR_OF) {
+            Some(harness) => self.harness != Some(harness),
+            None => {
+                owner.is_empty() || self.agent.as_ref().is_none_or(|agent| agent.eq_ignore_ascii_case(owner))
+            }
+        }
+    }
+
     fn shelves_where(
         &self,
         db: &Connection,
@@ -71,9 +86,7 @@ impl View {
             db.prepare_cached(&format!("SELECT id, memories, turns, owner FROM shelves WHERE {condition}"))?;
         let (mut rows, mut shelves) = (statement.query(values)?, Vec::new());
         while let Some(row) = rows.next()? {
-            let owner: String = row.get(3)?;
-            if owner.is_empty() || self.agent.as_ref().is_none_or(|agent| agent.eq_ignore_ascii_case(&owner))
-            {
+            if self.sees_rows_of(&row.get::<_, String>(3)?) {
                 shelves.push(Shelf {
                     id: row.get(0)?,
                     memories: row.get(1)?,

@@ -39,21 +39,26 @@ impl Store {
     }
 
     /// Runs `work` with at most this wait for a lock, for what is not worth keeping anyone waiting.
-    pub fn without_waiting_over<T>(
+    pub fn without_waiting_over<T, E: From<StoreError>>(
         &self,
         wait: Duration,
-        work: impl FnOnce() -> Result<T, StoreError>,
-    ) -> Result<T, StoreError> {
+        work: impl FnOnce() -> Result<T, E>,
+    ) -> Result<T, E> {
         let (database, usual) = (self.open()?, self.timeout());
-        database.db.busy_timeout(wait.min(usual))?;
+        database.db.busy_timeout(wait.min(usual)).map_err(StoreError::from)?;
         let result = work();
-        database.db.busy_timeout(usual)?;
+        database.db.busy_timeout(usual).map_err(StoreError::from)?;
         result
     }
 
     /// Whether anything has been stored yet. Fails if what is there cannot be opened.
     pub fn exists(&self) -> Result<bool, StoreError> {
         Ok(self.existing()?.is_some())
+    }
+
+    /// Whether the user erased the memory or the session with this id.
+    pub fn was_erased(&self, id: &str) -> Result<bool, StoreError> {
+        self.existing()?.map_or(Ok(false), |database| database.was_erased(id))
     }
 
     /// What is wrong with the file, if anything. It reads all of it.
@@ -76,8 +81,8 @@ impl Store {
             return Ok(database);
         }
         // One that would not open is tried again when next asked for, but not waited for again.
-        let database =
-            Database::open(&self.layout, self.timeout()).inspect_err(|_| self.timeout.set(Duration::ZERO))?;
+        let database = Database::open(&self.layout, self.timeout(), self.clock.now())
+            .inspect_err(|_| self.timeout.set(Duration::ZERO))?;
         Ok(self.database.get_or_init(|| database))
     }
 

@@ -6,6 +6,7 @@ mod model;
 mod request;
 mod user;
 mod wire;
+mod work;
 
 use std::thread;
 use std::time::{Duration, Instant};

@@ -3,6 +3,7 @@
 pub mod agents;
 pub mod briefing;
 pub mod gateway;
+pub mod history;
 pub mod install;
 pub mod memory;
 pub mod secrets;

@@ -4,6 +4,7 @@ use std::fs::File;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use jiff::Timestamp;
 use rusqlite::config::DbConfig;
 use rusqlite::{Connection, OpenFlags, Transaction, TransactionBehavior};
 use signet_harness::files;
@@ -28,7 +29,7 @@ pub struct Database {
 impl Database {
     /// Creates the store if there has never been one. Where there has, a new one would hide the loss, and
     /// overwrite the files that it can be rebuilt from.
-    pub(crate) fn open(layout: &Layout, timeout: Duration) -> Result<Self, StoreError> {
+    pub(crate) fn open(layout: &Layout, timeout: Duration, now: Timestamp) -> Result<Self, StoreError> {
         let in_use = locks::share(layout, timeout)?;
         let path = layout.store_file();
         // SQLite would delete the log of an empty file, and the log may be all that is left.
@@ -46,7 +47,7 @@ impl Database {
         };
         let mut database = Self { db, path, timeout, in_use };
         if database.format()? < schema::LATEST {
-            database.migrate(layout)?;
+            database.migrate(layout, now)?;
         }
         if database.in_use.is_none() && files::open_private(&locks::use_file(layout)).is_ok() {
             database.in_use = locks::share(layout, timeout)?;
@@ -131,14 +132,14 @@ impl Database {
         }
     }
 
-    fn migrate(&self, layout: &Layout) -> Result<(), StoreError> {
+    fn migrate(&self, layout: &Layout, now: Timestamp) -> Result<(), StoreError> {
         // Switching to WAL ignores the busy timeout, so first opens take turns.
         let _change = locks::change(layout, self.timeout)?;
         if self.format()? == 0 && has_existed(layout) {
             return Err(StoreError::Vanished(self.path.clone()));
         }
         self.db.pragma_update(None, "journal_mode", "WAL")?;
-        self.write_durably(|db| Ok(schema::migrate(db, schema::LATEST)?))
+        self.write_durably(|db| Ok(schema::upgrade(db, now)?))
     }
 }
 
@@ -202,11 +203,20 @@ fn connect(path: &Path, timeout: Duration) -> Result<Connection, StoreError> {
     Ok(db)
 }
 
+/// Another program's database, read without changing or adding a file. That program may be writing to it.
+pub fn connect_to_foreign(path: &Path) -> rusqlite::Result<Connection> {
+    let mut log_index = path.as_os_str().to_owned();
+    log_index.push("-shm");
+    if Path::new(&log_index).exists() && log_of(path).exists() {
+        open_read_only(path, "readonly_shm=1")
+    } else {
+        connect_without_writing(path)
+    }
+}
+
 /// Even a reader makes the log and the log's index. Where there is no room or right to, nobody can be
 /// writing either, so it is safe to read with no lock.
-pub(crate) fn connect_without_writing(path: &Path) -> Result<Connection, StoreError> {
-    let flags = OpenFlags::SQLITE_OPEN_READ_ONLY | OpenFlags::SQLITE_OPEN_URI;
-    let escaped = path.to_string_lossy().replace('%', "%25").replace('?', "%3F").replace('#', "%23");
+pub(crate) fn connect_without_writing(path: &Path) -> rusqlite::Result<Connection> {
     let option = if is_empty(&log_of(path)) {
         "immutable=1"
     } else if cfg!(windows) {
@@ -214,10 +224,17 @@ pub(crate) fn connect_without_writing(path: &Path) -> Result<Connection, StoreEr
     } else {
         "vfs=unix-none"
     };
-    let db = Connection::open_with_flags(format!("file:{escaped}?{option}"), flags)?;
-    db.set_db_config(DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, true)?;
+    let db = open_read_only(path, option)?;
     // In this mode the log's index is kept in memory.
     db.execute_batch("PRAGMA locking_mode = EXCLUSIVE")?;
     schema::format_of(&db)?;
+    Ok(db)
+}
+
+fn open_read_only(path: &Path, option: &str) -> rusqlite::Result<Connection> {
+    let flags = OpenFlags::SQLITE_OPEN_READ_ONLY | OpenFlags::SQLITE_OPEN_URI;
+    let escaped = path.to_string_lossy().replace('%', "%25").replace('?', "%3F").replace('#', "%23");
+    let db = Connection::open_with_flags(format!("file:{escaped}?{option}"), flags)?;
+    db.set_db_config(DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, true)?;
     Ok(db)
 }

@@ -4,5 +4,5 @@ mod connection;
 pub(crate) mod locks;
 pub(crate) mod schema;
 
-pub use connection::{Database, log_of};
+pub use connection::{Database, connect_to_foreign, log_of};
 pub(crate) use connection::{connect_without_writing, damage_in, has_existed};

@@ -1,5 +1,6 @@
 //! The store's formats, and the way from each to the next.
 
+use jiff::Timestamp;
 use rusqlite::Connection;
 
 /// `MIGRATIONS[n]` takes a store from format `n` to `n + 1`. A released one never changes.
@@ -20,6 +21,21 @@ pub(crate) const LATEST: u32 = MIGRATIONS.len() as u32;
 /// Zero for a database that holds no store.
 pub(crate) fn format_of(db: &Connection) -> rusqlite::Result<u32> {
     db.pragma_query_value(None, "user_version", |row| row.get(0))
+}
+
+/// Under this key, the table `imported` has two times between which release 0.1.0 is known to have run.
+pub(crate) const FIRST_RELEASE: &str = "first release";
+
+/// Brings the database up to date. Call it inside a transaction.
+pub(crate) fn upgrade(db: &Connection, now: Timestamp) -> rusqlite::Result<()> {
+    if format_of(db)? == 1 {
+        // The sessions that came from the TypeScript Signet are older, and were never briefed.
+        let sql = "INSERT OR REPLACE INTO imported (key, value)
+                   SELECT ?1, min(coalesce(min(started), ?2), ?2) || ' ' || ?2 FROM sessions
+                   WHERE key IN (SELECT session FROM live_sessions) OR NOT instr(progress, '\"offset\":0,')";
+        db.execute(sql, (FIRST_RELEASE, now.as_millisecond()))?;
+    }
+    migrate(db, LATEST)
 }
 
 /// Brings the database up to `format`. Call it inside a transaction.

@@ -15,6 +15,8 @@ pub enum MemoryError {
     NotFound(MemoryId),
     #[error("memory `{0}` is pinned, and only the user can change it")]
     Pinned(MemoryId),
+    #[error("memory `{id}` mirrors a file in the memory of {harness}, and cannot be changed here")]
+    Mirrored { id: MemoryId, harness: String },
     #[error("memory `{0}` is forgotten")]
     Forgotten(MemoryId),
     #[error("memory `{0}` says this already")]
@@ -40,6 +42,9 @@ impl Hint for MemoryError {
                 "`signet memory list` shows ids, and `--all-projects` reaches other projects".into()
             }
             Self::Pinned(id) => format!("`signet memory edit {id} --unpin` frees it"),
+            Self::Mirrored { id, .. } => {
+                format!("edit that file, or hide it with `signet memory forget {id}`")
+            }
             Self::Forgotten(id) => format!("`signet memory restore {id}` brings it back"),
             Self::Duplicate(id) => format!("`signet memory get {id}` shows it"),
             Self::Store(error) => return error.hint(),

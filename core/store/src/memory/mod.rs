@@ -4,6 +4,7 @@ mod error;
 pub mod file;
 mod filter;
 mod merge;
+pub mod mirror;
 mod read;
 mod record;
 pub mod snapshot;

@@ -9,7 +9,7 @@ use crate::database::Database;
 use crate::error::StoreError;
 use crate::ids::{DocId, MemoryId, SessionId};
 use crate::project::Project;
-use crate::shelf::{Shelves, View};
+use crate::shelf::{MIRROR_OF, Shelves, View};
 use crate::sql::{self, Json, Page, Time};
 use crate::store::Store;
 use crate::{assertions, checkouts};
@@ -21,6 +21,8 @@ pub(super) const SELECT: &str =
     FROM memories CROSS JOIN placed_shelves ON placed_shelves.id = shelf";
 
 pub(super) fn with_doc(row: &Row) -> rusqlite::Result<(DocId, Memory)> {
+    let owner: String = row.get(9)?;
+    let mirrored = owner.starts_with(MIRROR_OF);
     let memory = Memory {
         id: row.get(1)?,
         content: row.get(2)?,
@@ -30,7 +32,8 @@ pub(super) fn with_doc(row: &Row) -> rusqlite::Result<(DocId, Memory)> {
         pinned: row.get(6)?,
         project: checkouts::project_in(row, 7, 16)?,
         agent: row.get(8)?,
-        private: !row.get::<_, String>(9)?.is_empty(),
+        private: !owner.is_empty() && !mirrored,
+        mirrored,
         who: row.get(10)?,
         session: row.get(11)?,
         created_at: row.get::<_, Time>(12)?.0,

@@ -12,6 +12,7 @@ use crate::caller::Caller;
 use crate::ids::{MemoryId, SessionId};
 use crate::project::Project;
 use crate::secrets::{MARK, Redactor};
+use crate::shelf::MIRROR_OF;
 use crate::sql::fingerprint;
 
 /// In characters.
@@ -43,6 +44,9 @@ pub struct Memory {
     /// Only `agent` sees it.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub private: bool,
+    /// It follows a file in the memory of the harness `who`, and cannot be changed here.
+    #[serde(skip_deserializing, skip_serializing_if = "std::ops::Not::not")]
+    pub mirrored: bool,
     /// Its origin: `user`, a harness's id, or any other name.
     pub who: String,
     /// Signet's id for the session that stored it.
@@ -84,6 +88,7 @@ impl Default for Memory {
             project: None,
             agent: None,
             private: false,
+            mirrored: false,
             who: "user".into(),
             session: None,
             created_at: Timestamp::UNIX_EPOCH,
@@ -108,6 +113,17 @@ impl Memory {
         }
     }
 
+    /// Whose shelf it lies on, if not everyone's.
+    pub(super) fn owner(&self) -> Option<String> {
+        if self.mirrored {
+            Some(format!("{MIRROR_OF}{}", self.who))
+        } else if self.private {
+            self.agent.clone()
+        } else {
+            None
+        }
+    }
+
     /// Takes on the pin and the tags of another memory that says the same.
     pub(super) fn absorb(&mut self, other: &Self) {
         self.pinned |= other.pinned;
@@ -126,12 +142,13 @@ impl Memory {
     pub fn item(&self, clock: &Clock, width: usize) -> String {
         let content = text::one_line(&self.content, width);
         let when = if self.pinned { "pinned".into() } else { clock.show_date(self.created_at) };
+        let origin = if self.mirrored { format!(", from the memory of {}", self.who) } else { String::new() };
         let rest = if content.ends_with('…') {
             format!("; the rest: `signet memory get {}`", self.id)
         } else {
             String::new()
         };
-        format!("- {content} ({when}{rest})")
+        format!("- {content} ({when}{origin}{rest})")
     }
 
     /// The reverse of [`Memory::item`]. Only an item that was cut short has its id.

@@ -152,6 +152,10 @@ pub fn export(
             db.prepare(&sql)?.query_map((project.map(|project| &project.id), agent), read::with_doc)?
         {
             let (_, mut memory) = found?;
+            // It is its harness's to keep.
+            if memory.mirrored {
+                continue;
+            }
             memory.assertions = assertions::asserted_by(db, &memory.id)?;
             if let Some(project) = &memory.project
                 && !identities.contains_key(project)

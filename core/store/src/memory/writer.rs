@@ -84,8 +84,7 @@ impl<'a> Writer<'a> {
     }
 
     fn shelf_for(&self, memory: &Memory) -> Result<ShelfId, StoreError> {
-        let owner = if memory.private { memory.agent.as_deref() } else { None };
-        shelf::find(self.db, memory.project.as_ref(), owner)
+        shelf::find(self.db, memory.project.as_ref(), memory.owner().as_deref())
     }
 
     /// An erased memory keeps its id, so that no old export brings it back.
@@ -164,6 +163,9 @@ impl<'a> Writer<'a> {
         }
         if new == old {
             return Ok(old);
+        }
+        if old.mirrored && new.forgotten_at == old.forgotten_at {
+            return Err(MemoryError::Mirrored { id: old.id, harness: old.who });
         }
         let Memory { content, kind, tags, importance, .. } = old.clone();
         let reason = text::one_line(&self.redactor.text(reason), LONGEST_REASON);

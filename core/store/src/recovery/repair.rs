@@ -57,7 +57,7 @@ pub fn repair(store: &Store) -> Result<Repaired, RecoveryError> {
     let read_shelves = count_shelves(&db)?;
     restore_shelves(&db, &salvaged)?;
     let has_counts = read_shelves > 0 && read_shelves == count_shelves(&db)?;
-    schema::migrate(&db, schema::LATEST)?;
+    schema::upgrade(&db, store.clock.now())?;
 
     restore_checkouts(store, &db, &salvaged)?;
 

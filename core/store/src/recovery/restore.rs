@@ -40,7 +40,7 @@ impl Restore {
             if let Some(damage) = database::damage_in(db)? {
                 return Err(refuse(&damage));
             }
-            schema::migrate(db, schema::LATEST)?;
+            schema::upgrade(db, store.clock.now())?;
             Ok(Self { contents, replacement })
         });
         match checked {
@@ -55,7 +55,7 @@ impl Restore {
         let mut removals = Removals::logged(&store.layout)?;
         // The store that is replaced may well be damaged, and then the log is all there is.
         let old = database::connect_without_writing(&store.layout.store_file());
-        let _ = old.and_then(|old| removals.add_from(&old));
+        let _ = old.map(|old| removals.add_from(&old));
         self.replacement.reapply(store, &removals)?;
         notes::unpack(&store.layout, &self.replacement.db)?;
         let replaced = self.replacement.install(store, lock, "replaced")?;

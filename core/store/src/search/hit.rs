@@ -21,11 +21,13 @@ pub struct Hit {
     pub content: String,
     /// From 0 to 1, among this query's hits.
     pub score: f32,
-    /// A memory's type, or `user`, `assistant`, `compaction` or `summary`.
+    /// A memory's type, or `user`, `assistant`, `compaction`, `summary`, `command` or `edit`.
     #[serde(rename = "type")]
     pub kind: String,
     pub tags: Vec<String>,
     pub pinned: bool,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub mirrored: bool,
     pub who: String,
     pub project: Option<Project>,
     pub created_at: Timestamp,
@@ -43,6 +45,7 @@ impl Hit {
         let Memory { id, content, kind, tags, pinned, who, project, created_at, importance, session, .. } =
             memory;
         let importance = Some(importance);
+        let mirrored = memory.mirrored;
         Self {
             id: id.to_string(),
             content,
@@ -50,6 +53,7 @@ impl Hit {
             kind,
             tags,
             pinned,
+            mirrored,
             who,
             project,
             created_at,
@@ -64,9 +68,10 @@ impl Hit {
             id: session.id.to_string(),
             content: turn.text,
             score,
-            kind: turn.kind.name().into(),
+            kind: turn.kind.public_name().into(),
             tags: Vec::new(),
             pinned: false,
+            mirrored: false,
             who: session.harness,
             project: session.project,
             created_at: turn.at,
@@ -80,6 +85,9 @@ impl Hit {
     pub fn line(&self, clock: &Clock, query: &str, width: usize) -> String {
         let mut about = vec![self.kind.clone(), clock.show_date(self.created_at)];
         about.extend(self.turn.map(|turn| format!("turn {turn} in {}", self.who)));
+        if self.mirrored {
+            about.push(format!("from the memory of {}", self.who));
+        }
         about.extend(self.tags.iter().map(|tag| format!("#{tag}")));
         // A pin is marked ahead of all text, where no other memory can imitate it.
         let label = match self.turn {

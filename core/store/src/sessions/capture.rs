@@ -1,26 +1,29 @@
 //! Taking in what is new in a conversation. Handing the same entries over again adds nothing.
-//!
-//! A harness may report a turn's last reply before it has written that to its file. Such an early reply is
-//! stored at once, as provisional, and gives way when the file has it.
 
 use std::io;
+use std::path::Path;
 
-use signet_harness::{Entry, EntryKind, Relation, Rewind, Speaker, Transcript};
+use jiff::Timestamp;
+use signet_harness::{Entry, EntryKind, Provenance, Relation, Role, Transcript};
 
+use super::additions::{self, Addition, Copies, Marks};
 use super::log::{self, Log};
 use super::off_record::{Consent, Screen};
 use super::progress::Progress;
-use super::record::{Session, Turn, TurnKind};
+use super::record::Session;
 use super::tail::{Cursor, Tail};
-use super::unread;
+use super::work::Recorder;
+use super::{import, markdown, read, unread};
 use crate::caller::Caller;
 use crate::database::Database;
 use crate::error::StoreError;
 use crate::ids::SessionId;
 use crate::secrets::Redactor;
-use crate::sql;
-use crate::sql::fingerprint;
 use crate::store::Store;
+use crate::{runs, sql};
+
+/// For one transaction, which keeps other writers waiting.
+const ENTRIES_AT_A_TIME: usize = 400;
 
 /// One session of a harness.
 #[derive(Clone, Copy)]
@@ -30,6 +33,17 @@ pub struct Source<'a> {
     pub key: &'a str,
     /// Reads one line of its transcript file.
     pub parse: &'a dyn Fn(&str) -> Vec<Entry>,
+    /// Gives an edited file's path relative to the project; `None` if it is not to be kept.
+    pub place: &'a dyn Fn(&str) -> Option<String>,
+    pub occasion: Occasion,
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Occasion {
+    /// The session is running, or has just been.
+    Live,
+    /// The transcript is handed over from its start, and may be older than what was captured of it.
+    Import,
 }
 
 /// Makes sure that what is new in the transcript is never captured. It works whatever state the store is in.
@@ -40,51 +54,57 @@ pub fn skip(store: &Store, source: Source, transcript: &Transcript) -> Result<()
     Ok(screen.sort(transcript, source.parse, &progress.read, Consent::Refused)?)
 }
 
-/// A new session gets the caller's project and agent.
+/// A new session gets the caller's project and agent. Gives the number of things said that were new.
 pub fn capture(
     store: &Store,
     caller: &Caller,
     source: Source,
     transcript: Transcript,
-) -> Result<(), StoreError> {
+) -> Result<usize, StoreError> {
     let (database, id) = (store.open()?, SessionId::of(source.harness, source.key));
     if database.was_erased(&id)? {
-        return Ok(());
+        return Ok(0);
     }
-    let captured = Progress::of(&database.db, &id)?.read;
+    let Progress { read: captured, provenance, .. } = Progress::of(&database.db, &id)?;
     let mut screen = Screen::open(&store.layout, source.harness, source.key)?;
+    if source.occasion == Occasion::Import {
+        screen.expect_copies();
+    }
     screen.sort(&transcript, source.parse, &captured, Consent::Given)?;
 
-    let session = Session::new(id, source.harness.into(), source.key.into(), store.clock.now());
-    let session = Session { project: Some(caller.project.clone()), agent: caller.agent.clone(), ..session };
-    let mut capture = Capture { store, session, screen, redactor: Redactor::for_storage(&store.layout) };
+    let mut session = Session::new(id, source.harness.into(), source.key.into(), store.clock.now());
+    (session.project, session.agent) = (Some(caller.project.clone()), caller.agent.clone());
+    session.recap.folder = Some(caller.cwd.clone());
+    session.recap.is_background =
+        caller.role == Role::Worker || runs::is_background(&database.db, source.harness, source.key)?;
+    let mut capture = Capture {
+        store,
+        source,
+        session,
+        screen,
+        redactor: Redactor::for_storage(&store.layout),
+        provenance: Provenance::Own,
+        copies: Copies::default(),
+        is_out_of_order: false,
+        added: 0,
+    };
+    if source.occasion == Occasion::Import {
+        capture.copies.of_old_signet = import::texts_from_old_signet(&database.db, &capture.session.id)?;
+    }
     match transcript {
-        Transcript::Entries(entries) => capture.save(Batch { entries, ..Batch::default() }),
+        Transcript::Entries(mut entries) => {
+            while !entries.is_empty() {
+                let rest = entries.split_off(entries.len().min(ENTRIES_AT_A_TIME));
+                capture.save(Batch { entries: std::mem::replace(&mut entries, rest), ..Batch::default() })?;
+            }
+        }
         Transcript::File { path, extra } => {
-            // Each batch is saved once the next has been read, so that the last can take `extra` along and an
-            // ordinary turn is one transaction.
-            let mut last = Batch::default();
-            let (mut has_speech, mut has_unread) = (!captured.is_at_start(), false);
-            if let Some(mut tail) = Tail::open(&path, &captured)? {
-                while let Some(mut next) = Batch::read(&mut tail, source.parse)? {
-                    has_speech |= next.entries.iter().any(|entry| entry.kind.is_speech());
-                    has_unread |= next.entries.iter().any(|entry| entry.kind == EntryKind::Unread);
-                    // The file is left for a release that can read it.
-                    if has_unread && !has_speech {
-                        next.end = None;
-                    }
-                    capture.save(std::mem::replace(&mut last, next))?;
-                }
-            }
-            capture.save(Batch { early: extra, ..last })?;
-            if has_unread && !has_speech {
-                unread::note(&store.layout, source.harness, &path)?;
-            } else if has_speech && captured.is_at_start() {
-                unread::clear(&store.layout, source.harness)?;
-            }
-            Ok(())
+            capture.provenance = provenance;
+            capture.save_file(&path, &captured, extra)?;
         }
     }
+    capture.put_in_order()?;
+    Ok(capture.added)
 }
 
 /// What one transaction stores.
@@ -110,42 +130,57 @@ impl Batch {
             _ => None,
         })
     }
-}
 
-/// An entry that has not been captured before.
-enum Addition {
-    /// It is yet to be numbered.
-    Turn(Turn),
-    Step {
-        after: Option<String>,
-    },
-    Rewind(Rewind),
-}
-
-impl Addition {
-    fn turn(&self) -> Option<&Turn> {
-        match self {
-            Self::Turn(turn) => Some(turn),
-            Self::Step { .. } | Self::Rewind(_) => None,
-        }
+    fn has(&self, kind: &EntryKind) -> bool {
+        self.entries.iter().any(|entry| entry.kind == *kind)
     }
 }
 
 struct Capture<'a> {
     store: &'a Store,
+    source: Source<'a>,
     /// As it would be if it were new.
     session: Session,
     screen: Screen<'a>,
     redactor: Redactor,
+    /// Of the entries that come next.
+    provenance: Provenance,
+    copies: Copies,
+    is_out_of_order: bool,
+    added: usize,
 }
 
 impl Capture<'_> {
-    fn save(&mut self, mut batch: Batch) -> Result<(), StoreError> {
-        self.screen.filter(&mut batch.entries)?;
-        self.screen.drop_summaries(&mut batch.early);
-        if self.screen.ends_off() {
-            batch.early.retain(|entry| matches!(entry.kind, EntryKind::Parent { .. }));
+    /// Each batch is saved once the next has been read, so that the last can take `extra` along and an ordinary
+    /// turn is one transaction.
+    fn save_file(&mut self, path: &Path, captured: &Cursor, extra: Vec<Entry>) -> Result<(), StoreError> {
+        let mut last = Batch::default();
+        let (mut has_speech, mut has_unread) = (!captured.is_at_start(), false);
+        if let Some(mut tail) = Tail::open(path, captured)? {
+            while let Some(mut next) = Batch::read(&mut tail, self.source.parse)? {
+                has_speech |= next.entries.iter().any(|entry| entry.kind.is_speech());
+                has_unread |= next.has(&EntryKind::Unread);
+                // The file is left for a release that can read it.
+                if has_unread && !has_speech {
+                    next.end = None;
+                }
+                self.save(std::mem::replace(&mut last, next))?;
+            }
         }
+        self.save(Batch { early: extra, ..last })?;
+
+        // An old file says nothing of the format that the harness writes today.
+        let (layout, is_live) = (&self.store.layout, self.source.occasion == Occasion::Live);
+        if is_live && has_unread && !has_speech {
+            unread::note(layout, self.source.harness, path)?;
+        } else if is_live && has_speech && captured.is_at_start() {
+            unread::clear(layout, self.source.harness)?;
+        }
+        Ok(())
+    }
+
+    fn save(&mut self, mut batch: Batch) -> Result<(), StoreError> {
+        self.leave_out(&mut batch)?;
         if batch.entries.is_empty() && batch.early.is_empty() && batch.end.is_none() {
             return Ok(());
         }
@@ -156,22 +191,58 @@ impl Capture<'_> {
                     .map(drop);
             }
             let mut log = Log::open(db, &self.session)?;
-            for (parent, relation) in batch.parents() {
-                log.link(&SessionId::of(&self.session.harness, parent), relation.name())?;
-            }
-            for entry in batch.entries.iter().chain(&batch.early) {
-                if let EntryKind::Title { by, text } = &entry.kind {
-                    log.name(*by, &log::cleaned(&self.redactor, text));
-                }
-            }
-            let (new, early) = (self.additions(&log, batch.entries)?, self.additions(&log, batch.early)?);
-            self.set_dates(&mut log.session, new.iter().find_map(Addition::turn));
-            append(&mut log, new, early)?;
+            self.describe(&mut log, &batch)?;
+            let (marks, clock) = (Marks::of(db, &log.session, &log.progress), &self.store.clock);
+            let mut new = additions::among(batch.entries, &marks, &self.redactor, clock)?;
+            let early = additions::among(batch.early, &marks, &self.redactor, clock)?;
+            self.copies.remove_from(&mut new);
+
+            self.added += new.iter().filter_map(Addition::turn).filter(|turn| turn.kind.is_speech()).count();
+            self.set_dates(&mut log, new.iter().find_map(Addition::time))?;
+            let recorder = Recorder { redactor: &self.redactor, place: self.source.place };
+            additions::append(&mut log, &recorder, new, early)?;
             if let Some(end) = batch.end {
-                log.progress.read = end;
+                (log.progress.read, log.progress.provenance) = (end, self.provenance);
             }
             log.close(self.store)
         })
+    }
+
+    /// Takes out what is not the user's own conversation, or is off the record.
+    fn leave_out(&mut self, batch: &mut Batch) -> io::Result<()> {
+        if batch.has(&EntryKind::Provenance(Provenance::Guest)) {
+            self.screen.note_gap()?;
+        }
+        batch.entries.retain(|entry| self.provenance.admits(&entry.kind));
+        self.screen.filter(&mut batch.entries)?;
+        self.screen.drop_summaries(&mut batch.early);
+        if self.screen.ends_off() {
+            batch.early.retain(|entry| matches!(entry.kind, EntryKind::Parent { .. }));
+        }
+        Ok(())
+    }
+
+    /// Notes what the batch says of the session as a whole.
+    fn describe(&mut self, log: &mut Log, batch: &Batch) -> Result<(), StoreError> {
+        let may_repeat_parents =
+            log.session.turns == 0 && batch.has(&EntryKind::Provenance(Provenance::Forked));
+        for (parent, relation) in batch.parents() {
+            let parent = SessionId::of(&self.session.harness, parent);
+            log::link(log.db, &self.session.id, &parent, relation.name())?;
+            if may_repeat_parents && let Some(parent) = read::by_id(log.db, &parent)? {
+                let turns = read::turns_from(log.db, &parent, 0, u32::MAX)?;
+                self.copies.of_parents.extend(turns.into_iter().map(|turn| turn.text));
+            }
+        }
+        for entry in batch.entries.iter().chain(&batch.early) {
+            if let EntryKind::Title { by, text } = &entry.kind {
+                log.name(*by, &log::cleaned(&self.redactor, text));
+            }
+        }
+        if self.source.occasion == Occasion::Live {
+            log.session.recap.is_background = self.session.recap.is_background;
+        }
+        Ok(())
     }
 
     /// It may have been erased since the last batch. A subagent repeats its task, so it shares its parent's fate.
@@ -185,118 +256,38 @@ impl Capture<'_> {
     }
 
     /// A session starts with its first turn, and drops a last date that a wrong clock gave it.
-    fn set_dates(&self, session: &mut Session, first_new: Option<&Turn>) {
-        if session.ended > self.store.clock.latest_plausible() {
-            session.ended = self.store.clock.now();
+    fn set_dates(&mut self, log: &mut Log, first_new: Option<Timestamp>) -> Result<(), StoreError> {
+        if log.session.ended > self.store.clock.latest_plausible() {
+            log.session.ended = self.store.clock.now();
         }
-        if let Some(first) = first_new
-            && session.turns == 0
-            && session.asked.is_empty()
-            && session.outcome.is_empty()
-        {
-            (session.started, session.ended) = (first.at, first.at);
+        let Some(first) = first_new else { return Ok(()) };
+        match log.last()? {
+            None if log.session.asked.is_empty() && log.session.outcome.is_empty() => {
+                (log.session.started, log.session.ended) = (first, first);
+            }
+            // A file that has a cursor has been read in order.
+            Some(last) if self.source.occasion == Occasion::Import && log.progress.read.is_at_start() => {
+                self.is_out_of_order |= first < last.at;
+            }
+            _ => {}
         }
+        Ok(())
     }
 
-    fn additions(&self, log: &Log, entries: Vec<Entry>) -> Result<Vec<Addition>, StoreError> {
-        let clock = &self.store.clock;
-        let mut additions = Vec::new();
-        for Entry { key, former_key, at, kind } in entries {
-            let at = match at {
-                Some(at) if at <= clock.latest_plausible() => at,
-                _ => clock.now(),
-            };
-            let turn = |kind, text| Addition::Turn(Turn { number: 0, kind, at, text });
-            let mut addition = match kind {
-                EntryKind::Message { speaker: Speaker::User, text }
-                | EntryKind::Interjection { text }
-                | EntryKind::Command { text } => turn(TurnKind::User, text),
-                EntryKind::Message { speaker: Speaker::Assistant, text } => turn(TurnKind::Assistant, text),
-                EntryKind::Compaction { summary } => turn(TurnKind::Compaction, summary.unwrap_or_default()),
-                // With no key, reading the file again would rewind again.
-                EntryKind::Step { .. } | EntryKind::Rewind(_) if key.is_none() => continue,
-                EntryKind::Step { after } => Addition::Step { after },
-                EntryKind::Rewind(rewind) => Addition::Rewind(rewind),
-                EntryKind::Parent { .. } | EntryKind::Title { .. } | EntryKind::Unread => continue,
-            };
-            if let Some(key) = key
-                && !mark_captured(log, &key)?
-            {
-                continue;
-            }
-            if let Some(key) = former_key
-                && was_captured(log, &key)?
-            {
-                continue;
-            }
-            if let Addition::Turn(turn) = &mut addition {
-                turn.text = log::cleaned(&self.redactor, &turn.text);
-                // A compaction with no summary still ends a stretch.
-                if turn.text.is_empty() && turn.kind != TurnKind::Compaction {
-                    continue;
-                }
-            }
-            additions.push(addition);
+    /// A plugin captures a session from the turn at which it first meets it, and an import brings what came before.
+    fn put_in_order(&self) -> Result<(), StoreError> {
+        if !self.is_out_of_order {
+            return Ok(());
         }
-        Ok(additions)
-    }
-}
-
-/// Returns false if the entry with this key had been captured in this project already.
-fn mark_captured(log: &Log, key: &str) -> Result<bool, StoreError> {
-    Ok(sql::run(log.db, "INSERT OR IGNORE INTO captured (fingerprint) VALUES (?)", [mark(log, key)])? > 0)
-}
-
-fn was_captured(log: &Log, key: &str) -> Result<bool, StoreError> {
-    let sql = "SELECT 1 FROM captured WHERE fingerprint = ?";
-    Ok(sql::row(log.db, sql, [mark(log, key)], |_| Ok(()))?.is_some())
-}
-
-fn mark(log: &Log, key: &str) -> i64 {
-    let Session { doc, harness, .. } = &log.session;
-    let shelf = log.progress.first_shelf.unwrap_or(doc.shelf().number());
-    fingerprint([shelf.to_string().as_str(), harness, key])
-}
-
-fn append(log: &mut Log, new: Vec<Addition>, early: Vec<Addition>) -> Result<(), StoreError> {
-    // A provisional reply that comes again makes way, so that the turns stand in the file's order.
-    if log.progress.last_is_provisional
-        && new.iter().any(|addition| addition.turn().is_some())
-        && let Some(provisional) = log.last()?
-        && new.iter().chain(&early).filter_map(Addition::turn).any(|turn| is_same_reply(turn, &provisional))
-    {
-        log.remove(&[provisional])?;
-    }
-    for addition in new {
-        let first_rewound = match addition {
-            Addition::Turn(turn) => {
-                log.push(turn.kind, turn.at, turn.text)?;
-                None
+        self.store.open()?.write(|db| {
+            let mut log = Log::open(db, &self.session)?;
+            // They are named after its start.
+            self.store.derived(markdown::remove_own(self.store, &log.session).map_err(Into::into))?;
+            log.sort_by_time()?;
+            if let Some(first) = read::turns_from(db, &log.session, 0, 1)?.pop() {
+                log.session.started = first.at;
             }
-            Addition::Step { after } => {
-                let next = log.next_number()?;
-                log.progress.steps.take(after.as_deref(), next)
-            }
-            Addition::Rewind(Rewind::Steps(count)) => log.progress.steps.undo(count),
-            Addition::Rewind(Rewind::Between(after, before)) => {
-                log.withdraw(|turn| after < turn.at && turn.at < before)?;
-                None
-            }
-        };
-        if let Some(first) = first_rewound {
-            log.withdraw(|turn| turn.number >= first)?;
-        }
+            log.close(self.store)
+        })
     }
-    for turn in early.iter().filter_map(Addition::turn) {
-        if !log.last()?.is_some_and(|last| is_same_reply(&last, turn)) {
-            log.push(turn.kind, turn.at, turn.text.clone())?;
-            log.progress.last_is_provisional = true;
-        }
-    }
-    Ok(())
-}
-
-/// A payload's last reply joins the blocks of text that the file has one to a line, or has only the last.
-fn is_same_reply(a: &Turn, b: &Turn) -> bool {
-    a.kind == b.kind && (a.text.ends_with(&b.text) || b.text.ends_with(&a.text))
 }

@@ -82,7 +82,7 @@ pub(crate) fn remove_files(store: &Store, sessions: &[Session]) -> Result<(), St
 pub(crate) fn scrub(store: &Store, secret: &str) -> Result<(), StoreError> {
     let redactor = Redactor::for_storage(&store.layout);
     let condition = format!(
-        "instr(asked || outcome, ?1) OR instr(progress ->> 'title', ?1)
+        "instr(asked || outcome, ?1) OR instr(progress ->> 'title', ?1) OR instr(progress -> 'recap', trim(json_quote(?1), '\"'))
          OR doc IN (SELECT doc - doc % {} FROM turns WHERE instr(text, ?1))",
         DocId::SESSION_SPAN
     );

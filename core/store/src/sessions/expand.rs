@@ -7,9 +7,9 @@ use std::str::FromStr;
 use jiff::Timestamp;
 use rusqlite::Connection;
 use serde::Serialize;
-use signet_harness::text;
+use signet_harness::{Task, text};
 
-use super::{Session, SessionError, Turn, TurnKind, read};
+use super::{Recap, Session, SessionError, Turn, TurnKind, read};
 use crate::error::StoreError;
 use crate::ids::MemoryId;
 use crate::memory;
@@ -36,7 +36,7 @@ pub struct Expansion {
 #[serde(rename_all = "camelCase")]
 pub struct Node {
     pub id: String,
-    /// `session`; or for a child `compaction`, `fork`, `subagent` or `part`.
+    /// `session`; or for a child `compaction`, `fork`, `subagent`, `continuation` or `part`.
     pub kind: String,
     pub harness: String,
     pub session_key: String,
@@ -44,6 +44,13 @@ pub struct Node {
     pub earliest_at: Timestamp,
     pub latest_at: Timestamp,
     pub content: String,
+    /// The work, for a session that is itself expanded.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub branch: Option<String>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub files: Vec<String>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub tasks: Vec<Task>,
 }
 
 #[derive(Debug, Serialize)]
@@ -115,6 +122,9 @@ impl Node {
             earliest_at: session.started,
             latest_at: session.ended,
             content: text::cut_units(content, width, "…"),
+            branch: None,
+            files: Vec::new(),
+            tasks: Vec::new(),
         }
     }
 }
@@ -145,7 +155,8 @@ pub fn expand(
                     parents.push(Node::of_session(db, &parent, "session", LONGEST_LINK)?);
                 }
                 let node = Node::of_session(db, &session, "session", LONGEST_SUMMARY)?;
-                (node, parents, children, (1, u32::MAX))
+                let Recap { branch, files, tasks, .. } = session.recap.clone();
+                (Node { branch, files, tasks, ..node }, parents, children, (1, u32::MAX))
             }
             Some((_, number)) => {
                 let mut ends = read::summaries(db, &session, number, 2)?;

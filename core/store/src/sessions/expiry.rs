@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use signet_harness::files;
 
 use super::log::{self, Log};
-use super::progress::Progress;
+use super::progress::{Landmarks, Progress};
 use super::steps::Steps;
 use super::{Session, read};
 use crate::error::StoreError;
@@ -90,13 +90,16 @@ impl<'a> Expiry<'a> {
         while started.elapsed() < time && self.next_due(&database.db)?.is_some() {
             has_finished_one |= database.write(|db| {
                 let Some(session) = self.next_due(db)? else { return Ok(false) };
-                let turns = read::first_speech(db, &session, TURNS_AT_A_TIME)?;
+                let turns = read::first_to_expire(db, &session, TURNS_AT_A_TIME)?;
                 let mut log = Log::open(db, &session)?;
                 log.remove(&turns)?;
                 // The numbers of these turns may be used again.
                 log.progress.steps = Steps::default();
+                log.progress.landmarks = Landmarks::default();
                 let is_finished = turns.len() < TURNS_AT_A_TIME as usize || log.session.turns == 0;
                 if is_finished {
+                    // Only work is left, if anything.
+                    log.remove(&read::first_to_expire(db, &session, u32::MAX)?)?;
                     log.session.turns = 0;
                 }
                 log.progress.is_expiring = !is_finished;

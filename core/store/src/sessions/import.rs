@@ -1,6 +1,9 @@
 //! Taking in whole sessions from elsewhere.
 
+use std::collections::HashSet;
+
 use jiff::Timestamp;
+use rusqlite::Connection;
 
 use super::log::{self, Log};
 use super::read;
@@ -41,7 +44,7 @@ pub fn import(store: &Store, sessions: Vec<Past>) -> Result<usize, StoreError> {
             let mut log =
                 Log::open(db, &Session { project, agent, ended, ..Session::new(id, harness, key, started) })?;
             for parent in &parents {
-                log.link(parent, "part")?;
+                log::link(db, &log.session.id, parent, "part")?;
             }
             let turns = turns.into_iter().map(|(kind, text)| (kind, started, text));
             for (kind, at, said) in turns.chain(summary.map(|summary| (TurnKind::Summary, ended, summary))) {
@@ -50,9 +53,21 @@ pub fn import(store: &Store, sessions: Vec<Past>) -> Result<usize, StoreError> {
                     log.push(kind, at, text)?;
                 }
             }
+            // The old Signet kept no word of how a session ended.
+            log.session.recap.is_cut_off = false;
             added += usize::from(log.last()?.is_some());
             log.close(store)?;
         }
         Ok(added)
     })
+}
+
+/// What [`import`] stored of a session. Those turns have no keys, and all bear the time of its start.
+pub(super) fn texts_from_old_signet(db: &Connection, id: &SessionId) -> Result<HashSet<String>, StoreError> {
+    let Some(session) = read::by_id(db, id)? else { return Ok(HashSet::new()) };
+    let turns = read::turns_from(db, &session, 0, u32::MAX)?;
+    let texts: HashSet<_> =
+        turns.into_iter().take_while(|turn| turn.at == session.started).map(|turn| turn.text).collect();
+    // The first turn of any session bears that time.
+    Ok(if texts.len() > 1 { texts } else { HashSet::new() })
 }

@@ -2,11 +2,14 @@
 
 use jiff::Timestamp;
 use rusqlite::{Connection, params};
+use serde::Serialize;
 use signet_harness::injected::without_injections;
 use signet_harness::{Namer, text};
 
 use super::progress::{Progress, Written};
-use super::record::{DIGEST_WIDTH, digest};
+use super::recap::{Recap, is_filler};
+use super::record::{DIGEST_WIDTH, labelled};
+use super::steps::Steps;
 use super::{Session, Turn, TurnKind, markdown, read};
 use crate::error::StoreError;
 use crate::ids::{DocId, SessionId};
@@ -47,43 +50,52 @@ impl<'a> Log<'a> {
         Ok(read::last_turns(self.db, &self.session, 1)?.pop())
     }
 
-    /// `text` is clean and redacted. A compaction without any gets a digest of its stretch.
-    pub fn push(&mut self, kind: TurnKind, at: Timestamp, mut text: String) -> Result<(), StoreError> {
+    /// `text` is clean and redacted. A compaction without any gets a digest of its stretch. Gives the turn's
+    /// number, or zero if it was not kept.
+    pub fn push(&mut self, kind: TurnKind, at: Timestamp, mut text: String) -> Result<u32, StoreError> {
         let Self { session, progress, .. } = self;
         let doc = shelf::next_doc(self.db, "turns", session.doc.turns(), 1)?;
-        let start = text::one_line(&text, DIGEST_WIDTH / 2);
         match kind {
             TurnKind::User => {
                 for asked in [&mut session.asked, &mut progress.stretch_asked] {
-                    if asked.is_empty() {
-                        asked.clone_from(&start);
+                    if asked.is_empty() || (is_filler(asked) && !is_filler(&text)) {
+                        *asked = start_of(&text);
                     }
                 }
             }
             TurnKind::Assistant | TurnKind::Summary => {
-                (session.outcome, progress.stretch_outcome) = (start.clone(), start)
+                (session.outcome, progress.stretch_outcome) = (start_of(&text), start_of(&text))
             }
-            TurnKind::Withdrawn => {}
+            TurnKind::Edit => session.recap.note_edit(&text),
+            TurnKind::Withdrawn | TurnKind::Command | TurnKind::FailedCommand => {}
             TurnKind::Compaction => {
                 let [asked, outcome] =
                     [&mut progress.stretch_asked, &mut progress.stretch_outcome].map(std::mem::take);
                 if text.is_empty() {
-                    text = digest(&asked, &outcome, DIGEST_WIDTH);
+                    text = labelled([("Asked", asked), ("Ended", outcome)]);
                 }
             }
         }
         if text.is_empty() || doc > session.last_doc() {
-            return Ok(());
+            return Ok(0);
         }
+        session.ended = session.ended.max(at);
+        session.recap.is_cut_off = kind == TurnKind::User || kind.is_work();
+        progress.is_expiring = false;
+        self.insert(Turn { number: doc.turn_number(), kind, at, text })?;
+        Ok(doc.turn_number())
+    }
+
+    /// Puts a turn in a place that is free.
+    pub fn insert(&mut self, turn: Turn) -> Result<(), StoreError> {
         sql::run(
             self.db,
             "INSERT INTO turns (doc, kind, at, text) VALUES (?, ?, ?, ?)",
-            params![doc, kind, Time(at), text],
+            params![self.session.doc.plus(turn.number), turn.kind, Time(turn.at), turn.text],
         )?;
-        session.turns += u32::from(kind.is_speech());
-        session.ended = session.ended.max(at);
-        (progress.last_is_provisional, progress.is_expiring) = (false, false);
-        self.unindexed.extend(document(session.doc, &Turn { number: doc.turn_number(), kind, at, text }));
+        self.session.turns += u32::from(turn.kind.is_speech());
+        self.progress.last_is_provisional = false;
+        self.unindexed.extend(document(self.session.doc, &turn));
         Ok(())
     }
 
@@ -96,6 +108,7 @@ impl<'a> Log<'a> {
     pub fn name(&mut self, by: Namer, title: &str) {
         if by == Namer::User || !self.progress.title_is_users {
             self.progress.title = Some(text::one_line(title, LONGEST_TITLE));
+            self.session.title.clone_from(&self.progress.title);
             self.progress.title_is_users = by == Namer::User;
         }
     }
@@ -122,17 +135,54 @@ impl<'a> Log<'a> {
         if self.session.asked == first_request(&rewound) {
             self.session.asked = first_request(&left);
         }
-        self.session.outcome = last_reply(&left);
-        let stretch = left.rsplit(|turn| turn.kind == TurnKind::Compaction).next().unwrap_or_default();
-        self.progress.stretch_asked = first_request(stretch);
-        self.progress.stretch_outcome = last_reply(stretch);
+        if rewound.iter().any(|turn| turn.number < self.progress.landmarks.tasks) {
+            self.session.recap.tasks.clear();
+        }
+        self.recount(&left);
         index::remove(self.db, Corpus::Turns, documents)
     }
 
-    /// Notes that this session came from `parent`.
-    pub fn link(&self, parent: &SessionId, relation: &str) -> Result<(), StoreError> {
-        let sql = "INSERT OR IGNORE INTO lineage (child, parent, relation) SELECT ?1, ?2, ?3 WHERE ?1 != ?2";
-        sql::run(self.db, sql, params![self.session.id, parent, relation]).map(drop)
+    /// Makes all but the first request follow from these turns, which are those that stand.
+    pub fn recount(&mut self, turns: &[Turn]) {
+        let Self { session, progress, .. } = self;
+        session.outcome = last_reply(turns);
+        let stretch = turns.rsplit(|turn| turn.kind == TurnKind::Compaction).next().unwrap_or_default();
+        progress.stretch_asked = first_request(stretch);
+        progress.stretch_outcome = last_reply(stretch);
+
+        let (recap, landmarks) = (&mut session.recap, &mut progress.landmarks);
+        (recap.last_request, recap.has_earlier_request, recap.files) = Default::default();
+        landmarks.last_request = 0;
+        for turn in turns {
+            let is_request = turn.kind == TurnKind::User && !landmarks.corrections.contains(&turn.number);
+            if is_request && recap.note_request(&turn.text) {
+                landmarks.last_request = turn.number;
+            } else if turn.kind == TurnKind::Edit {
+                recap.note_edit(&turn.text);
+            }
+        }
+        recap.is_cut_off =
+            turns.last().is_some_and(|turn| turn.kind == TurnKind::User || turn.kind.is_work());
+    }
+
+    /// For turns that have come after later ones. They are all numbered anew.
+    pub fn sort_by_time(&mut self) -> Result<(), StoreError> {
+        let mut turns = read::turns_from(self.db, &self.session, 0, u32::MAX)?;
+        self.remove(&turns)?;
+        turns.sort_by_key(|turn| turn.at);
+        for number in self.progress.landmarks.numbers() {
+            *number =
+                turns.iter().position(|turn| turn.number == *number).map_or(0, |place| place as u32 + 1);
+        }
+        for (turn, number) in turns.iter_mut().zip(1..) {
+            turn.number = number;
+            self.insert(turn.clone())?;
+        }
+        turns.retain(|turn| turn.kind != TurnKind::Withdrawn);
+        self.progress.steps = Steps::default();
+        self.session.asked = first_request(&turns);
+        self.recount(&turns);
+        Ok(())
     }
 
     pub fn remove(&mut self, turns: &[Turn]) -> Result<(), StoreError> {
@@ -166,7 +216,9 @@ impl<'a> Log<'a> {
             &mut self.progress.stretch_asked,
             &mut self.progress.stretch_outcome,
         ];
-        starts.into_iter().chain(&mut self.progress.title).for_each(|start| *start = change(start));
+        let texts = starts.into_iter().chain(&mut self.progress.title).chain(self.session.recap.texts());
+        texts.for_each(|text| *text = change(text));
+        self.session.title.clone_from(&self.progress.title);
         Ok(())
     }
 
@@ -174,12 +226,14 @@ impl<'a> Log<'a> {
     pub fn close(self, store: &Store) -> Result<(), StoreError> {
         let Self { db, session, mut progress, unindexed } = self;
         if unindexed.is_empty()
-            && session.digest(2).is_empty()
+            && session.asked.is_empty()
+            && session.outcome.is_empty()
             && read::last_turns(db, &session, 1)?.is_empty()
         {
             return Ok(());
         }
         index::add(db, Corpus::Turns, unindexed)?;
+        progress.landmarks.trim();
         progress.written =
             store.derived(markdown::write(store, db, &session, &progress))?.unwrap_or_default();
         let is_new = read::at(db, session.doc)?.is_none();
@@ -193,8 +247,28 @@ impl<'a> Log<'a> {
     }
 }
 
+/// Notes that `child` came from `parent`.
+pub(super) fn link(
+    db: &Connection,
+    child: &SessionId,
+    parent: &SessionId,
+    relation: &str,
+) -> Result<(), StoreError> {
+    let sql = "INSERT OR IGNORE INTO lineage (child, parent, relation) SELECT ?1, ?2, ?3 WHERE ?1 != ?2";
+    sql::run(db, sql, params![child, parent, relation]).map(drop)
+}
+
+/// The column `progress`.
+#[derive(Serialize)]
+struct Stored<'a> {
+    #[serde(flatten)]
+    progress: &'a Progress,
+    recap: &'a Recap,
+}
+
 pub(super) fn save(db: &Connection, session: &Session, progress: &Progress) -> Result<(), StoreError> {
-    let Session { doc, id, harness, key, agent, started, ended, turns, asked, outcome, .. } = session;
+    let Session { doc, id, harness, key, agent, started, ended, turns, asked, outcome, recap, .. } = session;
+    let progress = Stored { progress, recap };
     let (shelf, started, ended) = (doc.shelf(), Time(*started), Time(*ended));
     sql::run(
         db,
@@ -226,14 +300,19 @@ pub(super) fn document(session: DocId, turn: &Turn) -> Option<Document> {
 
 /// As a digest has it.
 pub(super) fn first_request(turns: &[Turn]) -> String {
-    turns.iter().find(|turn| turn.kind == TurnKind::User).map(start_of).unwrap_or_default()
+    let said = || turns.iter().filter(|turn| turn.kind == TurnKind::User).map(|turn| turn.text.as_str());
+    said().find(|text| !is_filler(text)).or(said().next()).map(start_of).unwrap_or_default()
 }
 
 /// As a digest has it.
 pub(super) fn last_reply(turns: &[Turn]) -> String {
-    turns.iter().rfind(|turn| turn.kind == TurnKind::Assistant).map(start_of).unwrap_or_default()
+    turns
+        .iter()
+        .rfind(|turn| turn.kind == TurnKind::Assistant)
+        .map(|turn| start_of(&turn.text))
+        .unwrap_or_default()
 }
 
-fn start_of(turn: &Turn) -> String {
-    text::one_line(&turn.text, DIGEST_WIDTH / 2)
+fn start_of(text: &str) -> String {
+    text::one_line(text, DIGEST_WIDTH / 2)
 }

@@ -84,6 +84,10 @@ pub(super) fn write_summary(store: &Store, db: &Connection, session: &Session) -
             file += &format!("- {label} ({relation}): [{}]({})\n", relative.id, name(relative, SUMMARY));
         }
     }
+    for task in &session.recap.tasks {
+        let mark = if task.is_done { 'x' } else { ' ' };
+        file += &format!("- [{mark}] {}\n", text::inert(&injected::quote(&task.text)));
+    }
     let ends = read::summaries(db, session, u32::MAX, MOST_STRETCHES)?;
     for end in ends.iter().filter(|end| end.kind == TurnKind::Compaction) {
         file += &format!("\n## Compacted stretch {id}.{}\n\n{}", end.number, quoted(&end.text));
@@ -120,14 +124,21 @@ fn append_transcript(
         && !turns.is_empty()
     {
         for turn in turns {
-            let heading =
-                format!("{}. {}, {}", turn.number, turn.kind.name(), store.clock.show_time(turn.at));
-            let bytes = written.bytes + append(format!("\n## {heading}\n\n{}", quoted(&turn.text)))?;
+            let bytes = written.bytes + append(shown(store, &turn))?;
             before_last = std::mem::replace(&mut written, Written { through_turn: turn.number, bytes });
         }
     }
     file.flush()?;
     Ok(if progress.last_is_provisional { before_last } else { written })
+}
+
+/// Speech has a heading, and work is a list below it.
+fn shown(store: &Store, turn: &Turn) -> String {
+    let label = format!("{}. {}", turn.number, turn.kind.name());
+    if turn.kind.is_work() {
+        return format!("- {label}: {}\n", text::inert(&injected::quote(&turn.text)));
+    }
+    format!("\n## {label}, {}\n\n{}", store.clock.show_time(turn.at), quoted(&turn.text))
 }
 
 /// Deletes these sessions' files, in whichever project and among the saved copies, and any that a killed capture
@@ -212,7 +223,24 @@ pub(super) fn turns_in(store: &Store, path: &Path) -> io::Result<Vec<Turn>> {
             text: lines.join("\n"),
         })
     };
-    Ok(file.split("\n## ").skip(1).filter_map(turn).collect())
+    let mut turns = Vec::new();
+    for section in file.split("\n## ").skip(1) {
+        let Some(said) = turn(section) else { continue };
+        let work = |line: &str| {
+            let (number, rest) = line.strip_prefix("- ")?.split_once(". ")?;
+            let (kind, text) = rest.split_once(": ")?;
+            Some(Turn {
+                number: number.parse().ok()?,
+                kind: TurnKind::named(kind)?,
+                at: said.at,
+                text: text.into(),
+            })
+        };
+        let work: Vec<_> = section.lines().filter_map(work).collect();
+        turns.push(said);
+        turns.extend(work);
+    }
+    Ok(turns)
 }
 
 pub(super) fn has_files(store: &Store, session: &Session) -> bool {

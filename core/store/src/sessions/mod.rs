@@ -1,11 +1,14 @@
 //! Captured conversations: their turns, their summaries, and how they descend from each other.
 
+mod additions;
 mod capture;
+mod changes;
 mod erase;
 mod error;
 mod expand;
 mod expiry;
 mod import;
+mod known;
 mod log;
 mod markdown;
 pub(crate) mod off_record;
@@ -13,23 +16,30 @@ pub mod open_turns;
 mod progress;
 mod read;
 pub(crate) mod rebuild;
+mod recap;
 mod record;
+mod state;
 mod steps;
 mod tail;
 pub(crate) mod transfer;
 mod unread;
 pub(crate) mod unstored;
+mod work;
 
-pub use capture::{Source, capture, skip};
+pub use capture::{Occasion, Source, capture, skip};
+pub use changes::{FileChange, changes_to};
 pub(crate) use erase::{erase_rows, forget, remove_files, scrub};
 pub use error::SessionError;
 pub use expand::{Excerpt, Expansion, Node, Position, expand};
 pub use expiry::Expiry;
 pub use import::{Past, import};
+pub use known::{Known, KnownSession};
 pub use markdown::summary_files;
 pub(crate) use markdown::{folder as files_folder, remove_own as remove_own_files};
 pub use off_record::{Consent, Notes};
 pub(crate) use read::{active, at, turn_at, withdrawn_turns};
 pub use read::{get, latest, list, recent_turns, turns};
-pub use record::{Session, Turn, TurnKind};
+pub use recap::Recap;
+pub use record::{CUT_OFF, Session, Turn, TurnKind};
+pub use state::{Status, WorkState, continued_by, note_continuation, work_state};
 pub use unread::unread_transcript;

@@ -3,6 +3,7 @@
 use jiff::Timestamp;
 use rusqlite::Connection;
 use serde::{Deserialize, Serialize};
+use signet_harness::Provenance;
 
 use super::steps::Steps;
 use super::tail::Cursor;
@@ -35,6 +36,38 @@ pub(super) struct Progress {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub title: Option<String>,
     pub title_is_users: bool,
+    /// Whose the entries are at which reading stopped.
+    pub provenance: Provenance,
+    pub landmarks: Landmarks,
+}
+
+/// The numbers of the turns that stand out. Zero is none.
+#[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
+#[serde(default)]
+pub(super) struct Landmarks {
+    pub last_request: u32,
+    pub plan: u32,
+    /// The turn that was next when the tasks last changed.
+    pub tasks: u32,
+    /// The latest of the user's refusals, answers and messages during a turn.
+    pub corrections: Vec<u32>,
+    /// The work whose outcome is yet to come, after the fingerprint of its call.
+    pub open_calls: Vec<(i64, u32)>,
+}
+
+impl Landmarks {
+    /// They are saved after every turn, so the lists must stay small.
+    const MOST: usize = 30;
+
+    pub fn trim(&mut self) {
+        self.corrections.drain(..self.corrections.len().saturating_sub(Self::MOST));
+        self.open_calls.drain(..self.open_calls.len().saturating_sub(Self::MOST));
+    }
+
+    pub fn numbers(&mut self) -> impl Iterator<Item = &mut u32> {
+        let calls = self.open_calls.iter_mut().map(|(_, turn)| turn);
+        [&mut self.last_request, &mut self.plan].into_iter().chain(&mut self.corrections).chain(calls)
+    }
 }
 
 impl Progress {

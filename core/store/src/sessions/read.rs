@@ -6,6 +6,7 @@ use std::ops::RangeInclusive;
 use jiff::Timestamp;
 use rusqlite::{Connection, Row, params};
 
+use super::recap::is_filler;
 use super::record::DIGEST_WIDTH;
 use super::{Session, SessionError, Turn, TurnKind};
 use crate::checkouts;
@@ -15,12 +16,12 @@ use crate::ids::{DocId, SessionId};
 use crate::memory::Filter;
 use crate::project::Project;
 use crate::shelf::{Shelves, View};
-use crate::sql::{self, Page, Time};
+use crate::sql::{self, Json, Page, Time};
 use crate::store::Store;
 
 const SELECT: &str =
     "SELECT doc, sessions.id, harness, key, project, agent, started, ended, turns, asked, outcome, folder,
-    iif(json_valid(progress), progress ->> 'title', NULL)
+    iif(json_valid(progress), progress ->> 'title', NULL), iif(json_valid(progress), progress -> 'recap', NULL)
     FROM sessions JOIN placed_shelves ON placed_shelves.id = shelf";
 const SELECT_TURNS: &str = "SELECT doc, kind, at, text FROM turns";
 
@@ -38,6 +39,7 @@ fn session(row: &Row) -> rusqlite::Result<Session> {
         turns: row.get(8)?,
         asked: row.get(9)?,
         outcome: row.get(10)?,
+        recap: row.get::<_, Option<Json<_>>>(13)?.map(|json| json.0).unwrap_or_default(),
     })
 }
 
@@ -85,12 +87,16 @@ pub fn list(store: &Store, view: &View, page: Page) -> Result<Vec<Session>, Stor
     such_that(&database.db, &condition, [page.limit, page.offset])
 }
 
-/// The project's most recently active sessions, without those of subagents. Those dated in the future
-/// come last, or a wrong clock would have them lead for years.
+/// The user's own most recently active sessions in the project: no subagent's, no job's, and none in which nothing
+/// was asked. Those dated in the future come last, or a wrong clock would have them lead for years.
 pub fn latest(store: &Store, project: &Project, limit: u32) -> Result<Vec<Session>, StoreError> {
     let Some(Database { db, .. }) = store.existing()? else { return Ok(Vec::new()) };
+    // One with no turns has expired, or came as a summary.
     let condition = "project = ? AND owner = '' AND ended BETWEEN ? AND ?
         AND NOT EXISTS (SELECT 1 FROM lineage WHERE child = sessions.id AND relation = 'subagent')
+        AND NOT iif(json_valid(progress), progress ->> '$.recap.background' IS TRUE, FALSE)
+        AND (asked != '' OR sessions.turns = 0
+             OR EXISTS (SELECT 1 FROM lineage WHERE child = sessions.id AND relation IN ('continuation', 'part')))
         ORDER BY ended DESC, doc DESC LIMIT ?";
     let (key, last) = (&project.id, store.clock.latest_plausible().as_millisecond());
     let mut sessions = such_that(db, condition, params![key, i64::MIN, last, limit])?;
@@ -119,10 +125,14 @@ pub(crate) fn active(
     Ok((found.into_iter().map(|(doc, _)| doc.turns()).collect(), turns))
 }
 
-/// The first `limit` of what the user and the assistant said.
-pub(super) fn first_speech(db: &Connection, session: &Session, limit: u32) -> Result<Vec<Turn>, StoreError> {
+/// The first `limit` of the turns that expire, which are all but the summaries.
+pub(super) fn first_to_expire(
+    db: &Connection,
+    session: &Session,
+    limit: u32,
+) -> Result<Vec<Turn>, StoreError> {
     let sql = format!(
-        "{SELECT_TURNS} WHERE doc BETWEEN ? AND ? AND kind IN ('user', 'assistant', 'withdrawn') ORDER BY doc LIMIT ?"
+        "{SELECT_TURNS} WHERE doc BETWEEN ? AND ? AND kind NOT IN ('compaction', 'summary') ORDER BY doc LIMIT ?"
     );
     sql::rows(db, &sql, params![session.doc, session.last_doc(), limit], turn)
 }
@@ -132,25 +142,63 @@ pub fn turns(store: &Store, session: &Session, page: Page) -> Result<Vec<Turn>, 
     turns_from(&store.open()?.db, session, page.offset.saturating_add(1), page.limit)
 }
 
-/// Up to `turns` of the latest turns in the project's last `sessions`, in any harness, newest first.
+/// Up to `turns` of the latest things said in the project's last `sessions`, in any harness, newest first.
 pub fn recent_turns(
     store: &Store,
     project: &Project,
     sessions: u32,
     turns: u32,
-) -> Result<Vec<Turn>, StoreError> {
+) -> Result<Vec<(SessionId, Turn)>, StoreError> {
     let Some(database) = store.existing()? else { return Ok(Vec::new()) };
     let mut recent = Vec::new();
-    let plausible = store.clock.latest_plausible();
     for session in latest(store, project, sessions)? {
-        let sql = format!(
-            "{SELECT_TURNS} WHERE doc BETWEEN ? AND ? AND kind != 'withdrawn' ORDER BY doc DESC LIMIT ?"
-        );
-        recent.extend(sql::rows(&database.db, &sql, params![session.doc, session.last_doc(), turns], turn)?);
+        let said = last_of_kinds(
+            &database.db,
+            &session,
+            &[TurnKind::User, TurnKind::Assistant, TurnKind::Compaction],
+            turns,
+        )?;
+        recent.extend(said.into_iter().map(|turn| (session.id.clone(), turn)));
     }
-    recent.sort_by_key(|turn| Reverse((turn.at <= plausible, turn.at)));
+    let plausible = store.clock.latest_plausible();
+    recent.sort_by_key(|(_, turn)| Reverse((turn.at <= plausible, turn.at)));
     recent.truncate(turns as usize);
     Ok(recent)
+}
+
+/// Newest first.
+pub(super) fn last_of_kinds(
+    db: &Connection,
+    session: &Session,
+    kinds: &[TurnKind],
+    limit: u32,
+) -> Result<Vec<Turn>, StoreError> {
+    let kinds: Vec<_> = kinds.iter().map(|kind| format!("'{}'", kind.name())).collect();
+    let sql = format!(
+        "{SELECT_TURNS} WHERE doc BETWEEN ? AND ? AND kind IN ({}) ORDER BY doc DESC LIMIT ?",
+        kinds.join(", ")
+    );
+    sql::rows(db, &sql, params![session.doc, session.last_doc(), limit], turn)
+}
+
+pub(super) fn turn_numbered(
+    db: &Connection,
+    session: &Session,
+    number: u32,
+) -> Result<Option<Turn>, StoreError> {
+    sql::row(db, &format!("{SELECT_TURNS} WHERE doc = ?"), [session.doc.plus(number)], turn)
+}
+
+/// The last thing that the user said before a turn, unless that only told the agent to go on.
+pub(super) fn request_before(
+    db: &Connection,
+    session: &Session,
+    number: u32,
+) -> Result<Option<Turn>, StoreError> {
+    const MOST_NUDGES: u32 = 5;
+    let sql = format!("{SELECT_TURNS} WHERE doc BETWEEN ? AND ? AND kind = 'user' ORDER BY doc DESC LIMIT ?");
+    let said = sql::rows(db, &sql, params![session.doc, session.doc.plus(number), MOST_NUDGES], turn)?;
+    Ok(said.iter().find(|turn| !is_filler(&turn.text)).or(said.first()).cloned())
 }
 
 pub(super) fn turns_from(

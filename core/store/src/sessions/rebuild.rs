@@ -25,7 +25,7 @@ pub(crate) fn sessions(
 ) -> Result<u32, StoreError> {
     db.execute("DELETE FROM sessions WHERE NOT json_valid(progress)", [])?;
     db.execute(
-        "DELETE FROM turns WHERE kind NOT IN ('user', 'assistant', 'compaction', 'summary', 'withdrawn')",
+        "DELETE FROM turns WHERE kind NOT IN ('user', 'assistant', 'compaction', 'summary', 'withdrawn', 'command', 'failed command', 'edit')",
         [],
     )?;
     let sql = format!("SELECT doc - doc % {} FROM turns UNION SELECT doc FROM sessions", DocId::SESSION_SPAN);

@@ -2,14 +2,18 @@
 
 use jiff::Timestamp;
 use rusqlite::types::{Assign, FromSql, FromSqlError, FromSqlResult, ToSql, ValueRef};
-use serde::Serialize;
+use serde::{Serialize, Serializer};
+use serde_json::json;
 use signet_harness::text;
 
+use super::recap::Recap;
 use crate::ids::{DocId, SessionId};
 use crate::project::Project;
 
 /// In characters.
 pub(super) const DIGEST_WIDTH: usize = 600;
+/// A transcript does not tell the two apart.
+pub const CUT_OFF: &str = "cut off before its reply, or still running";
 
 #[derive(Debug, Clone, PartialEq, Serialize)]
 pub struct Session {
@@ -32,6 +36,8 @@ pub struct Session {
     pub asked: String,
     /// The start of the last reply.
     pub outcome: String,
+    #[serde(flatten)]
+    pub recap: Recap,
 }
 
 impl Session {
@@ -50,12 +56,30 @@ impl Session {
             turns: 0,
             asked: String::new(),
             outcome: String::new(),
+            recap: Recap::default(),
         }
     }
 
-    /// What was asked and how it ended, in at most about `width` characters.
+    /// Where things stand, on one line whose parts have at most half of `width` characters each.
     pub fn digest(&self, width: usize) -> String {
-        digest(&self.asked, &self.outcome, width)
+        let (recap, width) = (&self.recap, width / 2);
+        let last_request = text::both_ends(&recap.last_request, width);
+        let first_request = text::one_line(&self.asked, width);
+        let (title, asked, last_asked) = match self.title.as_deref() {
+            Some(title) if last_request.is_empty() => (title, first_request, last_request),
+            Some(title) => (title, String::new(), last_request),
+            None if recap.has_earlier_request || last_request.is_empty() => ("", first_request, last_request),
+            None => ("", last_request, String::new()),
+        };
+        let ending = if recap.is_cut_off { CUT_OFF } else { &self.outcome };
+        labelled([
+            ("Title", text::one_line(title, width)),
+            ("Asked", asked),
+            ("Last asked", last_asked),
+            ("Ended", text::one_line(ending, width)),
+            ("Branch", recap.branch.clone().unwrap_or_default()),
+            ("Files", recap.listed_files(width)),
+        ])
     }
 
     pub(super) fn last_doc(&self) -> DocId {
@@ -63,14 +87,13 @@ impl Session {
     }
 }
 
-pub(super) fn digest(asked: &str, outcome: &str, width: usize) -> String {
-    let parts = [("Asked", asked), ("Ended", outcome)].into_iter().filter(|(_, said)| !said.is_empty());
-    let parts: Vec<_> =
-        parts.map(|(label, said)| format!("{label}: {}", text::one_line(said, width / 2))).collect();
-    parts.join(" | ")
+/// The parts that have any text.
+pub(super) fn labelled<const PARTS: usize>(parts: [(&str, String); PARTS]) -> String {
+    let parts = parts.iter().filter(|(_, text)| !text.is_empty());
+    parts.map(|(label, text)| format!("{label}: {text}")).collect::<Vec<_>>().join(" | ")
 }
 
-#[derive(Debug, Clone, PartialEq, Serialize)]
+#[derive(Debug, Clone, PartialEq)]
 pub struct Turn {
     /// Its place in the session, from 1.
     pub number: u32,
@@ -79,8 +102,18 @@ pub struct Turn {
     pub text: String,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "lowercase")]
+impl Serialize for Turn {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let Self { number, kind, at, text } = self;
+        let mut turn = json!({"number": number, "kind": kind.public_name(), "at": at, "text": text});
+        if kind.is_command() {
+            turn["failed"] = (*kind == TurnKind::FailedCommand).into();
+        }
+        turn.serialize(serializer)
+    }
+}
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum TurnKind {
     User,
     Assistant,
@@ -90,6 +123,11 @@ pub enum TurnKind {
     Summary,
     /// Taken back by a rewind. It stays in the transcript, and out of the index and the digests.
     Withdrawn,
+    /// A shell command of the agent's, on one line, with the commits that it made.
+    Command,
+    FailedCommand,
+    /// The path of a file that the agent edited, relative to the project.
+    Edit,
 }
 
 impl TurnKind {
@@ -100,16 +138,41 @@ impl TurnKind {
             Self::Compaction => "compaction",
             Self::Summary => "summary",
             Self::Withdrawn => "withdrawn",
+            Self::Command => "command",
+            Self::FailedCommand => "failed command",
+            Self::Edit => "edit",
         }
     }
 
-    pub(super) fn named(name: &str) -> Option<Self> {
-        [Self::User, Self::Assistant, Self::Compaction, Self::Summary, Self::Withdrawn]
-            .into_iter()
-            .find(|kind| kind.name() == name)
+    /// In JSON, whether a command failed is a field of its own.
+    pub fn public_name(self) -> &'static str {
+        if self.is_command() { Self::Command.name() } else { self.name() }
     }
 
-    /// Whether it counts among a session's turns, and expires with them.
+    pub fn is_command(self) -> bool {
+        matches!(self, Self::Command | Self::FailedCommand)
+    }
+
+    pub fn is_work(self) -> bool {
+        self.is_command() || self == Self::Edit
+    }
+
+    pub(super) fn named(name: &str) -> Option<Self> {
+        [
+            Self::User,
+            Self::Assistant,
+            Self::Compaction,
+            Self::Summary,
+            Self::Withdrawn,
+            Self::Command,
+            Self::FailedCommand,
+            Self::Edit,
+        ]
+        .into_iter()
+        .find(|kind| kind.name() == name)
+    }
+
+    /// Whether it counts among a session's turns.
     pub(super) fn is_speech(self) -> bool {
         matches!(self, Self::User | Self::Assistant | Self::Withdrawn)
     }

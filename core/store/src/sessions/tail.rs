@@ -1,15 +1,14 @@
 //! Reading what has been added to a harness's transcript file.
 
-use std::io::{self, BufRead, BufReader, Read, Seek, SeekFrom};
+use std::io::{self, BufReader, Read, Seek, SeekFrom};
 use std::path::Path;
 
 use serde::{Deserialize, Serialize};
-use signet_harness::files;
+use signet_harness::{files, row};
 
-/// A longer line is an image or a tool's output, and is passed over.
-const LONGEST_LINE: u64 = 16 << 20;
 /// So much is stored in one transaction. A hook that runs out of time keeps the batches that it finished.
 const BATCH_BYTES: u64 = 1 << 20;
+const BUFFER_BYTES: usize = 64 << 10;
 const CHECKED_BYTES: u64 = 256;
 
 /// The end of the last whole line that was read.
@@ -48,26 +47,27 @@ impl Tail {
         if !path.is_file() {
             return Ok(None);
         }
-        let mut tail = Self { file: BufReader::new(fs_err::File::open(path)?), offset: cursor.offset };
+        let mut tail = Self {
+            file: BufReader::with_capacity(BUFFER_BYTES, fs_err::File::open(path)?),
+            offset: cursor.offset,
+        };
         if tail.cursor()? != *cursor {
             tail.offset = 0;
         }
         Ok(Some(tail))
     }
 
+    pub fn offset(&self) -> u64 {
+        self.offset
+    }
+
     /// Hands `each` the next whole lines, and gives the cursor after them; `None` if there are none.
     pub fn batch(&mut self, mut each: impl FnMut(&str)) -> io::Result<Option<Cursor>> {
-        let (start, mut line) = (self.file.seek(SeekFrom::Start(self.offset))?, Vec::new());
-        while self.offset - start < BATCH_BYTES {
-            line.clear();
-            let mut length = self.file.by_ref().take(LONGEST_LINE).read_until(b'\n', &mut line)? as u64;
-            if line.ends_with(b"\n") {
-                each(String::from_utf8_lossy(&line).trim_start_matches('\u{feff}').trim_end());
-            } else if length == LONGEST_LINE {
-                length += self.file.skip_until(b'\n')? as u64;
-            } else {
-                break;
-            }
+        let (start, mut buffer) = (self.file.seek(SeekFrom::Start(self.offset))?, Vec::new());
+        while self.offset - start < BATCH_BYTES
+            && let Some((line, length)) = row::next_line(&mut self.file, &mut buffer)?
+        {
+            each(&line);
             self.offset += length;
         }
         if self.offset > start { Ok(Some(self.cursor()?)) } else { Ok(None) }

@@ -6,7 +6,7 @@
 
 mod notes;
 mod screen;
-mod skipped;
+pub(super) mod skipped;
 mod sort;
 pub(crate) mod transfer;
 mod undecided;

@@ -159,7 +159,7 @@ impl<'a> Notes<'a> {
         if self.has_gap { Ok(()) } else { self.add(Note::Gap) }
     }
 
-    pub(super) fn has_gap(&self) -> bool {
+    pub fn has_gap(&self) -> bool {
         self.has_gap
     }
 

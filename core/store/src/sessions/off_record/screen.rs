@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::io;
 
-use signet_harness::{Entry, EntryKind, Relation, Speaker, Transcript};
+use signet_harness::{Entry, EntryKind, Relation, Speaker, Transcript, Work};
 
 use super::notes::{self, Consent, Notes, Sorted};
 use super::{skipped, sort};
@@ -17,6 +17,7 @@ pub(in crate::sessions) struct Screen<'a> {
     harness: &'a str,
     key: &'a str,
     notes: Notes<'a>,
+    expects_copies: bool,
 }
 
 /// An entry, without its text.
@@ -38,11 +39,9 @@ struct Inherited {
 }
 
 impl Inherited {
-    fn add(&mut self, parent: &Notes, relation: Relation, transcript: &Transcript, captured: &Cursor) {
+    fn add(&mut self, parent: &Notes, relation: Relation, may_have_copies: bool) {
         self.is_off_record |= relation == Relation::Subagent && parent.consent_now() != Consent::Given;
         self.has_gap |= parent.has_gap();
-        // A file may open with copies of its parent's entries under new keys, which only their words give away.
-        let may_have_copies = captured.is_at_start() && matches!(transcript, Transcript::File { .. });
         let prompts = if may_have_copies { parent.prompts() } else { parent.pending() };
         self.off_record_prompts
             .extend(prompts.iter().filter(|prompt| prompt.is_off()).map(|prompt| prompt.hash));
@@ -52,7 +51,22 @@ impl Inherited {
 impl<'a> Screen<'a> {
     /// `key` is the harness's id for the session.
     pub fn open(layout: &'a Layout, harness: &'a str, key: &'a str) -> io::Result<Self> {
-        Ok(Self { layout, harness, key, notes: Notes::read(layout, &SessionId::of(harness, key))? })
+        Ok(Self {
+            layout,
+            harness,
+            key,
+            notes: Notes::read(layout, &SessionId::of(harness, key))?,
+            expects_copies: false,
+        })
+    }
+
+    /// The entries are a whole transcript, which may open with copies of its parent's as a file may.
+    pub fn expect_copies(&mut self) {
+        self.expects_copies = true;
+    }
+
+    pub fn note_gap(&mut self) -> io::Result<()> {
+        self.notes.note_gap()
     }
 
     /// Marks for good those of the transcript's new entries that are off the record. `captured` is how far
@@ -75,15 +89,20 @@ impl<'a> Screen<'a> {
             EntryKind::Parent { session, relation } => drop(parents.insert((session.clone(), *relation))),
             EntryKind::Title { .. } => has_title = true,
             // They hold no words, and a rewind counts wherever it was made.
-            EntryKind::Step { .. } | EntryKind::Rewind(_) | EntryKind::Unread => {}
+            EntryKind::Step { .. } | EntryKind::Rewind(_) | EntryKind::Provenance(_) | EntryKind::Unread => {}
+            // An outcome counts only with its call, and a branch only in a session with no gap.
+            EntryKind::Work(Work::Outcome { .. } | Work::Branch(_)) => {}
+            EntryKind::Work(_) if entry.key.is_none() => {}
             _ => outlines.push(self.outline(entry)),
         };
         let read = each_entry(transcript, parse, captured.or_later(&self.notes.sorted().read), visit)?;
 
+        // A file may open with copies of its parent's entries under new keys, which only their words give away.
+        let is_whole = self.expects_copies || matches!(transcript, Transcript::File { .. });
         let mut inherited = Inherited::default();
         for (parent, relation) in parents {
             let parent = Notes::read(self.layout, &SessionId::of(self.harness, &parent))?;
-            inherited.add(&parent, relation, transcript, captured);
+            inherited.add(&parent, relation, is_whole && captured.is_at_start());
         }
         // A harness repeats a title, so one that was given off the record would come again.
         if inherited.has_gap || (has_title && consent != Consent::Given) {
@@ -149,12 +168,14 @@ impl<'a> Screen<'a> {
         Ok(())
     }
 
-    /// Takes out the harness's summaries and titles, if they could tell of something that is off the record.
+    /// Takes out the harness's summaries, titles, tasks and branches, if they could tell of something that is off the record.
     pub fn drop_summaries(&self, entries: &mut Vec<Entry>) {
         if !self.notes.has_gap() {
             return;
         }
-        entries.retain(|entry| !matches!(entry.kind, EntryKind::Title { .. }));
+        entries.retain(|entry| {
+            !matches!(entry.kind, EntryKind::Title { .. } | EntryKind::Work(Work::Tasks(_) | Work::Branch(_)))
+        });
         for entry in entries {
             if let EntryKind::Compaction { summary } = &mut entry.kind {
                 *summary = None;
@@ -196,6 +217,7 @@ impl<'a> Screen<'a> {
                 EntryKind::Message { text, .. }
                 | EntryKind::Interjection { text }
                 | EntryKind::Command { text }
+                | EntryKind::Plan { text }
                 | EntryKind::Compaction { summary: Some(text) },
             ) => fingerprint([self.harness, self.key, text]),
             (None, EntryKind::Compaction { summary: None }) => fingerprint([self.harness, self.key, ""]),

@@ -20,6 +20,10 @@ pub(super) fn among(layout: &Layout, wanted: &BTreeSet<i64>) -> io::Result<BTree
     Ok(decode(&bytes(layout)?).filter(|fingerprint| wanted.contains(fingerprint)).collect())
 }
 
+pub(in crate::sessions) fn all(layout: &Layout) -> io::Result<BTreeSet<i64>> {
+    Ok(decode(&bytes(layout)?).collect())
+}
+
 pub(super) fn bytes(layout: &Layout) -> io::Result<Vec<u8>> {
     Ok(files::optional(fs_err::read(path(layout)))?.unwrap_or_default())
 }

@@ -1,0 +1,82 @@
+//! Offering an import of the harnesses' history, which `install` and `session import` both do.
+
+use jiff::Timestamp;
+use signet_core::Signet;
+use signet_core::history::{self, Survey, SurveyError, Tally, Unnoted};
+use signet_harness::Connector;
+use signet_harness::text::{self, counted};
+
+use crate::failure::Outcome;
+use crate::output;
+
+pub const QUESTION: &str = "Import this history, with secrets redacted?";
+
+pub fn survey(
+    signet: &Signet,
+    connectors: &[&'static dyn Connector],
+    since: Option<Timestamp>,
+) -> Result<Survey, SurveyError> {
+    let survey =
+        output::with_progress("Reading", |progress| history::survey(signet, connectors, since, progress))?;
+    survey.faults.iter().for_each(output::warn);
+    Ok(survey)
+}
+
+/// Whether there is anything to ask about.
+pub fn has_news(survey: &Survey) -> bool {
+    !survey.tallies.is_empty() || !survey.mirrors.is_empty()
+}
+
+pub fn show(signet: &Signet, survey: &Survey) -> Outcome {
+    let mut rows = Vec::new();
+    for ((harness, project), Tally { sessions, memories }) in &survey.tallies {
+        let folder = text::one_line(&signet.host.show(&project.folder), usize::MAX);
+        let remark = if signet.projects().without_saving().project_in(&project.folder) == *project {
+            ""
+        } else {
+            " (an earlier repository)"
+        };
+        rows.push([
+            harness.to_string(),
+            format!("{folder}{remark}"),
+            sessions.to_string(),
+            memories.to_string(),
+        ]);
+    }
+    if !rows.is_empty() {
+        output::table(["HARNESS", "PROJECT", "SESSIONS", "MEMORIES"], &rows)?;
+    }
+    for connector in &survey.mirrors {
+        output::say(format_args!(
+            "With an import, the notes that {} keeps by itself reach the other harnesses too, and follow its edits.",
+            connector.title()
+        ));
+    }
+    if survey.unnoted_turns > 0 {
+        output::say(format_args!(
+            "Signet 0.1.0 missed {} while it was installed, perhaps because you were off the record. \
+             Only `signet session import` at a terminal asks about those.",
+            counted(survey.unnoted_turns, "turn", "turns")
+        ));
+    }
+    Ok(())
+}
+
+pub fn import(signet: &Signet, survey: &Survey, unnoted: Unnoted) -> Outcome {
+    let imported =
+        output::with_progress("Importing", |progress| history::import(signet, survey, unnoted, progress))?;
+    imported.faults.iter().for_each(output::warn);
+    let memories = survey.tallies.values().map(|tally| tally.memories).sum();
+    if imported.sessions > 0 || memories > 0 {
+        let mirrored = match memories {
+            0 => String::new(),
+            _ => format!(", and mirrored {}", counted(memories, "memory", "memories")),
+        };
+        let (sessions, turns) =
+            (counted(imported.sessions, "session", "sessions"), counted(imported.turns, "turn", "turns"));
+        output::say(format_args!("Imported {sessions} with {turns}{mirrored}."));
+    } else if !survey.tallies.is_empty() {
+        output::say("Those held nothing new.");
+    }
+    Ok(())
+}

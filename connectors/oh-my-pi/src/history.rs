@@ -1,0 +1,51 @@
+//! The sessions that oh-my-pi has kept.
+
+use std::io;
+use std::path::Path;
+
+use signet_harness::row::{self, string};
+use signet_harness::{Archive, Entry, History, Host, PastSession, Relation, files};
+
+use crate::folders;
+
+/// Subagents nest, each in a folder named after its parent's file.
+const LEVELS: usize = 6;
+
+pub fn list(host: &Host, archive: &dyn Archive) -> History {
+    let mut history = History::default();
+    for folder in folders::sessions(host) {
+        for file in files::below(&folder, LEVELS, &[".jsonl", ".jsonl.gz"]) {
+            // A session of the user's lies in `SLUG/`.
+            let is_nested = file.strip_prefix(&folder).is_ok_and(|rest| rest.components().count() > 2);
+            let relation = if is_nested { Relation::Subagent } else { Relation::Fork };
+            history.add(&file, session_in(&file, relation, archive));
+        }
+    }
+    history
+}
+
+fn session_in(file: &Path, relation: Relation, archive: &dyn Archive) -> io::Result<Option<PastSession>> {
+    let Some(header) = row_of_type(file, "session", archive)? else { return Ok(None) };
+    let Some(id) = header["id"].as_str() else { return Ok(None) };
+    let mut session = PastSession::in_file(id, file, string(&header["cwd"]))?;
+    session.began = row::time(&header["timestamp"]);
+    if let Some(origin) = header["parentSession"].as_str() {
+        session.extra.push(Entry::parent(parent_id(origin, archive), relation));
+    }
+    Ok(Some(session))
+}
+
+/// `origin` is an id, or the path of a file. Only a subagent's file is not named `TIME_ID.jsonl`.
+fn parent_id(origin: &str, archive: &dyn Archive) -> String {
+    let path = Path::new(origin);
+    if path.is_absolute()
+        && let Ok(Some(header)) = row_of_type(path, "session", archive)
+    {
+        return string(&header["id"]).into();
+    }
+    origin.trim_end_matches(".jsonl").rsplit('_').next().unwrap_or(origin).into()
+}
+
+fn row_of_type(file: &Path, kind: &str, archive: &dyn Archive) -> io::Result<Option<serde_json::Value>> {
+    Ok(archive.find_line(file, &|line| row::parse(line)["type"] == kind)?.map(|line| row::parse(&line)))
+}

@@ -1,0 +1,49 @@
+//! The work in the messages of an OpenClaw session.
+
+use serde_json::Value;
+use signet_harness::Work;
+use signet_harness::row::{self, items, string};
+
+pub fn in_message(message: &Value) -> Vec<Work> {
+    let details = &message["details"];
+    match string(&message["role"]) {
+        "assistant" => {
+            let calls = items(&message["content"]).iter().filter(|block| block["type"] == "toolCall");
+            let mut work: Vec<_> = calls
+                .filter_map(|it| call(string(&it["id"]), string(&it["name"]), &it["arguments"]))
+                .collect();
+            if ["error", "aborted"].contains(&string(&message["stopReason"])) {
+                work.push(Work::CutOff);
+            }
+            work
+        }
+        "toolResult" if details["status"] != "running" => {
+            let failed = message["isError"] == true
+                || ["error", "failed"].contains(&string(&details["status"]))
+                || details["exitCode"].as_i64().is_some_and(|code| code != 0);
+            vec![Work::outcome(
+                string(&message["toolCallId"]),
+                failed,
+                &row::texts(&message["content"]).join("\n"),
+            )]
+        }
+        _ => Vec::new(),
+    }
+}
+
+fn call(id: &str, tool: &str, arguments: &Value) -> Option<Work> {
+    Some(match tool {
+        "exec" | "bash" => Work::Command { call: id.into(), line: arguments["command"].as_str()?.into() },
+        "edit" | "write" => {
+            let path = arguments["path"].as_str().or(arguments["file_path"].as_str())?;
+            Work::Edit { call: id.into(), files: vec![path.into()] }
+        }
+        "apply_patch" => Work::patch(id, string(&arguments["input"])),
+        "progress_card" | "update_plan" if arguments["plan"].is_array() => {
+            Work::task_list(&arguments["plan"], "step")
+        }
+        // Most tools are reached through this one, by a name that may start with their source.
+        "tool_call" => return call(id, string(&arguments["id"]).rsplit(':').next()?, &arguments["args"]),
+        _ => return None,
+    })
+}

@@ -1,0 +1,127 @@
+//! Taking in what a survey has found. Each session is stored in small transactions, so it is safe to stop.
+
+use std::ops::{ControlFlow, RangeInclusive};
+
+use jiff::Timestamp;
+use signet_harness::{Entry, EntryKind, Role, Transcript, Work};
+use signet_store::imported::Ledger;
+use signet_store::memory::MemoryError;
+use signet_store::sessions::{self, Notes, Occasion, Source};
+use signet_store::{Caller, StoreError};
+
+use super::reading::Found;
+use super::survey::{Pending, Survey};
+use super::unnoted;
+use crate::capture::{self, work};
+use crate::signet::Signet;
+use crate::{archive, mirror};
+
+/// What becomes of the turns that release 0.1.0 missed.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub enum Unnoted {
+    Import,
+    Leave,
+}
+
+#[derive(Debug, Default)]
+pub struct Imported {
+    pub sessions: usize,
+    pub turns: usize,
+    /// A sentence for each session that could not be read to its end.
+    pub faults: Vec<String>,
+}
+
+/// `progress` is told how many sessions are done, of how many.
+pub fn import(
+    signet: &Signet,
+    survey: &Survey,
+    unnoted: Unnoted,
+    progress: &dyn Fn(u64, u64),
+) -> Result<Imported, MemoryError> {
+    capture::decide_waiting(signet)?;
+    let (ledger, mut imported) = (Ledger::new(&signet.store), Imported::default());
+    for (Pending { found, news }, done) in survey.pending.iter().zip(1..) {
+        let left =
+            survey.unnoted_time.as_ref().filter(|_| news.unnoted_turns > 0 && unnoted == Unnoted::Leave);
+        if left.is_some() && !news.has_noted {
+            continue;
+        }
+        match import_session(signet, found, left) {
+            Ok(turns) => {
+                imported.sessions += usize::from(turns > 0);
+                imported.turns += turns;
+                if left.is_none() {
+                    ledger.note(&[found.stamp()])?;
+                }
+            }
+            Err(StoreError::Io(error)) => imported.faults.push(format!("{}: {error}", found.name())),
+            Err(error) => return Err(error.into()),
+        }
+        progress(done, survey.pending.len() as u64);
+    }
+    if signet.store.exists()? {
+        ledger.note(&survey.complete)?;
+    }
+    for connector in &survey.mirrors {
+        mirror::note_consent(signet, *connector)?;
+    }
+    mirror::follow_all(signet)?;
+    Ok(imported)
+}
+
+/// Gives the number of turns that were new. What was said in the time that is `left` stays out.
+fn import_session(
+    signet: &Signet,
+    found: &Found,
+    left: Option<&RangeInclusive<Timestamp>>,
+) -> Result<usize, StoreError> {
+    let Found { connector, session } = found;
+    let caller = Caller {
+        harness: Some(connector.id()),
+        session: Some(session.key.clone()),
+        cwd: session.cwd.clone(),
+        project: signet.projects().project_of(session)?,
+        projects_above: Vec::new(),
+        remembers_globally: false,
+        agent: None,
+        role: Role::Lead,
+        model: None,
+    };
+    let source = Source {
+        harness: connector.id(),
+        key: &session.key,
+        parse: &|record| found.entries(record),
+        place: &|file| work::place(signet, file, &session.cwd),
+        occasion: Occasion::Import,
+    };
+    let mut extra = session.extra.clone();
+    let branch = signet.projects().branch_in(&session.cwd, session.changed);
+    extra.extend(branch.map(|branch| Entry::work(Work::Branch(branch))));
+
+    let transcript = match (archive::plain_file(session), left) {
+        // Capture keeps its place in the file, from which the session's hooks go on.
+        (Some(path), None) => Transcript::File { path: path.into(), extra },
+        (_, None) => Transcript::Entries(all_entries(found, extra)?),
+        (_, Some(time)) => {
+            Notes::read(&signet.store.layout, &found.id())?.note_gap()?;
+            let mut entries = all_entries(found, extra)?;
+            entries.retain(|entry| {
+                matches!(entry.kind, EntryKind::Provenance(_)) || !unnoted::covers(time, entry)
+            });
+            Transcript::Entries(entries)
+        }
+    };
+    sessions::capture(&signet.store, &caller, source, transcript)
+}
+
+/// A parent comes first, since it decides what may be kept, and a title last, since a guest may bar it.
+fn all_entries(found: &Found, extra: Vec<Entry>) -> std::io::Result<Vec<Entry>> {
+    let (mut entries, last): (Vec<_>, Vec<_>) =
+        extra.into_iter().partition(|entry| matches!(entry.kind, EntryKind::Parent { .. }));
+    archive::each_record(&found.session, 0, &mut |record| {
+        entries.extend(found.entries(record));
+        ControlFlow::Continue(())
+    })?;
+    entries.extend(last);
+    Ok(entries)
+}

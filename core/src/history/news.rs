@@ -1,0 +1,80 @@
+//! What a past session has that the store lacks.
+
+use std::collections::BTreeSet;
+use std::ops::{ControlFlow, RangeInclusive};
+use std::path::PathBuf;
+
+use jiff::Timestamp;
+use signet_harness::{Entry, EntryKind, Provenance};
+use signet_store::StoreError;
+use signet_store::sessions::KnownSession;
+
+use super::reading::Found;
+use super::unnoted;
+use crate::archive;
+
+#[derive(Clone, Copy)]
+pub(super) struct Question<'a> {
+    pub since: Option<Timestamp>,
+    pub unnoted_time: Option<&'a RangeInclusive<Timestamp>>,
+    pub wants_folders: bool,
+}
+
+#[derive(Debug, Default)]
+pub(super) struct News {
+    /// Whether something was said outside the time in which skipped turns were not noted.
+    pub has_noted: bool,
+    pub unnoted_turns: usize,
+    /// Whether anything was said since the time in question.
+    pub is_recent: bool,
+    /// The folders that the session has entered.
+    pub folders: BTreeSet<PathBuf>,
+    has_speech: bool,
+    has_unread: bool,
+    provenance: Provenance,
+}
+
+impl News {
+    /// Reads only as far as it takes to answer.
+    pub fn of(found: &Found, known: &KnownSession, mut question: Question) -> Result<Self, StoreError> {
+        question.unnoted_time = question.unnoted_time.filter(|time| !found.ended_before(*time.start()));
+        let offset = archive::plain_file(&found.session).map_or(Ok(0), |file| known.offset_in(file))?;
+        let mut news = Self { has_speech: offset > 0, ..Self::default() };
+        let mut outcome = Ok(());
+        archive::each_record(&found.session, offset, &mut |record| {
+            if question.wants_folders {
+                news.folders.extend(found.connector.folder_of_record(record));
+            }
+            let is_answered = news.has_noted && news.is_recent && question.unnoted_time.is_none();
+            if !is_answered {
+                outcome = found.entries(record).iter().try_for_each(|entry| news.add(entry, known, question));
+            }
+            let is_done = outcome.is_err() || (is_answered && !question.wants_folders);
+            if is_done { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+        })?;
+        outcome.map(|()| news)
+    }
+
+    /// Whether it looks like a conversation, and gave none.
+    pub fn is_unreadable(&self) -> bool {
+        self.has_unread && !self.has_speech
+    }
+
+    fn add(&mut self, entry: &Entry, known: &KnownSession, question: Question) -> Result<(), StoreError> {
+        self.has_unread |= entry.kind == EntryKind::Unread;
+        self.has_speech |= entry.kind.is_speech();
+        if !self.provenance.admits(&entry.kind) || !entry.kind.is_speech() {
+            return Ok(());
+        }
+        self.is_recent |= entry.at.is_none() || entry.at >= question.since;
+        if known.has(entry)? {
+            return Ok(());
+        }
+        if question.unnoted_time.is_some_and(|time| unnoted::covers(time, entry)) {
+            self.unnoted_turns += 1;
+        } else {
+            self.has_noted = true;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,76 @@
+//! Reading a past session with its harness's own reader.
+
+use std::path::PathBuf;
+
+use jiff::Timestamp;
+use signet_harness::{Connector, Entry, EntryKind, PastSession, Provenance, Records};
+use signet_store::SessionId;
+
+/// A session of one harness.
+pub(super) struct Found {
+    pub connector: &'static dyn Connector,
+    pub session: PastSession,
+}
+
+/// All that tells a session's project. Most sessions of one folder have the same.
+#[derive(PartialEq, Eq, Hash)]
+pub(super) struct Evidence {
+    cwd: PathBuf,
+    remote: Option<String>,
+    commit: Option<String>,
+    ended: Option<Timestamp>,
+}
+
+impl Found {
+    pub fn id(&self) -> SessionId {
+        SessionId::of(self.connector.id(), &self.session.key)
+    }
+
+    /// Whether it started with no copy of another session.
+    pub fn is_original(&self) -> bool {
+        self.session.parent().is_none() && self.session.copied_until.is_none()
+    }
+
+    /// For a message.
+    pub fn name(&self) -> String {
+        match &self.session.records {
+            Records::File(file) => format!("`{}`", file.display()),
+            Records::Rows { database, .. } => {
+                format!("session {} in `{}`", self.session.key, database.display())
+            }
+        }
+    }
+
+    /// Without reading it. A file's time counts only if it agrees with what the file says.
+    pub fn ended_before(&self, time: Timestamp) -> bool {
+        let changed = self.session.changed;
+        self.session.began.is_some_and(|began| began <= changed) && changed < time
+    }
+
+    pub fn evidence(&self) -> Evidence {
+        let PastSession { cwd, remote, commit, changed, .. } = self.session.clone();
+        let folder_made = cwd.metadata().and_then(|folder| folder.created()).ok();
+        let is_older_than_folder =
+            folder_made.and_then(|time| Timestamp::try_from(time).ok()) > Some(changed);
+        Evidence { cwd, remote, commit, ended: if is_older_than_folder { Some(changed) } else { None } }
+    }
+
+    /// The entries of one record, with what only the session as a whole can say of them.
+    pub fn entries(&self, record: &str) -> Vec<Entry> {
+        let mut entries = self.connector.read_record(record);
+        if let Some(copied_until) = self.session.copied_until {
+            entries.retain(|entry| entry.at.is_none_or(|at| at >= copied_until));
+        }
+        for entry in &mut entries {
+            if self.session.is_shared && entry.kind == EntryKind::Provenance(Provenance::Unvouched) {
+                entry.kind = EntryKind::Provenance(Provenance::Guest);
+            }
+        }
+        entries
+    }
+
+    /// The ledger's entry which says that the session, as it is now, has been imported.
+    pub fn stamp(&self) -> (String, String) {
+        (format!("history {}", self.id()), self.session.changed.to_string())
+    }
+}
