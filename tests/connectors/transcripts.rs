@@ -35,7 +35,7 @@ fn only_the_conversation_is_taken() {
     for (connector, transcript, _) in TRANSCRIPTS {
         let entries = transcript.lines().flat_map(|line| connector.read_record(line));
         let listed: Vec<_> = entries
-            .filter(|entry| entry.kind != EntryKind::Unread)
+            .filter(|entry| !matches!(entry.kind, EntryKind::Unread | EntryKind::Work(_) | EntryKind::Provenance(_)))
             .map(|entry| format!("{} {:?}", entry.key.as_deref().unwrap_or("-"), entry.kind))
             .collect();
         assert_snapshot!(connector.harness().id, listed.join("\n"));

@@ -52,7 +52,7 @@ fn after_an_absence_an_old_transcript_goes_within_days_and_its_summary_stays() {
     let shown = sandbox.json(&["session", "show", "old", "--json"]);
     assert_eq!(
         (&shown["node"]["content"], &shown["turns"]),
-        (&json!("Asked: Tune it | Ended: Done"), &json!([]))
+        (&json!("Asked: Tune it | Last asked: And? | Ended: Done | Branch: main"), &json!([]))
     );
     assert_eq!(sandbox.files_holding("xylograph"), NOTHING);
     assert_eq!(sandbox.turns("2027-06-01").len(), 1);

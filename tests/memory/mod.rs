@@ -3,6 +3,8 @@
 mod catch_up;
 mod clock;
 mod erasure;
+mod hand_off;
+mod history;
 mod last_copies;
 mod model;
 mod off_record;
@@ -19,6 +21,7 @@ mod sessions;
 mod storing;
 mod tools;
 mod transcript;
+mod work;
 
 use std::time::{Duration, Instant};
 

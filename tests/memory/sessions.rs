@@ -100,7 +100,7 @@ fn a_session_links_to_its_stretches_forks_and_memories() {
     let main = tools.json("session_expand", json!({"id": "fork"}))["parents"][0]["id"].take();
     let children = tools.json("lcm_expand", json!({"id": main}))["children"].take();
     assert_eq!(column(&children, "kind"), ["compaction", "compaction", "fork"]);
-    assert_eq!(column(&children, "content"), ["We made a plan", "Asked: Do it", "Asked: Another way"]);
+    assert_eq!(column(&children, "content"), ["We made a plan", "Asked: Do it", "Asked: Another way | Ended: cut off before its reply, or still running | Branch: main"]);
     let stretch = tools.json("session_expand", json!({"id": children[1]["id"]}));
     assert!(stretch["transcript"]["content"].as_str().unwrap().starts_with("[4] user: Do it"));
     let summary = sandbox.files_holding("Child (fork)").remove(0);

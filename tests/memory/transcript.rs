@@ -50,6 +50,35 @@ impl<'a> Claude<'a> {
         self.write_row(json!({"type": role, "message": {"role": role, "content": text}}));
     }
 
+    /// A call of a tool, whose result is yet to come.
+    pub fn call(&self, tool: &str, input: Value) -> String {
+        let id = format!("call-{}-{}", self.id, self.rows.get());
+        let block = json!({"type": "tool_use", "id": id, "name": tool, "input": input});
+        self.write_row(json!({"type": "assistant", "message": {"content": [block]}}));
+        id
+    }
+
+    pub fn result(&self, call: &str, result: Result<&str, &str>) {
+        let (Ok(output) | Err(output)) = result;
+        let block = json!({"type": "tool_result", "tool_use_id": call, "content": output, "is_error": result.is_err()});
+        self.write_row(json!({"type": "user", "message": {"content": [block]}}));
+    }
+
+    pub fn run(&self, command: &str, result: Result<&str, &str>) {
+        self.result(&self.call("Bash", json!({"command": command})), result);
+    }
+
+    /// `file` is relative to the session's folder.
+    pub fn edit(&self, file: &str) {
+        let input = json!({"file_path": self.cwd.borrow().join(file), "content": "CONTENTS"});
+        self.result(&self.call("Write", input), Ok("Written"));
+    }
+
+    pub fn reply(&self, text: &str) {
+        self.write("assistant", text);
+        self.hook("session-end", json!({}));
+    }
+
     pub fn write_row(&self, mut row: Value) {
         row["uuid"] = format!("{}-{}", self.id, self.rows.replace(self.rows.get() + 1)).into();
         row["timestamp"] = self.now.borrow().as_str().into();

@@ -24,7 +24,7 @@ clone() { git clone -q $4 "file://$HOME/$1" "$2"; origin "$2" "$3"; }
 
 impl Sandbox {
     #[track_caller]
-    fn sh(&self, script: &str) {
+    pub(super) fn sh(&self, script: &str) {
         let mut shell = Command::new("sh");
         shell.arg("-c").arg(format!("{SHELL_FUNCTIONS}{script}")).current_dir(&self.home).env_clear();
         shell.env("HOME", &self.home).env("PATH", "/usr/bin:/bin").env("SHOP", SHOP);
@@ -36,7 +36,7 @@ impl Sandbox {
         self.finish(shell, "").success();
     }
 
-    fn run_in(&self, folder: &str, args: &[&str]) -> Output {
+    pub(super) fn run_in(&self, folder: &str, args: &[&str]) -> Output {
         let mut command = self.command(args);
         command.current_dir(self.path(folder));
         self.finish(command, "")
@@ -58,7 +58,7 @@ impl Sandbox {
     }
 
     /// Format 2 only added to format 1.
-    fn go_back_to_format_1(&self) {
+    pub(super) fn go_back_to_format_1(&self) {
         self.store()
             .execute_batch("DROP VIEW placed_shelves; DROP TABLE checkouts; PRAGMA user_version = 1")
             .unwrap();
@@ -71,7 +71,7 @@ impl Sandbox {
     }
 
     #[track_caller]
-    fn sessions_in(&self, folder: &str) -> String {
+    pub(super) fn sessions_in(&self, folder: &str) -> String {
         let listed = self.run_in(folder, &["session", "list", "--json"]).success();
         let mut keys = column(&serde_json::from_str::<Value>(&listed).unwrap(), "key");
         keys.sort();

@@ -32,7 +32,7 @@ fn withdrawn_turns_leave_search_and_digests_and_are_marked_in_the_file() {
     let sandbox = &history.sandbox;
     assert_eq!(history.turns(), TURNS);
     assert_eq!(sandbox.recalled(&["bulldozer"]), NOTHING);
-    assert_eq!(history.shown()["node"]["content"], "Asked: Look at the shed | Ended: It leans");
+    assert_eq!(history.shown()["node"]["content"], "Asked: Look at the shed | Last asked: Prop it up | Ended: cut off before its reply, or still running | Branch: main");
     assert!(!sandbox.ok(&["prompt"]).contains("bulldozer"));
 
     let mut files = sandbox.files_holding("bulldozer");
@@ -77,6 +77,6 @@ fn a_rewind_to_the_start_takes_the_first_request_and_a_compaction_along() {
         history.turns(),
         ["withdrawn: Fetch the bulldozer", "withdrawn: A bulldozer", "user: Prop it up"]
     );
-    assert_eq!(history.shown()["node"]["content"], "Asked: Prop it up");
+    assert_eq!(history.shown()["node"]["content"], "Asked: Prop it up | Ended: cut off before its reply, or still running | Branch: main");
     assert_eq!(history.shown()["children"], json!([]));
 }

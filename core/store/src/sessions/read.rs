@@ -87,17 +87,23 @@ pub fn list(store: &Store, view: &View, page: Page) -> Result<Vec<Session>, Stor
     such_that(&database.db, &condition, [page.limit, page.offset])
 }
 
-/// The user's own most recently active sessions in the project: no subagent's, no job's, and none in which nothing
-/// was asked. Those dated in the future come last, or a wrong clock would have them lead for years.
+/// The user's own most recently active sessions in the project, without those in which nothing was asked.
 pub fn latest(store: &Store, project: &Project, limit: u32) -> Result<Vec<Session>, StoreError> {
-    let Some(Database { db, .. }) = store.existing()? else { return Ok(Vec::new()) };
     // One with no turns has expired, or came as a summary.
-    let condition = "project = ? AND owner = '' AND ended BETWEEN ? AND ?
-        AND NOT EXISTS (SELECT 1 FROM lineage WHERE child = sessions.id AND relation = 'subagent')
-        AND NOT iif(json_valid(progress), progress ->> '$.recap.background' IS TRUE, FALSE)
-        AND (asked != '' OR sessions.turns = 0
-             OR EXISTS (SELECT 1 FROM lineage WHERE child = sessions.id AND relation IN ('continuation', 'part')))
-        ORDER BY ended DESC, doc DESC LIMIT ?";
+    let is_not_empty = "asked != '' OR (sessions.turns = 0 AND outcome != '')
+        OR EXISTS (SELECT 1 FROM lineage WHERE child = sessions.id AND relation = 'continuation')";
+    users_own(store, project, is_not_empty, limit)
+}
+
+/// No subagent's and no job's. Those dated in the future come last, or a wrong clock would have them lead for years.
+fn users_own(store: &Store, project: &Project, condition: &str, limit: u32) -> Result<Vec<Session>, StoreError> {
+    let Some(Database { db, .. }) = store.existing()? else { return Ok(Vec::new()) };
+    let condition = &format!(
+        "project = ? AND owner = '' AND ended BETWEEN ? AND ? AND ({condition})
+         AND NOT EXISTS (SELECT 1 FROM lineage WHERE child = sessions.id AND relation = 'subagent')
+         AND NOT iif(json_valid(progress), progress ->> '$.recap.background' IS TRUE, FALSE)
+         ORDER BY ended DESC, doc DESC LIMIT ?"
+    );
     let (key, last) = (&project.id, store.clock.latest_plausible().as_millisecond());
     let mut sessions = such_that(db, condition, params![key, i64::MIN, last, limit])?;
     if let room @ 1.. = limit - sessions.len() as u32 {
@@ -151,7 +157,7 @@ pub fn recent_turns(
 ) -> Result<Vec<(SessionId, Turn)>, StoreError> {
     let Some(database) = store.existing()? else { return Ok(Vec::new()) };
     let mut recent = Vec::new();
-    for session in latest(store, project, sessions)? {
+    for session in users_own(store, project, "TRUE", sessions)? {
         let said = last_of_kinds(
             &database.db,
             &session,

@@ -1,0 +1,227 @@
+//! Where each harness's past is found, and that nothing of it is doubled.
+
+use std::io::Write;
+
+use insta::assert_snapshot;
+use rusqlite::{Connection, params};
+use serde_json::{Value, json};
+
+use super::{DECEMBER, lines};
+use crate::support::{Sandbox, tree};
+
+const AT: i64 = 1_796_119_200_000;
+
+/// Imports twice, and checks that the harnesses' files stay as they were.
+#[track_caller]
+fn import_all(sandbox: &Sandbox) -> String {
+    let before = tree(&sandbox.home, &[".agents"]);
+    let said = sandbox.import_history(&[]);
+    let sessions = sandbox.all_sessions();
+    assert!(sandbox.import_history(&[]).ends_with("There is nothing new to import."));
+    assert_eq!(sandbox.all_sessions(), sessions);
+    assert_eq!(tree(&sandbox.home, &[".agents"]), before);
+    format!("{said}\n{sessions}")
+}
+
+#[test]
+fn claude_codes_sessions_come_with_their_forks_and_subagents() {
+    let sandbox = Sandbox::new();
+    let original = sandbox.claude_rows("code/app", "original", DECEMBER, &["Plan it", "Planned"]);
+    let title = json!({"type": "custom-title", "customTitle": "The plan"});
+    sandbox.write(".claude/projects/p/original.jsonl", lines(original.iter().cloned().chain([title])));
+    // It sorts before its original, and names none.
+    let own = sandbox.claude_rows("code/app", "fork", "2026-12-02T10:00", &["Another way"]);
+    sandbox.write(".claude/projects/p/fork.jsonl", lines(original.into_iter().chain(own)).trim_end());
+    let mut task = sandbox.claude_rows("code/app", "original", "2026-12-01T10:01", &["Look round", "Found it"]);
+    task.iter_mut().for_each(|row| (row["isSidechain"], row["agentId"]) = (true.into(), "a1".into()));
+    sandbox.write(".claude/projects/p/original/subagents/agent-a1.jsonl", lines(task));
+    let passed_over = lines(sandbox.claude_rows("code/app", "x", DECEMBER, &["Not this"]));
+    for file in ["original/subagents/journal.jsonl", "x.jsonl.superseded-1"] {
+        sandbox.write(&format!(".claude/projects/p/{file}"), &passed_over);
+    }
+    sandbox.write(".claude/projects/p/empty.jsonl", "");
+    sandbox.write(".claude/projects/p/strange.jsonl", lines([json!({"type": "utterance", "by": "user", "cwd": "/"})]));
+
+    assert_snapshot!(import_all(&sandbox), @"");
+    let shown = sandbox.json(&["session", "show", "original", "--json"]);
+    assert_eq!((&shown["title"], &shown["children"][0]["kind"]), (&json!("The plan"), &json!("subagent")));
+    assert_eq!(sandbox.run(&["doctor"]).stdout.matches("strange").count(), 0);
+
+    fs_err::remove_dir_all(sandbox.path(".claude/projects")).unwrap();
+    sandbox.import_history(&[]);
+    assert_eq!(sandbox.recalled(&["planned"])[0], "Planned");
+}
+
+#[test]
+fn a_live_session_and_an_import_take_turns_at_one_file() {
+    let sandbox = Sandbox::new();
+    let texts = ["One", "Two", "Three", "Four", "Five", "Six"];
+    let stop = |file| {
+        let payload = json!({"session_id": "s", "transcript_path": file});
+        sandbox.run_with(&["hook", "session-end", "-H", "claude-code"], payload.to_string()).success();
+    };
+    sandbox.claude_session("code/app", "s", DECEMBER, &texts[..2]);
+    sandbox.import_history(&[]);
+    stop(sandbox.claude_session("code/app", "s", DECEMBER, &texts[..4]));
+    assert_eq!(sandbox.import_history(&[]), "There is nothing new to import.");
+    let file = sandbox.claude_session("code/app", "s", DECEMBER, &texts);
+    assert_eq!(sandbox.import_history(&[]), "Imported 1 session with 2 turns.");
+    stop(file);
+    assert_eq!(sandbox.turns("s"), texts);
+}
+
+#[test]
+fn codexs_threads_come_from_every_container_and_no_copy_does() {
+    let sandbox = Sandbox::new();
+    let rollout = |thread, meta, minute, texts| sandbox.codex_rollout("code/app", thread, meta, minute, texts);
+    let write = |name: &str, bytes: &[u8]| sandbox.write(&format!(".codex/sessions/2026/12/01/rollout-{name}"), bytes);
+    let packed = |text: String| zstd::encode_all(text.as_bytes(), 1).unwrap();
+
+    write("packed.jsonl.zst", &packed(rollout("packed", json!({}), DECEMBER, &["Pack it", "Packed"])));
+    write("both.jsonl.zst", &packed(rollout("both", json!({}), "2026-12-01T11:00", &["Outdated"])));
+    write("both.jsonl", rollout("both", json!({}), "2026-12-01T11:00", &["Current"]).as_bytes());
+    sandbox.write(".codex/archived_sessions/rollout-old.jsonl", rollout("archived", json!({}), "2026-11-01T10:00", &["Long ago"]));
+    let fork = rollout("fork", json!({"forked_from_id": "packed"}), "2026-12-03T10:00", &["Pack it", "Packed", "Unpack it", "Packed"]);
+    write("fork.jsonl", fork.as_bytes());
+    write("job.jsonl", rollout("job", json!({"source": {"subagent": "memory_consolidation"}}), DECEMBER, &["A job"]).as_bytes());
+    write("damaged.jsonl.zst", b"not zstd");
+
+    let turn = |id: &str| lines([json!({"type": "event_msg", "payload": {"type": "task_started", "turn_id": id}})]);
+    let copy = rollout("marked", json!({}), "2026-12-04T10:00", &["From elsewhere", "Copied", "Go on here"]);
+    let rows: Vec<_> = copy.split_inclusive('\n').collect();
+    let marked = [rows[0], &turn("external-import-turn-1"), rows[1], rows[2], &turn("t2"), rows[3]].concat();
+    write("marked.jsonl", marked.as_bytes());
+    write("listed.jsonl", rollout("listed", json!({}), DECEMBER, &["From elsewhere", "Copied", "Go on there"]).as_bytes());
+    let ledger = json!({"records": [{"imported_thread_id": "listed", "imported_at": AT / 1000 + 1}]});
+    sandbox.write(".codex/external_agent_session_imports.json", ledger.to_string());
+    sandbox.write(".codex/session_index.jsonl", lines([json!({"id": "packed", "thread_name": "Packing"})]));
+
+    assert_snapshot!(import_all(&sandbox), @"");
+    assert_eq!(sandbox.json(&["session", "show", "packed", "--json"])["title"], "Packing");
+}
+
+#[test]
+fn oh_my_pis_sessions_come_from_every_profile_and_its_archive() {
+    let sandbox = Sandbox::new();
+    let session = |id: &str, parent: Value, said: &[(&str, &str)]| {
+        let at = format!("{DECEMBER}:00Z");
+        let header = json!({"type": "session", "id": id, "cwd": sandbox.path("code/app"), "timestamp": at, "parentSession": parent});
+        let message = |(id, text): &(&str, &str)| {
+            json!({"type": "message", "id": id, "timestamp": at, "message": {"role": "user", "content": text}})
+        };
+        lines([json!({"type": "title", "title": ""}), header].into_iter().chain(said.iter().map(message)))
+    };
+    let parent = sandbox.write(".omp/agent/sessions/-app/T_main.jsonl", session("main", Value::Null, &[("1", "Begin")]));
+    sandbox.write(".omp/agent/sessions/-app/T_main/Help.jsonl", session("help", json!(parent), &[("2", "Help out")]));
+    let copied = session("copy", Value::Null, &[("claude-1-user", "From elsewhere"), ("3", "Go on here")]);
+    sandbox.write(".omp/profiles/work/agent/sessions/-app/T_copy.jsonl", copied);
+    let mut packed = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::fast());
+    packed.write_all(session("old", Value::Null, &[("4", "Long ago")]).as_bytes()).unwrap();
+    sandbox.write(".omp/agent/archive/sessions/-app/T_old.jsonl.gz", packed.finish().unwrap());
+
+    assert_snapshot!(import_all(&sandbox), @"");
+    assert_eq!(sandbox.json(&["session", "show", "main", "--json"])["children"][0]["kind"], "subagent");
+}
+
+fn database(sandbox: &Sandbox, file: &str, schema: &str) -> Connection {
+    let db = Connection::open(sandbox.write(file, "")).unwrap();
+    db.execute_batch(&format!("PRAGMA journal_mode = WAL; {schema}")).unwrap();
+    db
+}
+
+#[test]
+fn opencodes_past_joins_what_its_plugin_captured_while_it_runs() {
+    let sandbox = Sandbox::new();
+    let db = database(
+        &sandbox,
+        ".local/share/opencode/opencode.db",
+        "CREATE TABLE session (id, project_id, parent_id, directory, title, time_created, time_updated);
+         CREATE TABLE message (id, session_id, time_created, data); CREATE TABLE part (id, message_id, data)",
+    );
+    let message = |n: i64, text: &str| {
+        let info = json!({"role": if n % 2 == 0 { "user" } else { "assistant" }, "time": {"created": AT + n, "completed": 1}});
+        (info, json!({"type": "text", "text": text}))
+    };
+    let folder = sandbox.path("code/app");
+    for (id, title, created, texts) in [
+        ("fork", "Sums (fork #1)", AT + 9, &["One", "Two", "Zwei"][..]),
+        ("first", "Sums", AT, &["One", "Two", "Three", "Four"]),
+    ] {
+        let sql = "INSERT INTO session VALUES (?, 'global', NULL, ?, ?, ?4, ?4)";
+        db.execute(sql, params![id, folder.to_str(), title, created]).unwrap();
+        for (text, n) in texts.iter().zip(0..) {
+            let ((info, part), key) = (message(n, text), format!("{id}{n}"));
+            db.execute("INSERT INTO message VALUES (?, ?, ?, ?)", params![key, id, AT + n, info.to_string()]).unwrap();
+            db.execute("INSERT INTO part VALUES (?1, ?1, ?2)", params![key, part.to_string()]).unwrap();
+        }
+    }
+    db.execute("INSERT INTO part VALUES ('broken', 'first0', '{')", []).unwrap();
+    // As release 0.1.0's plugin and today's hand a message over.
+    let (info, part) = message(3, "Four");
+    let said = json!([{"by": "user", "text": "Three", "at": AT + 2}, {"record": {"info": info, "parts": [part]}}]);
+    sandbox.hook("session-end", json!({"session_id": "first", "said": said}));
+
+    assert_snapshot!(import_all(&sandbox), @"");
+    assert_snapshot!(sandbox.json(&["session", "show", "first", "--json"])["node"]["content"], @"");
+    assert_eq!(sandbox.files_holding("Transcript of session").len(), 2);
+}
+
+#[test]
+fn of_openclaws_past_only_the_owners_turns_come() {
+    let sandbox = Sandbox::new();
+    let db = database(
+        &sandbox,
+        ".openclaw/agents/main/agent/openclaw-agent.sqlite",
+        "CREATE TABLE session_nodes (session_key, label, display_name, spawned_by);
+         CREATE TABLE session_windows (session_id, session_key, chat_type, channel, created_at, updated_at);
+         CREATE TABLE transcript_events (session_id, seq, event_json, event_zstd, created_at);
+         CREATE TABLE session_transcript_active_events (session_id, event_seq);
+         CREATE TABLE session_transcript_cold_archives (session_id, storage, archive_name, archive_blob)",
+    );
+    let events = |turns: &[(&str, Value)]| {
+        let mut events = vec![json!({"type": "session", "cwd": sandbox.path(".openclaw/workspace")})];
+        for (text, about) in turns {
+            let mut asked = about.clone();
+            (asked["role"], asked["content"], asked["timestamp"]) = ("user".into(), json!(text), AT.into());
+            let reply = json!({"role": "assistant", "content": format!("re: {text}"), "timestamp": AT});
+            events.extend([asked, reply].map(|message| json!({"type": "message", "message": message})));
+        }
+        events
+    };
+    let add = |id: &str, kind: &str, channel: Option<&str>, events: Vec<Value>| {
+        db.execute("INSERT INTO session_nodes VALUES (?1, 'Title of ' || ?1, NULL, NULL)", [id]).unwrap();
+        db.execute("INSERT INTO session_windows VALUES (?1, ?1, ?, ?, ?4, ?4)", params![id, kind, channel, AT]).unwrap();
+        for (event, seq) in events.iter().map(Value::to_string).zip(0..) {
+            let packed = zstd::encode_all(event.as_bytes(), 1).unwrap();
+            let (json, zstd) = if seq == 1 { (None, Some(packed)) } else { (Some(&event), None) };
+            db.execute("INSERT INTO transcript_events VALUES (?, ?, ?, ?, ?)", params![id, seq, json, zstd, AT]).unwrap();
+            if !event.contains("Abandoned") {
+                db.execute("INSERT INTO session_transcript_active_events VALUES (?, ?)", params![id, seq]).unwrap();
+            }
+        }
+    };
+    let from = |is_owner: bool| json!({"__openclaw": {"senderIsOwner": is_owner}});
+    let mut shared = events(&[
+        ("Mine", from(true)),
+        ("GUEST", from(false)),
+        ("GUEST perhaps", json!({})),
+        ("Poll", json!({"provenance": {"kind": "internal_system"}})),
+        ("Abandoned", from(true)),
+        ("Mine again", from(true)),
+    ]);
+    shared.push(json!({"type": "compaction", "summary": "GUEST spoke", "timestamp": format!("{DECEMBER}:09Z")}));
+    add("shared", "direct", Some("telegram"), shared);
+    add("group", "group", Some("telegram"), events(&[("GUEST room", from(true))]));
+    add("local", "direct", None, events(&[("From the shell", json!({}))]));
+    add("cold", "direct", None, Vec::new());
+    let rows = events(&[("Frozen", from(true))]).into_iter().map(|event| json!({"kind": "event", "row": {"event_json": event.to_string()}}));
+    sandbox.write(".openclaw/agents/main/sessions/cold/a.jsonl.zst", zstd::encode_all(lines(rows).as_bytes(), 1).unwrap());
+    db.execute("INSERT INTO session_transcript_cold_archives VALUES ('cold', 'file', 'a.jsonl.zst', NULL)", []).unwrap();
+    drop(db);
+    sandbox.write(".openclaw/agents/old/sessions/sessions.json", json!({"agent:old:main": {"sessionId": "early"}}).to_string());
+    sandbox.write(".openclaw/agents/old/sessions/early.jsonl", lines(events(&[("Early", json!({}))])));
+
+    assert_snapshot!(import_all(&sandbox), @"");
+    let kept = sandbox.files_holding("GUEST").into_iter().chain(sandbox.files_holding("Title of shared"));
+    assert_eq!(kept.filter(|file| file.starts_with(".agents")).count(), 0);
+}
