@@ -34,6 +34,8 @@ tests! {
     [
         agents::run_and_dispatch_reach_the_harness,
         briefing::a_session_is_briefed_once_throughout,
+        briefing::the_terminal_interface_is_briefed_and_captured,
+        catch_up::a_turn_that_meets_a_locked_store_arrives_later,
         install::the_users_own_instructions_arrive_once,
         install::relocated_folders_are_followed,
         install::the_plugin_comes_and_goes_without_harm,
@@ -46,6 +48,7 @@ tests! {
     claude_code: ClaudeCode [
         briefing::a_subagent_has_one_briefing,
         briefing::the_command_hook_stands_in_for_the_module,
+        catch_up::a_turn_that_meets_the_usage_limit_is_in_the_others_briefing,
         install::a_linked_skills_folder_is_left_alone,
         memory::a_fork_is_briefed_once_and_repeats_no_turn,
         memory::an_unfinished_turn_is_in_the_next_briefing,
@@ -56,6 +59,7 @@ tests! {
         briefing::a_session_from_before_install_is_briefed_once,
         briefing::a_session_from_before_install_that_compacts_on_resume_is_briefed_once,
         briefing::a_subagent_with_no_history_is_briefed_as_a_worker,
+        catch_up::a_turn_that_meets_the_usage_limit_is_in_the_others_briefing,
         memory::a_sandboxed_command_in_a_subfolder_hides_no_memory,
         memory::an_unfinished_turn_is_in_the_next_briefing,
         memory::a_fork_is_briefed_once_and_repeats_no_turn,

@@ -45,6 +45,30 @@ impl Harness {
         [command, if resume { resuming } else { &[] }].concat()
     }
 
+    /// The command that opens its interface in a terminal.
+    pub fn interface(self) -> &'static [&'static str] {
+        match self {
+            ClaudeCode => &["claude"],
+            // Its shared daemon would outlive the test.
+            Codex => &["codex", "--no-daemon"],
+            OpenCode => &["opencode"],
+            // It needs a gateway, since with `--local` it runs no plugin's hooks.
+            OpenClaw => &["openclaw", "tui"],
+            OhMyPi => &["omp"],
+        }
+    }
+
+    /// What that interface shows once it takes a prompt.
+    pub fn sign_of_readiness(self) -> &'static str {
+        match self {
+            ClaudeCode => "shift+tab to cycle",
+            Codex => "default · ~/code/app",
+            OpenCode => "Ask anything",
+            OpenClaw => "connected | idle",
+            OhMyPi => "Sonnet 4.5",
+        }
+    }
+
     /// The command that lists plugins, and how it shows ours.
     pub fn plugin_listing(self) -> (&'static [&'static str], &'static str) {
         match self {

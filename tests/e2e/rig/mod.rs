@@ -4,6 +4,7 @@ pub mod gateway;
 mod harness;
 mod model;
 mod request;
+mod terminal;
 mod user;
 mod wire;
 
@@ -13,6 +14,7 @@ use std::time::{Duration, Instant};
 pub use harness::Harness;
 pub use model::Step;
 pub use request::Request;
+pub use terminal::Terminal;
 pub use user::{INSTRUCTIONS, User};
 
 /// How long anything may take on a slow, busy machine.

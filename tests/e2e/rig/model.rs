@@ -13,17 +13,23 @@ use super::{Request, TIMEOUT};
 
 /// The answer to the next request that offers tools. Past the script, the model just acknowledges.
 pub struct Step {
-    answer: Answer,
+    /// `None` for the usage limit.
+    answer: Option<Answer>,
     input_tokens: u32,
 }
 
 impl Step {
     pub fn say(text: &str) -> Self {
-        Self { answer: Answer::Text(text.into()), input_tokens: 10 }
+        Self { answer: Some(Answer::Text(text.into())), input_tokens: 10 }
     }
 
     pub fn call(tool: &str, args: Value) -> Self {
-        Self { answer: Answer::Call(tool.into(), args), input_tokens: 10 }
+        Self { answer: Some(Answer::Call(tool.into(), args)), input_tokens: 10 }
+    }
+
+    /// HTTP 429, for this request and all later ones until there is a new script.
+    pub fn usage_limit() -> Self {
+        Self { answer: None, input_tokens: 0 }
     }
 
     /// Reports a context so full that the harness compacts it.
@@ -105,6 +111,9 @@ impl Model {
             let is_agent = !request.tools().is_empty();
             state.requests.extend(is_agent.then(|| request.clone()));
             let step = is_agent.then(|| state.script.pop_front()).flatten();
+            if step.as_ref().is_some_and(|step| step.answer.is_none()) {
+                state.script.push_front(Step::usage_limit());
+            }
             (state.served, step, state.awaited.clone().filter(|_| is_agent))
         };
         self.shared.1.notify_all();
@@ -115,7 +124,8 @@ impl Model {
             }
             Step::say(&format!("Acknowledged, number {number}."))
         });
-        let events = stream(&format!("mock{number}"), &step.answer, step.input_tokens);
+        let Some(answer) = step.answer else { return drop(http.respond(wire::usage_limit())) };
+        let events = stream(&format!("mock{number}"), &answer, step.input_tokens);
         let kind: Header = "Content-Type: text/event-stream".parse().unwrap();
         let _ = http.respond(Response::from_string(events).with_header(kind));
     }

@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::{env, thread};
 
+use serde_json::Value;
 use signet_core::process::{self, Ending, Limits};
 
 use super::model::Model;
@@ -132,6 +133,20 @@ impl User {
         entries.map(|path| fs_err::read_to_string(&path).unwrap_or_else(|_| self.files_under(path))).collect()
     }
 
+    /// The turns of each session in the store.
+    pub fn captured(&self) -> Vec<Vec<String>> {
+        let texts = |list: &Value, field: &str| -> Vec<String> {
+            list.as_array().unwrap().iter().map(|each| each[field].as_str().unwrap().to_owned()).collect()
+        };
+        let ids = texts(&self.json(&["session", "list", "--all-projects", "--json"]), "id");
+        let turns = |id: &String| {
+            texts(&self.json(&["session", "show", id, "--all-projects", "--json"])["turns"], "text")
+        };
+        let mut sessions: Vec<_> = ids.iter().map(turns).collect();
+        sessions.sort();
+        sessions
+    }
+
     #[cfg(target_os = "linux")]
     pub fn has_signet_running(&self) -> bool {
         let processes = fs_err::read_dir("/proc").unwrap().flatten();
@@ -203,6 +218,7 @@ fn environment(sandbox: &Sandbox, model: &str) -> Vec<(&'static str, String)> {
         "CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC",
         "OPENCODE_DISABLE_MODELS_FETCH",
         "OPENCODE_DISABLE_AUTOUPDATE",
+        "OMP_SKIP_SETUP",
     ];
     // oh-my-pi would otherwise probe the ports of local model servers.
     let endpoints =

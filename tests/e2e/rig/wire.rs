@@ -1,6 +1,7 @@
 //! A reply as each of the two model APIs streams it.
 
 use serde_json::{Value, json};
+use tiny_http::{Header, Response, ResponseBox};
 
 pub enum Answer {
     Text(String),
@@ -54,6 +55,16 @@ pub fn responses_api(id: &str, answer: &Answer, input_tokens: u32) -> String {
         json!({"type": "response.output_item.done", "item": item}),
         json!({"type": "response.completed", "response": {"id": id, "usage": usage}}),
     ])
+}
+
+/// A refusal that both APIs' clients take as final, and so do not retry.
+pub fn usage_limit() -> ResponseBox {
+    let error = json!({"type": "usage_limit_reached", "message": "You have reached your usage limit."});
+    let mut response = Response::from_string(json!({"type": "error", "error": error}).to_string());
+    for header in ["Content-Type: application/json", "x-should-retry: false"] {
+        response.add_header(header.parse::<Header>().unwrap());
+    }
+    response.with_status_code(429).boxed()
 }
 
 fn stream(events: &[Value]) -> String {

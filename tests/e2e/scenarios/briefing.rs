@@ -2,7 +2,8 @@
 
 use serde_json::json;
 
-use crate::rig::{Harness, INSTRUCTIONS, Request, Step, User};
+use crate::rig::gateway::Gateway;
+use crate::rig::{Harness, INSTRUCTIONS, Request, Step, Terminal, User};
 
 const TASK: &str = "Count the lighthouses.";
 
@@ -138,4 +139,16 @@ pub fn the_command_hook_stands_in_for_the_module(harness: Harness) {
         resumed.assert_count(once, 1);
     }
     resumed.assert_count("<persisted-output>", 0);
+}
+
+pub fn the_terminal_interface_is_briefed_and_captured(harness: Harness) {
+    let user = User::new();
+    let _gateway = if harness == Harness::OpenClaw { Some(Gateway::start(&user)) } else { None };
+    user.install();
+    user.model.script([Step::say("first-reply")]);
+    let terminal = Terminal::open(&user, harness);
+    terminal.submit("first-prompt");
+    user.model.wait_for(|request| request.has("first-prompt")).assert_count("[signet active]", 1);
+    terminal.wait_for("first-reply");
+    crate::rig::eventually("the turn is captured", || user.captured() == [["first-prompt", "first-reply"]]);
 }

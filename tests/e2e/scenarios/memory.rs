@@ -2,7 +2,7 @@
 
 use std::process::Stdio;
 
-use serde_json::{Value, json};
+use serde_json::json;
 
 use crate::rig::{Harness, Step, User};
 
@@ -76,7 +76,7 @@ pub fn what_is_injected_is_never_captured(harness: Harness) {
     for injected in ["[signet active]", "lighthouse", "Drizzle", "canary", "<signet-", "imperative"] {
         assert!(!transcripts.contains(injected), "{injected} is in {transcripts}");
     }
-    assert_eq!(captured(&user), [["first-prompt", "first-reply", prompt, "second-reply"]]);
+    assert_eq!(user.captured(), [["first-prompt", "first-reply", prompt, "second-reply"]]);
 }
 
 pub fn twenty_sessions_add_only_what_was_said(harness: Harness) {
@@ -90,7 +90,7 @@ pub fn twenty_sessions_add_only_what_was_said(harness: Harness) {
     for [prompt, reply] in &said {
         user.start(harness, prompt, [Step::say(reply)])[0].assert_count("canary flag", 1);
     }
-    assert_eq!(captured(&user), said);
+    assert_eq!(user.captured(), said);
     assert_eq!(user.ok(&["signet", "memory", "export"]).lines().count(), 1);
 }
 
@@ -114,21 +114,7 @@ pub fn a_fork_is_briefed_once_and_repeats_no_turn(harness: Harness) {
     assert!(request.has("first-reply"));
     request.assert_count("[signet active]", 1);
 
-    assert_eq!(captured(&user), [["after-the-fork", "second-reply"], ["before-the-fork", "first-reply"]]);
-}
-
-/// The turns of each session in the store.
-fn captured(user: &User) -> Vec<Vec<String>> {
-    let texts = |list: &Value, field: &str| -> Vec<String> {
-        list.as_array().unwrap().iter().map(|each| each[field].as_str().unwrap().to_owned()).collect()
-    };
-    let ids = texts(&user.json(&["session", "list", "--all-projects", "--json"]), "id");
-    let turns = |id: &String| {
-        texts(&user.json(&["session", "show", id, "--all-projects", "--json"])["turns"], "text")
-    };
-    let mut sessions: Vec<_> = ids.iter().map(turns).collect();
-    sessions.sort();
-    sessions
+    assert_eq!(user.captured(), [["after-the-fork", "second-reply"], ["before-the-fork", "first-reply"]]);
 }
 
 /// While a command runs, Codex's sandbox keeps an empty `.git` in the folder that it may write to.

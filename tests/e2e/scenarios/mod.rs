@@ -2,6 +2,7 @@
 
 pub mod agents;
 pub mod briefing;
+pub mod catch_up;
 pub mod gateway;
 pub mod install;
 pub mod memory;
