@@ -4,7 +4,7 @@ use serde_json::json;
 
 use super::transcript::Claude;
 use super::{NOTHING, eventually};
-use crate::support::Sandbox;
+use crate::support::{NOW, Sandbox};
 
 const OPEN_TURNS: &str = ".agents/.signet/open-turns";
 
@@ -40,6 +40,27 @@ fn a_turn_that_goes_on_is_stored_once_and_then_closed() {
     claude.turn("two");
     assert_eq!(open_turns(&sandbox), 0);
     assert_eq!(sandbox.turns("s"), ["one", "working", "two", "re: two"]);
+}
+
+#[test]
+fn a_late_end_of_one_turn_leaves_the_next_open() {
+    // Where a harness names no turn, the hook that started first is the earlier turn's.
+    for (first, second, ended) in
+        [(json!("1"), json!("2"), NOW), (json!(null), json!(null), "2027-01-02T09:29:59Z")]
+    {
+        let sandbox = Sandbox::new();
+        let claude = Claude::new(&sandbox, "s");
+        claude.hook("user-prompt-submit", json!({"prompt": "one", "prompt_id": first}));
+        claude.write("user", "one");
+        claude.hook("user-prompt-submit", json!({"prompt": "two", "prompt_id": second}));
+        claude.now.replace(ended.into());
+        claude.hook("session-end", json!({"prompt_id": first}));
+        claude.now.replace(NOW.into());
+        claude.write("user", "two");
+        assert_eq!(sandbox.turns("s"), ["one", "two"]);
+        claude.hook("session-end", json!({"prompt_id": second}));
+        assert_eq!(open_turns(&sandbox), 0);
+    }
 }
 
 #[test]

@@ -10,6 +10,7 @@ mod off_record_later;
 mod pins;
 mod projects;
 mod prompts;
+mod queue;
 mod readers;
 mod recovery;
 mod scope;

@@ -1,7 +1,7 @@
-// Turns that Signet cannot take yet. OpenClaw and OpenCode have no transcript file, so their plugins must keep them.
+// Turns that Signet cannot take yet. OpenClaw and OpenCode have no transcript file, so someone must keep them.
 
 import assert from "node:assert/strict";
-import { describe, test } from "node:test";
+import { test } from "node:test";
 
 import { exchanges } from "./conversation.mjs";
 import * as openclaw from "./hosts/openclaw.mjs";
@@ -10,39 +10,46 @@ import { User } from "./user.mjs";
 
 const { OWNER, STRANGER } = openclaw;
 
+for (const [harness, { start }] of Object.entries({ openclaw, opencode })) {
+  test(`after settings that cannot be read, ${harness} hands the turns over in order and to their own session`, async (t) => {
+    const user = User.with(t, harness);
+    const host = await start(user);
+    await user.withBrokenSettings(async () => {
+      await host.turn("first");
+      await host.turn("second");
+    });
+    assert.deepEqual(user.captured(), {});
+
+    await host.turn("elsewhere", harness === "openclaw" ? { session: "other" } : "other");
+    await host.turn("third");
+    assert.deepEqual(user.captured(), { main: exchanges("first", "second", "third"), other: exchanges("elsewhere") });
+  });
+
+  test(`after a locked store, turns arrive with no further one in ${harness}`, async (t) => {
+    const user = User.with(t, harness);
+    const host = await start(user);
+    await user.withLockedStore(async () => {
+      await host.turn("first");
+      await host.turn("second");
+    });
+    assert.deepEqual(user.captured(), { main: exchanges("first", "second") });
+  });
+}
+
 for (const [obstacle, during] of Object.entries({
   "settings that cannot be read": (user, action) => user.withBrokenSettings(action),
   "a locked store": (user, action) => user.withLockedStore(action),
 })) {
-  describe(`after ${obstacle}`, () => {
-    for (const [harness, { start }] of Object.entries({ openclaw, opencode })) {
-      test(`${harness} hands the turns over again, in order and to their own session`, async (t) => {
-        const user = User.with(t, harness);
-        const host = await start(user);
-        await during(user, async () => {
-          await host.turn("first");
-          await host.turn("second");
-        });
-        assert.deepEqual(user.captured(), {});
-
-        await host.turn("elsewhere", harness === "openclaw" ? { session: "other" } : "other");
-        await host.turn("third");
-        assert.deepEqual(user.captured(), { main: exchanges("first", "second", "third"), other: exchanges("elsewhere") });
-      });
-    }
-
-    test("the owner's turns are not spent on a guest's, and a guest's never come back", async (t) => {
-      const user = User.with(t, "openclaw");
-      const gateway = await openclaw.start(user);
-      await during(user, async () => {
-        await gateway.turn("mine", OWNER);
-        await gateway.turn("theirs", STRANGER);
-      });
-      await gateway.turn("theirs again", STRANGER);
-      assert.deepEqual(user.captured(), {});
-      await gateway.turn("mine again", OWNER);
-      assert.deepEqual(user.captured(), { main: exchanges("mine", "mine again") });
+  test(`after ${obstacle}, the owner's turns are not spent on a guest's, and a guest's never come back`, async (t) => {
+    const user = User.with(t, "openclaw");
+    const gateway = await openclaw.start(user);
+    await during(user, async () => {
+      await gateway.turn("mine", OWNER);
+      await gateway.turn("theirs", STRANGER);
     });
+    await gateway.turn("theirs again", STRANGER);
+    await gateway.turn("mine again", OWNER);
+    assert.deepEqual(user.captured(), { main: exchanges("mine", "mine again") });
   });
 }
 

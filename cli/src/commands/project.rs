@@ -6,6 +6,7 @@ use signet_harness::text::counted;
 use signet_store::checkouts;
 use signet_store::erasure::forget_project;
 use signet_store::projects::{self, Contents, Folders};
+use signet_store::sessions::open_turns;
 
 use super::recall::check_trust;
 use crate::failure::{Failure, Outcome};
@@ -84,9 +85,8 @@ impl Args {
             Command::Forget { project, yes } => {
                 let overview = finder.named(&project)?;
                 let name = name(signet, &overview);
-                let open_turns = capture::open_turns_in(signet, &overview.project)?;
-                if open_turns.is_empty()
-                    && checkouts::of_project(&signet.store, &overview.project.id)?.is_empty()
+                let behind = capture::sessions_behind(signet, &overview.project)?;
+                if behind.is_empty() && checkouts::of_project(&signet.store, &overview.project.id)?.is_empty()
                 {
                     return Err(Failure::new(
                         format!("nothing is stored for {name}"),
@@ -103,8 +103,9 @@ impl Args {
                     output::require_consent("Erase them for good?")?;
                 }
                 let folders = if is_excluded(signet, &overview)? { Folders::Keep } else { Folders::Forget };
-                for turn in open_turns {
-                    turn.erase(&signet.store)?;
+                for session in behind {
+                    session.erase(&signet.store)?;
+                    open_turns::close(&signet.store.layout, &session.id())?;
                 }
                 let remains = forget_project(&signet.store, &overview.project, folders)?;
                 if self.json {

@@ -6,7 +6,7 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::payload::{Payload, fields};
-use crate::event::{Event, Hook, Reply, Route};
+use crate::event::{Event, Hook, Reply, Route, SessionInfo};
 use crate::role::Role;
 use crate::transcript::{Entry, Relation, Speaker};
 
@@ -22,12 +22,14 @@ struct Native {
     /// Set inside a subagent, where `session_id` is the parent's.
     agent_id: Option<String>,
     agent_transcript_path: Option<PathBuf>,
+    #[serde(alias = "prompt_id")]
+    turn_id: Option<String>,
 }
 
 /// `last_reply` is the turn's closing text, where the transcript may not hold it yet.
 pub fn event(hook: Hook, payload: &Value, route: Route, last_reply: Option<String>) -> Option<Event> {
     let (mut common, native) = (fields::<Payload>(payload), fields::<Native>(payload));
-    let mut session = common.session();
+    let mut session = SessionInfo { turn: native.turn_id, ..common.session() };
     let mut entries = Vec::new();
     if let Some(agent) = native.agent_id {
         session.role = Role::Worker;

@@ -65,6 +65,8 @@ pub struct SessionInfo {
     pub id: Option<String>,
     /// For a subagent, the id of the session that started it.
     pub started_by: Option<String>,
+    /// The harness's id for the turn, which its prompt's hook and its end's hook share.
+    pub turn: Option<String>,
     pub cwd: Option<PathBuf>,
     /// The file in which the harness keeps the conversation.
     pub transcript: Option<PathBuf>,

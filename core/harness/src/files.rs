@@ -58,7 +58,7 @@ pub fn write_atomic(path: &Path, bytes: &[u8]) -> io::Result<()> {
     };
     // Writers take turns at one draft a folder, so what a killed one leaves goes with the next write.
     // Where a folder cannot be locked, each has a draft of its own.
-    let turn = std::fs::File::open(folder).ok().filter(|folder| folder.lock().is_ok());
+    let turn = lock_folder(folder);
     if turn.is_some() {
         optional(fs_err::remove_file(folder.join(DRAFT)))?;
     }
@@ -76,6 +76,11 @@ pub fn write_atomic(path: &Path, bytes: &[u8]) -> io::Result<()> {
     draft.persist(&path).map(drop).map_err(|failure| named(failure.error))
 }
 
+/// Keeps others who ask for this lock waiting until it is dropped. `None` where a folder cannot be locked.
+pub fn lock_folder(folder: &Path) -> Option<std::fs::File> {
+    std::fs::File::open(folder).ok().filter(|folder| folder.lock().is_ok())
+}
+
 /// Whether `path` is what a killed [`write_atomic`] leaves behind.
 pub fn is_draft(path: &Path) -> bool {
     path.file_name().is_some_and(|name| name.to_string_lossy().starts_with(DRAFT))
@@ -84,7 +89,7 @@ pub fn is_draft(path: &Path) -> bool {
 /// Deletes what killed writers left in `folder`, once no writer is at work there.
 pub fn remove_drafts(folder: &Path) -> io::Result<()> {
     let Some(entries) = optional(fs_err::read_dir(folder))? else { return Ok(()) };
-    let _turn = std::fs::File::open(folder).ok().filter(|folder| folder.lock().is_ok());
+    let _turn = lock_folder(folder);
     for entry in entries {
         let path = entry?.path();
         if is_draft(&path) {
@@ -100,6 +105,12 @@ pub fn append_line(path: &Path, line: &str) -> io::Result<fs_err::File> {
     let mut file = private_options().append(true).open(path)?;
     file.write_all(format!("\n{line}").as_bytes())?;
     Ok(file)
+}
+
+/// A JSON file of ours. `None` if it is gone, is being written, or is a later release's.
+pub fn read_own<T: DeserializeOwned>(path: &Path) -> io::Result<Option<T>> {
+    let bytes = optional(fs_err::read(path))?.unwrap_or_default();
+    Ok(serde_json::from_slice(&bytes).ok())
 }
 
 /// The lines of a log of ours that are whole, each a JSON value.

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use jiff::Timestamp;
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 
 #[derive(Debug, Clone)]
 pub enum Transcript {
@@ -19,7 +19,7 @@ pub enum Transcript {
     Entries(Vec<Entry>),
 }
 
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Entry {
     /// The same each time this entry is handed over, and in a fork that repeats it; unique otherwise
     /// among all of the harness's sessions.
@@ -89,7 +89,7 @@ impl Entry {
     }
 }
 
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub enum EntryKind {
     /// What someone said, without tool output or anything that the harness injected.
     Message { speaker: Speaker, text: String },
@@ -118,16 +118,28 @@ impl EntryKind {
     pub fn is_speech(&self) -> bool {
         matches!(self, Self::Message { .. } | Self::Interjection { .. } | Self::Command { .. })
     }
+
+    /// What a person or a model wrote, and so must be redacted.
+    pub fn text_mut(&mut self) -> Option<&mut String> {
+        match self {
+            Self::Message { text, .. }
+            | Self::Interjection { text }
+            | Self::Command { text }
+            | Self::Title { text, .. } => Some(text),
+            Self::Compaction { summary } => summary.as_mut(),
+            Self::Parent { .. } | Self::Step { .. } | Self::Rewind(_) | Self::Unread => None,
+        }
+    }
 }
 
 /// Who named a session. The harness's title never replaces the user's.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Namer {
     User,
     Harness,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Rewind {
     /// So many of the last steps. The entry needs a key.
     Steps(usize),
@@ -135,13 +147,13 @@ pub enum Rewind {
     Between(Timestamp, Timestamp),
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Speaker {
     User,
     Assistant,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Relation {
     Fork,

@@ -3,5 +3,5 @@
 mod catch_up;
 mod turns;
 
-pub use catch_up::{catch_up, catch_up_everywhere, open_turns_in};
+pub use catch_up::{catch_up, catch_up_everywhere, sessions_behind};
 pub(crate) use turns::{Capture, Fate, decide_waiting};

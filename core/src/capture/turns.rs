@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use signet_harness::{Connector, Role, SessionInfo, Transcript};
 use signet_store::sessions::open_turns::{self, OpenTurn};
-use signet_store::sessions::{self, Consent, Expiry, Notes};
+use signet_store::sessions::{self, Consent, Expiry, Header, Notes, Source, queue};
 use signet_store::{Caller, Project, SessionId, StoreError, live};
 
 use crate::callers;
@@ -17,7 +17,7 @@ const TIME_FOR_EXPIRY: Duration = Duration::from_millis(200);
 /// What became of the turns that were handed over.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Fate {
-    /// They were stored, or skipped for good.
+    /// They were stored, queued, or skipped for good.
     Settled,
     /// The settings or the store cannot be read, or the project is not known yet.
     Waiting,
@@ -30,6 +30,7 @@ pub(crate) struct Capture<'a> {
     caller: Caller,
     /// Where it is now.
     cwd: &'a Path,
+    harness: &'static str,
     /// The harness's id for the session.
     key: &'a str,
     id: SessionId,
@@ -56,6 +57,7 @@ impl<'a> Capture<'a> {
             signet,
             caller: at_start,
             cwd: &caller.cwd,
+            harness,
             key,
             id: SessionId::of(harness, key),
             consent,
@@ -70,17 +72,14 @@ impl<'a> Capture<'a> {
         }
         self.notes()?.note_prompt(text, host.clock.now(), self.consent.clone())?;
         // A worker's transcript needs its parent, which only its own hooks know.
-        if let (Some(harness), Some(transcript)) = (self.caller.harness, &session.transcript)
+        if let Some(transcript) = &session.transcript
             && !self.is_refused()
             && self.caller.role == Role::Lead
         {
             let turn = OpenTurn {
-                harness: harness.into(),
-                key: self.key.into(),
+                session: self.header(),
+                id: session.turn.clone(),
                 transcript: host.resolve(transcript, &host.cwd),
-                cwd: self.cwd.into(),
-                project: self.caller.project.id.clone(),
-                agent: self.caller.agent.clone(),
                 since: host.clock.now(),
             };
             open_turns::open(&store.layout, &turn)?;
@@ -93,10 +92,16 @@ impl<'a> Capture<'a> {
     }
 
     /// Takes the transcript at the end of a turn. If that fails, the turn stays open, to be caught up with.
-    pub fn end_turn(&self, connector: &dyn Connector, transcript: Transcript) -> Result<Fate, StoreError> {
+    pub fn end_turn(
+        &self,
+        connector: &dyn Connector,
+        transcript: Transcript,
+        turn: Option<&str>,
+    ) -> Result<Fate, StoreError> {
+        let Signet { store, host, .. } = self.signet;
         let fate = self.take(connector, transcript)?;
         if fate == Fate::Settled {
-            open_turns::close(&self.signet.store.layout, &self.id)?;
+            open_turns::end(&store.layout, &self.id, turn, host.clock.now())?;
         }
         Ok(fate)
     }
@@ -112,13 +117,10 @@ impl<'a> Capture<'a> {
     }
 
     pub fn take(&self, connector: &dyn Connector, transcript: Transcript) -> Result<Fate, StoreError> {
-        let (signet, caller) = (self.signet, &self.caller);
-        let (store, mut notes) = (&signet.store, self.notes()?);
-        let source = sessions::Source {
-            harness: connector.id(),
-            key: self.key,
-            parse: &|line| connector.read_record(line),
-        };
+        let (signet, store) = (self.signet, &self.signet.store);
+        let source =
+            Source { harness: self.harness, key: self.key, parse: &|line| connector.read_record(line) };
+        let mut notes = self.notes()?;
         let consent = if notes.started_off_record() { &Consent::Refused } else { &self.consent };
         match consent {
             Consent::Unknown(_) => return Ok(Fate::Waiting),
@@ -129,20 +131,62 @@ impl<'a> Capture<'a> {
                         .map_or(Ok(()), |expiry| expiry.run(TIME_FOR_EXPIRY))?;
                 }
             }
-            Consent::Given => {
-                // The first release knew of guests by this row alone.
-                if live::has_had_guests(&signet.store, caller)? {
-                    notes.note_gap()?;
-                }
-                let expiry = Expiry::now(store, signet.config().capture.keep_days)?;
-                sessions::capture(store, caller, source, transcript)?;
-                if let Some(expiry) = expiry {
+            Consent::Given => match (self.store(source, transcript.clone(), &mut notes), transcript) {
+                (Ok(Some(expiry)), _) => {
                     expiry.protect(&self.id)?;
                     expiry.run(TIME_FOR_EXPIRY)?;
                 }
-            }
+                (Ok(None), _) => {}
+                // There is no file to read again, and the harness may be about to exit.
+                (Err(error), Transcript::Entries(entries)) => {
+                    queue::add(store, self.header(), entries, &error)?
+                }
+                (Err(error), Transcript::File { .. }) => return Err(error),
+            },
         }
         Ok(Fate::Settled)
+    }
+
+    /// Stores what the session has in the queue, or drops it if the settings have come to refuse it.
+    pub fn take_queued(&self) -> Result<(), StoreError> {
+        let store = &self.signet.store;
+        match self.consent {
+            Consent::Unknown(_) => Ok(()),
+            Consent::Refused => Ok(queue::discard(&store.layout, &self.id)?),
+            Consent::Given => {
+                let source = Source { harness: self.harness, key: self.key, parse: &|_| Vec::new() };
+                let expiry = self.store(source, Transcript::Entries(Vec::new()), &mut self.notes()?)?;
+                expiry.map_or(Ok(()), |expiry| expiry.protect(&self.id))
+            }
+        }
+    }
+
+    /// Stores the transcript after what the session has in the queue, and gives the expiry that is due.
+    fn store(
+        &self,
+        source: Source,
+        transcript: Transcript,
+        notes: &mut Notes,
+    ) -> Result<Option<Expiry<'a>>, StoreError> {
+        let (store, caller) = (&self.signet.store, &self.caller);
+        // The first release knew of guests by this row alone.
+        if live::has_had_guests(store, caller)? {
+            notes.note_gap()?;
+        }
+        let expiry = Expiry::now(store, self.signet.config().capture.keep_days)?;
+        queue::flush(store, caller, source)?;
+        sessions::capture(store, caller, source, transcript)?;
+        Ok(expiry)
+    }
+
+    fn header(&self) -> Header {
+        Header {
+            harness: self.harness.into(),
+            key: self.key.into(),
+            cwd: self.cwd.into(),
+            project: self.caller.project.id.clone(),
+            agent: self.caller.agent.clone(),
+        }
     }
 
     fn notes(&self) -> Result<Notes<'a>, StoreError> {

@@ -141,7 +141,9 @@ fn record(
             }
         }
         Action::Prompt { text, .. } => capture.note_prompt(text, session)?,
-        Action::Capture(transcript) => return capture.end_turn(connector, transcript.clone()),
+        Action::Capture(transcript) => {
+            return capture.end_turn(connector, transcript.clone(), session.turn.as_deref());
+        }
         Action::Compacted { summary } => {
             if let Some(summary) = given_summary.or(summary.clone()) {
                 let entry = Entry::compaction(Some(summary));

@@ -18,7 +18,7 @@ use crate::memory::{self, MemoryError, snapshot};
 use crate::project::Project;
 use crate::projects::{self, Folders};
 use crate::secrets::{self, Reach, SecretError};
-use crate::sessions::{self, SessionError, unstored};
+use crate::sessions::{self, SessionError, queue, unstored};
 use crate::shelf::View;
 use crate::store::Store;
 
@@ -133,6 +133,7 @@ fn from_other_files(store: &Store, traces: &[&str], samples: &[&str]) -> Result<
     for folder in [layout.root().into(), layout.state_dir(), layout.edited_dir()] {
         failures.extend(files::remove_drafts(&folder).err().map(|error| error.to_string()));
     }
+    failures.extend(queue::follow_erasure(store).err().map(|error| error.to_string()));
     if !store.open()?.empty_log()? {
         failures.push(format!(
             "another program is reading `{}`, so the text stays in that file or its log until it has finished",
@@ -212,9 +213,10 @@ fn whole_words(sample: &str) -> &str {
     }
 }
 
-/// The files that hold stored text and are never rewritten.
+/// The files that hold stored text and that an erasure may leave as they are.
 fn kept_files(layout: &Layout) -> Vec<PathBuf> {
-    let mut folders = vec![layout.replaced_dir(), layout.backups_dir(), layout.edited_dir()];
+    let mut folders =
+        vec![layout.replaced_dir(), layout.backups_dir(), layout.edited_dir(), queue::folder(layout)];
     let mut found = Vec::new();
     while let Some(folder) = folders.pop() {
         for entry in fs_err::read_dir(folder).into_iter().flatten().flatten() {

@@ -66,6 +66,10 @@ impl Store {
         self.warnings.take().into_iter().collect()
     }
 
+    pub(crate) fn warn(&self, warning: String) {
+        self.warnings.borrow_mut().insert(warning);
+    }
+
     pub(crate) fn timeout(&self) -> Duration {
         self.timeout.get()
     }
@@ -114,9 +118,7 @@ impl Store {
     pub(crate) fn derived<T>(&self, written: Result<T, StoreError>) -> Result<Option<T>, StoreError> {
         match written {
             Err(StoreError::Io(error)) => {
-                self.warnings
-                    .borrow_mut()
-                    .insert(format!("a file that follows the store is out of date: {error}"));
+                self.warn(format!("a file that follows the store is out of date: {error}"));
                 Ok(None)
             }
             other => other.map(Some),

@@ -55,9 +55,7 @@ pub fn capture(
     let mut screen = Screen::open(&store.layout, source.harness, source.key)?;
     screen.sort(&transcript, source.parse, &captured, Consent::Given)?;
 
-    let session = Session::new(id, source.harness.into(), source.key.into(), store.clock.now());
-    let session = Session { project: Some(caller.project.clone()), agent: caller.agent.clone(), ..session };
-    let mut capture = Capture { store, session, screen, redactor: Redactor::for_storage(&store.layout) };
+    let mut capture = Capture::new(store, caller, source, screen);
     match transcript {
         Transcript::Entries(entries) => capture.save(Batch { entries, ..Batch::default() }),
         Transcript::File { path, extra } => {
@@ -85,6 +83,17 @@ pub fn capture(
             Ok(())
         }
     }
+}
+
+/// For entries that were sorted when they were handed over. Prompts that were noted since say nothing of them.
+pub(super) fn capture_screened(
+    store: &Store,
+    caller: &Caller,
+    source: Source,
+    entries: Vec<Entry>,
+) -> Result<(), StoreError> {
+    let screen = Screen::open(&store.layout, source.harness, source.key)?;
+    Capture::new(store, caller, source, screen).save(Batch { entries, ..Batch::default() })
 }
 
 /// What one transaction stores.
@@ -139,7 +148,15 @@ struct Capture<'a> {
     redactor: Redactor,
 }
 
-impl Capture<'_> {
+impl<'a> Capture<'a> {
+    fn new(store: &'a Store, caller: &Caller, source: Source, screen: Screen<'a>) -> Self {
+        let id = SessionId::of(source.harness, source.key);
+        let session = Session::new(id, source.harness.into(), source.key.into(), store.clock.now());
+        let session =
+            Session { project: Some(caller.project.clone()), agent: caller.agent.clone(), ..session };
+        Self { store, session, screen, redactor: Redactor::for_storage(&store.layout) }
+    }
+
     fn save(&mut self, mut batch: Batch) -> Result<(), StoreError> {
         self.screen.filter(&mut batch.entries)?;
         self.screen.drop_summaries(&mut batch.early);
