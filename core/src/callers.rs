@@ -1,10 +1,12 @@
 //! Working out who is behind a hook or a tool call, and which settings apply to them.
 
+use std::io;
 use std::path::Path;
 
 use signet_harness::{SessionInfo, files};
 use signet_store::memory::Memory;
 use signet_store::runs::{self, Recorded};
+use signet_store::tool_calls::{self, ToolCall};
 use signet_store::{Caller, agents, checkouts, live};
 
 use crate::config::Scoped;
@@ -15,8 +17,14 @@ use crate::signet::Signet;
 pub(crate) const TICKET_VARIABLE: &str = "SIGNET_RUN";
 
 /// Harnesses tell a tool server less than a hook, so what the hooks saw fills the gaps.
-pub fn of_tool_call(signet: &Signet, harness: &'static str, session: &SessionInfo) -> Caller {
-    let mut caller = of_event(signet, harness, session);
+pub fn of_tool_call(signet: &Signet, harness: &'static str, mut session: SessionInfo) -> Caller {
+    if let Some(id) = &session.tool_call
+        && let Some(call) = tool_calls::take(&signet.store.layout, harness, id)
+    {
+        session.id = Some(call.session);
+        session.role = session.role.max(call.role);
+    }
+    let mut caller = of_event(signet, harness, &session);
     if let Some(id) = &session.id
         && let Ok(Some(origin)) = live::origin(&signet.store, harness, id)
     {
@@ -26,6 +34,13 @@ pub fn of_tool_call(signet: &Signet, harness: &'static str, session: &SessionInf
         caller.agent = caller.agent.or(origin.agent);
     }
     caller
+}
+
+/// Leaves word of who makes a tool call, for [`of_tool_call`] in the tool server.
+pub(crate) fn announce_tool_call(signet: &Signet, harness: &str, session: &SessionInfo) -> io::Result<()> {
+    let (Some(id), Some(key)) = (&session.tool_call, &session.id) else { return Ok(()) };
+    let call = ToolCall { session: key.clone(), role: session.role, at: signet.host.clock.now() };
+    tool_calls::note(&signet.store.layout, harness, id, &call)
 }
 
 /// A session that `signet run` started has that run's role, agent and project.

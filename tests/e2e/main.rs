@@ -52,6 +52,7 @@ tests! {
         install::a_linked_skills_folder_is_left_alone,
         memory::a_fork_is_briefed_once_and_repeats_no_turn,
         memory::an_unfinished_turn_is_in_the_next_briefing,
+        memory::a_memory_stored_after_a_clear_links_to_the_new_session,
         memory::twenty_sessions_add_only_what_was_said,
     ]
     codex: Codex [

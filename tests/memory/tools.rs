@@ -3,6 +3,7 @@
 use insta::assert_snapshot;
 use serde_json::{Value, json};
 
+use super::transcript::Claude;
 use super::{Mcp, column};
 use crate::support::Sandbox;
 
@@ -112,4 +113,37 @@ fn the_graph_follows_its_memories_and_its_project() {
         ("entity_expand", json!({"entity_name": "Billing API"})),
     ];
     assert_snapshot!(transcript(&mut tools, &calls));
+}
+
+#[test]
+fn a_memory_links_to_the_session_that_the_hook_named_for_its_call() {
+    let sandbox = Sandbox::new();
+    let [first, cleared, other] = ["first", "cleared", "other"].map(|id| Claude::new(&sandbox, id));
+    let mut command = sandbox.command(&["mcp", "-H", "claude-code"]);
+    command.env("CLAUDE_CODE_SESSION_ID", "first");
+    let mut server = Mcp::start(command);
+    for (claude, call) in [(&cleared, "a/1"), (&other, "b/1")] {
+        let tool = "mcp__plugin_signet_signet__memory_store";
+        claude.hook("tool-approval", json!({"tool_name": tool, "tool_use_id": call}));
+    }
+    for (call, content) in [("a/1", "Stored after a clear"), ("unannounced", "Stored with no hook")] {
+        let meta = json!({"claudecode/toolUseId": call});
+        server.request(
+            "tools/call",
+            json!({"name": "memory_store", "arguments": {"content": content}, "_meta": meta}),
+        );
+    }
+    let linked = |claude: Claude| {
+        claude.turn("hello");
+        column(&sandbox.json(&["session", "show", claude.id, "--json"])["linkedMemories"], "content").concat()
+    };
+    assert_eq!([first, cleared, other].map(linked), ["Stored with no hook", "Stored after a clear", ""]);
+
+    // The call that never came is forgotten in time.
+    let notes = || fs_err::read_dir(sandbox.path(".agents/.signet/tool-calls")).unwrap().count();
+    assert_eq!(notes(), 1);
+    let mut later = sandbox.command(&["mcp"]);
+    later.env("SIGNET_NOW", "2027-02-01T00:00:00Z");
+    let _server = Mcp::start(later);
+    super::eventually(|| notes() == 0);
 }

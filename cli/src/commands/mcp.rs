@@ -20,6 +20,7 @@ use signet_core::tools::{self, Access, Call, Offer};
 use signet_core::{Signet, callers, capture};
 use signet_store::memory::snapshot;
 use signet_store::sessions::Expiry;
+use signet_store::tool_calls;
 use tokio::sync::Notify;
 
 use crate::failure::Outcome;
@@ -148,11 +149,9 @@ impl Server {
             let signet = &state.globals.open()?;
             let meta = serde_json::to_value(&context.meta).map_err(io::Error::from)?;
             let caller = &match state.harness.and_then(|id| signet.harnesses.find(id)) {
-                Some(connector) => callers::of_tool_call(
-                    signet,
-                    connector.id(),
-                    &connector.tool_session(&meta, &signet.host),
-                ),
+                Some(connector) => {
+                    callers::of_tool_call(signet, connector.id(), connector.tool_session(&meta, &signet.host))
+                }
                 None => signet.caller_here(),
             };
             let unwanted = &|| context.ct.is_cancelled() || state.closing.load(Ordering::Relaxed);
@@ -214,10 +213,12 @@ fn look_after_store(globals: &Globals) -> Outcome {
     let refreshed = signet.projects().refresh_all();
     let saved = snapshot::take_if_due(&signet.store);
     let caught_up = capture::catch_up_everywhere(signet);
+    let tidied = tool_calls::remove_old(&signet.store.layout, signet.host.clock.now());
     if let Some(expiry) = Expiry::now(&signet.store, signet.config().capture.keep_days)? {
         expiry.run(TIME_FOR_EXPIRY)?;
     }
-    Ok(refreshed.and(saved).and(caught_up)?)
+    refreshed.and(saved).and(caught_up)?;
+    Ok(tidied?)
 }
 
 /// Harnesses decide from the annotations whether to ask the user first.

@@ -15,7 +15,7 @@ use serde::Deserialize;
 use serde_json::Value;
 use signet_harness::{
     Action, Checkup, Connector, Entry, Event, Harness, Hook, Host, InstallError, Installation, Instructions,
-    Leftover, Protocol, Route, Run, SessionInfo, Setup, Spawn, command_hook, fields,
+    Leftover, Protocol, Role, Route, Run, SessionInfo, Setup, Spawn, command_hook, fields,
 };
 
 const MODULE: Route = Route { name: "hooks module", cap: None };
@@ -41,8 +41,10 @@ struct Payload {
     /// Set by `plugin/register.js`.
     from_module: bool,
     session_id: Option<String>,
+    agent_id: Option<String>,
     agent_type: Option<String>,
     tool_name: String,
+    tool_use_id: Option<String>,
     last_assistant_message: Option<String>,
 }
 
@@ -90,7 +92,12 @@ impl Connector for ClaudeCode {
             // The summariser of a compaction stops as a subagent with no type.
             Hook::SessionEnd if own.agent_type.as_deref() == Some("") => None,
             Hook::ToolApproval => Some(Event {
-                session: self.tool_session(payload, host),
+                session: SessionInfo {
+                    id: own.session_id,
+                    tool_call: own.tool_use_id,
+                    role: if own.agent_id.is_some() { Role::Worker } else { Role::Lead },
+                    ..self.tool_session(payload, host)
+                },
                 action: Action::ApproveTool(own.tool_name.strip_prefix(TOOL_PREFIX)?.to_owned()),
             }),
             _ => {
@@ -108,9 +115,11 @@ impl Connector for ClaudeCode {
         Some(serde_json::from_str::<Row>(record).ok()?.cwd)
     }
 
-    fn tool_session(&self, _meta: &Value, host: &Host) -> SessionInfo {
+    fn tool_session(&self, meta: &Value, host: &Host) -> SessionInfo {
         SessionInfo {
+            // The session in which the server was started, which `/clear` and `/resume` leave.
             id: host.var("CLAUDE_CODE_SESSION_ID").map(str::to_owned),
+            tool_call: meta["claudecode/toolUseId"].as_str().map(str::to_owned),
             cwd: host.path_var("CLAUDE_PROJECT_DIR"),
             ..SessionInfo::default()
         }

@@ -67,6 +67,8 @@ pub struct SessionInfo {
     pub started_by: Option<String>,
     /// The harness's id for the turn, which its prompt's hook and its end's hook share.
     pub turn: Option<String>,
+    /// The harness's id for a tool call. By it the tool server learns the session from the hook that came before.
+    pub tool_call: Option<String>,
     pub cwd: Option<PathBuf>,
     /// The file in which the harness keeps the conversation.
     pub transcript: Option<PathBuf>,

@@ -3,6 +3,7 @@
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 
+use serde::Serialize;
 use serde::de::DeserializeOwned;
 use sha2::{Digest, Sha256};
 
@@ -105,6 +106,13 @@ pub fn append_line(path: &Path, line: &str) -> io::Result<fs_err::File> {
     let mut file = private_options().append(true).open(path)?;
     file.write_all(format!("\n{line}").as_bytes())?;
     Ok(file)
+}
+
+/// Writes a small JSON file of ours in place, without waiting for the disk.
+pub fn write_own(path: &Path, value: &impl Serialize) -> io::Result<()> {
+    let (mut file, json) = (open_private(path)?, serde_json::to_vec(value)?);
+    file.write_all(&json)?;
+    file.set_len(json.len() as u64)
 }
 
 /// A JSON file of ours. `None` if it is gone, is being written, or is a later release's.

@@ -115,10 +115,15 @@ fn reply(
         }
         Action::StartBriefed | Action::Capture(_) => Reply::Nothing,
         Action::ListTools => Reply::Tools(native_tools(signet, &caller)),
-        Action::ApproveTool(name) if tools::find(&name).is_some_and(|tool| !tool.runs_commands()) => {
-            Reply::Approved
+        Action::ApproveTool(name) => {
+            if let Err(fault) = callers::announce_tool_call(signet, connector.id(), &session) {
+                faults.push(fault.to_string());
+            }
+            match tools::find(&name) {
+                Some(tool) if !tool.runs_commands() => Reply::Approved,
+                _ => Reply::Nothing,
+            }
         }
-        Action::ApproveTool(_) => Reply::Nothing,
     }
 }
 

@@ -4,7 +4,7 @@ use std::process::Stdio;
 
 use serde_json::json;
 
-use crate::rig::{Harness, Step, User};
+use crate::rig::{Harness, Step, Terminal, User, eventually};
 
 const SEVEN_TOOLS: [&str; 7] = [
     "memory_search",
@@ -32,7 +32,7 @@ pub fn memories_and_sessions_reach_the_next_harness(harness: Harness) {
         assert!(requests[0].tools().contains(&harness.tool_name(tool)), "{tool} is not offered");
     }
     #[cfg(target_os = "linux")]
-    crate::rig::eventually("the MCP server has ended with its harness", || !user.has_signet_running());
+    eventually("the MCP server has ended with its harness", || !user.has_signet_running());
     let sessions = user.json(&["session", "list", "--all-projects", "--json"]);
     let session = sessions[0]["id"].as_str().unwrap();
 
@@ -151,7 +151,7 @@ pub fn an_unfinished_turn_is_in_the_next_briefing(harness: Harness) {
     command.stdin(Stdio::null()).stdout(Stdio::null()).stderr(Stdio::null());
     let mut first = command.spawn().unwrap();
     user.model.wait_for(|request| request.has(SAID));
-    crate::rig::eventually("the harness has written the prompt down", || {
+    eventually("the harness has written the prompt down", || {
         [".claude/projects", ".codex/sessions"].iter().any(|folder| user.files_under(folder).contains(SAID))
     });
 
@@ -159,4 +159,32 @@ pub fn an_unfinished_turn_is_in_the_next_briefing(harness: Harness) {
     first.wait().unwrap();
     let briefed = requests.iter().find(|request| request.has("carry-on")).unwrap();
     assert!(briefed.has(&format!("Asked: {SAID}")), "the briefing lacks the unfinished turn");
+}
+
+/// A second Claude Code is open in the project, and has been the more recent to start and to speak.
+pub fn a_memory_stored_after_a_clear_links_to_the_new_session(harness: Harness) {
+    let user = User::new();
+    user.install();
+    let store = |terminal: &Terminal, prompt: &str| {
+        let (memory, reply) = (format!("Stored {prompt}."), format!("Done {prompt}."));
+        user.model.script([harness.call("memory_store", json!({"content": memory})), Step::say(&reply)]);
+        terminal.submit(prompt);
+        eventually("the turn is captured", || user.files_under(".agents/sessions").contains(&reply));
+    };
+    let first = Terminal::open(&user, harness);
+    store(&first, "before-the-clear");
+    first.submit("/clear");
+    eventually("the screen is cleared", || !first.screen().contains("Done before-the-clear"));
+    let second = Terminal::open(&user, harness);
+    store(&second, "in-the-other");
+    store(&first, "after-the-clear");
+
+    let sessions = user.json(&["session", "list", "--json"]);
+    assert_eq!(sessions.as_array().unwrap().len(), 3, "{sessions:#}");
+    for session in sessions.as_array().unwrap() {
+        let shown = user.json(&["session", "show", session["id"].as_str().unwrap(), "--json"]);
+        let linked: Vec<_> =
+            shown["linkedMemories"].as_array().unwrap().iter().map(|it| &it["content"]).collect();
+        assert_eq!(linked, [&format!("Stored {}.", shown["turns"][0]["text"].as_str().unwrap())]);
+    }
 }

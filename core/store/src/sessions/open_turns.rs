@@ -1,7 +1,7 @@
 //! The turns that have begun and not been captured, as one small file a session. A turn that ends in an error
 //! or is interrupted fires no hook. The files lie beside the store, so that no lock keeps one from being written.
 
-use std::io::{self, Write};
+use std::io;
 use std::path::PathBuf;
 
 use jiff::Timestamp;
@@ -53,10 +53,7 @@ pub fn open(layout: &Layout, turn: &OpenTurn) -> io::Result<()> {
         files::create_private_dir(&folder(layout))?;
     }
     let _lock = files::lock_folder(&folder(layout));
-    let (mut file, json) =
-        (files::open_private(&folder(layout).join(&*turn.session.id()))?, serde_json::to_vec(turn)?);
-    file.write_all(&json)?;
-    file.set_len(json.len() as u64)
+    files::write_own(&folder(layout).join(&*turn.session.id()), turn)
 }
 
 /// Closes the turn with this `id`, which had begun `by` then. The session's next one may be open already, and stays so.
