@@ -7,7 +7,7 @@ use std::process::{Command, Stdio};
 use insta::assert_snapshot;
 use serde_json::json;
 
-use crate::support::Sandbox;
+use crate::support::{Mcp, Sandbox, eventually};
 
 const REVIEW: &str =
     "---\nname: review\n---\n\nReview {{ branch }} for {{TICKET}}. Keep no state: {\"a\": {}}\n\n";
@@ -157,6 +157,92 @@ fn a_run_passes_on_the_message_the_reply_and_the_status() {
     let output = sandbox
         .finish(on_path(&sandbox, &["dispatch", "--agent", "reviewer", "--task", "-"]), message.clone());
     assert_eq!((output.status, output.stdout), (Some(7), format!("worker reviewer\n{message}")));
+}
+
+#[test]
+fn only_a_lead_with_agents_has_the_dispatch_tool() {
+    let sandbox = Sandbox::new();
+    let has_tool = |role: &str| {
+        let mut command = sandbox.command(&["mcp"]);
+        command.env("SIGNET_ROLE", role);
+        Mcp::start(command).request("tools/list", json!({})).to_string().contains("agent_dispatch")
+    };
+    assert!(!has_tool("lead"));
+    sandbox.ok(&["agent", "add", "reviewer"]);
+    assert_eq!(["lead", "worker", "guest"].map(has_tool), [true, false, false]);
+
+    sandbox.write(".agents/agent.yaml", "prompt: {hiddenTools: [agent_dispatch]}");
+    let briefing = sandbox.ok(&["prompt"]);
+    assert!(
+        !has_tool("lead") && !briefing.contains("agent_dispatch") && briefing.contains("signet dispatch")
+    );
+}
+
+#[test]
+fn a_subagent_that_shares_its_leads_server_cannot_dispatch() {
+    let sandbox = with_reviewer("");
+    with_harness(&sandbox, "echo ran");
+    let tool = "mcp__plugin_signet_signet__agent_dispatch";
+    let call = json!({"session_id": "s", "agent_id": "child", "tool_name": tool, "tool_use_id": "1"});
+    let approval = sandbox.run_with(&["hook", "tool-approval", "-H", "claude-code"], call.to_string());
+    assert_eq!(approval.success(), "");
+    for (harness, meta) in [
+        ("claude-code", json!({"claudecode/toolUseId": "1"})),
+        ("codex", json!({"sessionId": "s", "threadId": "child"})),
+    ] {
+        let call =
+            json!({"name": "agent_dispatch", "arguments": {"agent": "reviewer", "task": "x"}, "_meta": meta});
+        let result = Mcp::start(on_path(&sandbox, &["mcp", "-H", harness])).request("tools/call", call);
+        assert!(result.to_string().contains("this session has no tool"), "{result}");
+    }
+}
+
+#[test]
+fn the_dispatch_tool_gives_the_reply_or_says_what_went_wrong() {
+    let sandbox = with_reviewer("Be brief.");
+    let script = r#"task=$(cat); echo "$SIGNET_ROLE $SIGNET_AGENT_ID in ${PWD##*/}: $task"
+        case $task in fail*) echo "Not signed in" >&2; exit 3; esac"#;
+    with_harness(&sandbox, script);
+    let mut server = Mcp::start(on_path(&sandbox, &["mcp"]));
+    let answers = [
+        json!({"agent": "reviewer", "task": "Look."}),
+        json!({"agent": "reviewer", "skill": "review", "vars": {"branch": "main", "TICKET": "7"}}),
+        json!({"agent": "reviewer", "task": "fail"}),
+        json!({"agent": "reviewer", "skill": "review"}),
+        json!({"agent": "reviewer", "skill": "review", "task": "Look."}),
+        json!({"agent": "reviwer", "task": "Look."}),
+    ]
+    .map(|arguments| server.call("agent_dispatch", arguments).replace("\n\n", " / "));
+    assert_snapshot!(answers.join("\n"));
+}
+
+/// A harness that hangs, with a command of its own in another session. That heeds no request to stop, and
+/// holds a lock on `~/alive` while it lives.
+#[cfg(target_os = "linux")]
+const HANGS: &str =
+    "setsid flock ~/alive sh -c \"trap '' TERM; touch ~/started; sleep 600\" >/dev/null 2>&1 & wait";
+
+#[cfg(target_os = "linux")]
+#[track_caller]
+fn assert_nothing_lives_on(sandbox: &Sandbox) {
+    assert!(sandbox.path("started").exists());
+    let freed = Command::new("flock").args(["--wait", "30"]).arg(sandbox.path("alive")).arg("true").status();
+    assert!(freed.unwrap().success(), "the harness's command still runs");
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_cancelled_dispatch_ends_all_that_it_started() {
+    let sandbox = with_reviewer("");
+    with_harness(&sandbox, HANGS);
+    let mut server = Mcp::start(on_path(&sandbox, &["mcp"]));
+    server.send(
+        "tools/call",
+        json!({"name": "agent_dispatch", "arguments": {"agent": "reviewer", "task": "x"}}),
+    );
+    eventually(|| sandbox.path("started").exists());
+    drop(server);
+    assert_nothing_lives_on(&sandbox);
 }
 
 #[test]

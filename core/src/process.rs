@@ -1,5 +1,7 @@
 //! Running someone's command within limits of time and size.
 
+mod tree;
+
 use std::io::{self, Read, Write};
 use std::process::{Command, ExitStatus, Stdio};
 use std::sync::mpsc;
@@ -8,6 +10,7 @@ use std::time::{Duration, Instant};
 
 pub use process_wrap::std::ChildWrapper;
 use process_wrap::std::CommandWrap;
+pub use tree::Tree;
 
 #[derive(Debug, Clone, Copy)]
 pub struct Limits {
@@ -67,6 +70,7 @@ pub fn run_unless(
         if left.is_zero() || unwanted() {
             // The command itself may have ended, leaving a child that holds its pipes.
             let ended = child.inner_mut().try_wait()?;
+            Tree::of(child.id()).kill();
             let _ = child.start_kill();
             break ended.map_or(Ending::TimedOut, Ending::Exited);
         }

@@ -56,6 +56,7 @@ tests! {
         memory::twenty_sessions_add_only_what_was_said,
     ]
     codex: Codex [
+        agents::a_dispatch_leaves_the_sandbox_by_the_tool_once_approved,
         briefing::a_subagent_has_one_briefing,
         briefing::a_session_from_before_install_is_briefed_once,
         briefing::a_session_from_before_install_that_compacts_on_resume_is_briefed_once,
@@ -64,6 +65,7 @@ tests! {
         memory::a_sandboxed_command_in_a_subfolder_hides_no_memory,
         memory::an_unfinished_turn_is_in_the_next_briefing,
         memory::a_fork_is_briefed_once_and_repeats_no_turn,
+        secrets::an_approved_command_has_the_shells_selectors,
     ]
     oh_my_pi: OhMyPi [briefing::a_subagent_has_one_briefing]
     openclaw: OpenClaw [

@@ -21,11 +21,9 @@ mod storing;
 mod tools;
 mod transcript;
 
-use std::time::{Duration, Instant};
-
 use serde_json::{Value, json};
 
-use crate::support::{Mcp, Sandbox, tree};
+use crate::support::{Mcp, Sandbox, eventually, tree};
 
 impl Sandbox {
     fn tools(&self) -> Mcp {
@@ -97,15 +95,6 @@ impl Sandbox {
 
 fn column(rows: &Value, name: &str) -> Vec<String> {
     rows.as_array().unwrap().iter().map(|row| row[name].as_str().unwrap().into()).collect()
-}
-
-#[track_caller]
-fn eventually(mut holds: impl FnMut() -> bool) {
-    let started = Instant::now();
-    while !holds() {
-        assert!(started.elapsed() < Duration::from_secs(60), "it never happened");
-        std::thread::sleep(Duration::from_millis(20));
-    }
 }
 
 const NOTHING: [&str; 0] = [];

@@ -1,7 +1,7 @@
 // Lists and calls every tool with the official MCP client SDK. `cargo xtask mcp` runs this.
 import assert from "node:assert/strict";
 import { execFileSync } from "node:child_process";
-import { mkdtempSync, rmSync } from "node:fs";
+import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { createRequire } from "node:module";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
@@ -12,7 +12,7 @@ const { Client } = require("@modelcontextprotocol/sdk/client/index.js");
 const { StdioClientTransport } = require("@modelcontextprotocol/sdk/client/stdio.js");
 
 const home = mkdtempSync(join(tmpdir(), "signet-"));
-const place = { cwd: home, env: { HOME: home, PATH: "/usr/bin:/bin" } };
+const place = { cwd: home, env: { HOME: home, PATH: `${home}:/usr/bin:/bin` } };
 const client = new Client({ name: "test", version: "1" });
 const called = new Set();
 
@@ -29,6 +29,9 @@ try {
   const input = JSON.stringify({ session_id: "earlier", said });
   execFileSync(command, ["hook", "session-end", "-H", "opencode"], { ...place, input });
   execFileSync(command, ["secret", "put", "TOKEN"], { ...place, input: "not-a-real-token" });
+  writeFileSync(join(home, "codex"), "#!/bin/sh\necho Asked: $(cat)\n", { mode: 0o755 });
+  execFileSync(command, ["install", "codex", "--yes", "--offline"], { ...place, stdio: "ignore" });
+  execFileSync(command, ["agent", "add", "reviewer"], place);
   await client.connect(new StdioClientTransport({ command, args: ["mcp"], ...place }));
 
   const entities = [{ name: "billing", constraints: ["No floats"] }];
@@ -43,6 +46,7 @@ try {
   await call("memory_forget", { id, reason: "done" }, /deleted/);
   await call("secret_list", {}, /TOKEN/);
   await call("secret_exec", { command: "echo $T", secrets: { T: "TOKEN" } }, /\[REDACTED\]/);
+  await call("agent_dispatch", { agent: "reviewer", task: "Review it" }, /Asked: Review it/);
 
   const { tools } = await client.listTools();
   assert.deepEqual(new Set(tools.map((tool) => tool.name)), called);

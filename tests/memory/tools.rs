@@ -17,6 +17,7 @@ fn transcript(tools: &mut Mcp, calls: &[(&str, Value)]) -> String {
 #[test]
 fn the_listing_is_small_and_the_briefing_names_seven_tools() {
     let sandbox = Sandbox::new();
+    sandbox.ok(&["agent", "add", "reviewer"]);
     let listed = sandbox.tools().request("tools/list", json!({}))["tools"].take();
     assert!(listed.to_string().len() < 6_000, "{}", listed.to_string().len());
     assert_snapshot!(listed.as_array().unwrap().iter().map(|tool| format!("{tool}\n")).collect::<String>());

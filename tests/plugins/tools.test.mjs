@@ -86,6 +86,13 @@ describe("`secret_exec` in OpenClaw", () => {
     await assert.rejects(turn.call(EXEC, ARGS), /refused/);
   });
 
+  test("refuses what is too long to be shown for approval", async (t) => {
+    const { host } = await setUp(t, "openclaw");
+    host.approves = true;
+    await assert.rejects((await host.begin("use it")).call(EXEC, { ...ARGS, command: "x".repeat(512) }), /into a file/);
+    assert.deepEqual(host.questions, []);
+  });
+
   test("is not offered in a sandbox", async (t) => {
     const { host } = await setUp(t, "openclaw");
     host.isSandboxed = true;
@@ -141,3 +148,19 @@ test("`secret_exec` in Claude Code is left to the user's permission rules", asyn
   const claude = await claudeCode.start(User.with(t, "claude-code"));
   assert.deepEqual([claude.runsUnasked("secret_list"), claude.runsUnasked("secret_exec")], [true, false]);
 });
+
+for (const [harness, config, arrange, reason] of [
+  ["openclaw", undefined, () => {}, /refused/],
+  ["opencode", undefined, () => {}, /refused/],
+  ["opencode", { permission: { bash: { "signet dispatch --agent reviewer": "deny" } } }, () => {}, /denies bash/],
+  ["oh-my-pi", undefined, (host) => (host.activeTools = ["read"]), /no shell/],
+]) {
+  test(`\`agent_dispatch\` in ${harness} has the same guard, which says ${reason}`, async (t) => {
+    const user = User.with(t, harness);
+    user.signet(["agent", "add", "reviewer"]);
+    const host = await NATIVE[harness].start(user, config);
+    arrange(host);
+    const turn = await host.begin("hand it over");
+    await assert.rejects(turn.call("signet_agent_dispatch", { agent: "reviewer", task: "Look." }), reason);
+  });
+}

@@ -8,6 +8,7 @@ mod tree;
 use std::fmt;
 use std::path::{Path, PathBuf};
 use std::process::Command;
+use std::time::{Duration, Instant};
 
 pub use harnesses::{assert_every_harness_is_in, harness_titles, harnesses};
 pub use mcp::Mcp;
@@ -113,6 +114,15 @@ impl Sandbox {
     /// Replaces the two paths that differ between runs, and nothing else.
     pub fn portable(&self, text: &str) -> String {
         text.replace(self.home.to_str().unwrap(), "[HOME]").replace(SIGNET, "[SIGNET]")
+    }
+}
+
+#[track_caller]
+pub fn eventually(mut holds: impl FnMut() -> bool) {
+    let started = Instant::now();
+    while !holds() {
+        assert!(started.elapsed() < Duration::from_secs(60), "it never happened");
+        std::thread::sleep(Duration::from_millis(20));
     }
 }
 

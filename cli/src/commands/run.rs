@@ -81,10 +81,8 @@ impl Dispatch {
             Some(name) => Task::Skill { name, values: self.values },
             None => Task::Text(text_or_stdin(self.task.unwrap_or_default())?),
         };
-        let connector = signet.harnesses.named(&agent.harness)?;
-        let invocation =
-            Invocation::new(signet.caller_here(), connector, task.prompt(&signet.workspace, &agent)?)?;
-        finish(signet, invocation.for_agent(&agent).in_role(Role::Worker), self.print)
+        let prompt = task.prompt(&signet.workspace, &agent)?;
+        finish(signet, agents::dispatch(signet.harnesses, signet.caller_here(), &agent, prompt)?, self.print)
     }
 }
 

@@ -5,23 +5,11 @@ use std::path::{Path, PathBuf};
 use serde_json::{Value, json};
 use signet_harness::{Change, Grant, InstallError, Installation, Setup, plugin};
 
-use crate::hooks;
 use crate::names::{ID, MARKETPLACE, PLUGIN};
+use crate::{forwarded, hooks};
 
-/// Codex strips a server's environment of all that is not named.
-const FORWARDED: [&str; 11] = [
-    "SIGNET_PATH",
-    "SIGNET_PROFILE",
-    "SIGNET_AGENT_ID",
-    "SIGNET_ROLE",
-    "SIGNET_RUN",
-    "SIGNET_BYPASS",
-    "SIGNET_NOW",
-    "XDG_CACHE_HOME",
-    "XDG_CONFIG_HOME",
-    "XDG_DATA_HOME",
-    "XDG_STATE_HOME",
-];
+/// In seconds: a little over the longest that a tool runs. Codex would cut a call off at 300.
+const TOOL_TIMEOUT: u32 = 31 * 60;
 
 pub fn plan(home: &Path, setup: &Setup) -> Result<Installation, InstallError> {
     let (root, config) = (home.join(MARKETPLACE), home.join("config.toml"));
@@ -56,7 +44,8 @@ pub fn plugin_files(setup: &Setup) -> [(&'static str, Value); 3] {
     let server = json!({
         "command": argv[0],
         "args": argv[1..],
-        "env_vars": FORWARDED,
+        "env_vars": forwarded::VARIABLES.concat(),
+        "tool_timeout_sec": TOOL_TIMEOUT,
         // Otherwise the first request names none of the tools.
         "omit_tools_from": ["deferred"],
     });

@@ -1,5 +1,6 @@
 //! Signet's connector for Codex.
 
+mod forwarded;
 mod health;
 mod hooks;
 mod install;
@@ -17,7 +18,7 @@ use serde::Deserialize;
 use serde_json::Value;
 use signet_harness::{
     Action, Checkup, Connector, Entry, Event, Harness, Hook, Host, InstallError, Installation, Instructions,
-    Leftover, Protocol, Route, Run, SessionInfo, Setup, Spawn, Transcript, fields,
+    Leftover, Protocol, Role, Route, Run, SessionInfo, Setup, Spawn, Transcript, fields,
 };
 
 /// Our handlers lift the cap.
@@ -104,7 +105,11 @@ impl Connector for Codex {
 
     fn tool_session(&self, meta: &Value, _host: &Host) -> SessionInfo {
         let meta: CallMeta = fields(meta);
-        SessionInfo { id: meta.thread_id.or(meta.session_id), ..SessionInfo::default() }
+        let role = match (&meta.thread_id, &meta.session_id) {
+            (Some(thread), Some(session)) if thread != session => Role::Worker,
+            _ => Role::Lead,
+        };
+        SessionInfo { id: meta.thread_id.or(meta.session_id), role, ..SessionInfo::default() }
     }
 
     fn read_record(&self, record: &str) -> Vec<Entry> {

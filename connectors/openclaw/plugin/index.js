@@ -40,6 +40,9 @@ const [WORKSPACE] = [/* filled in at install */];
 const BRIEFED = new Set(["SOUL.md", "IDENTITY.md", "USER.md", "MEMORY.md"]);
 const PRIVATE = new Set(["USER.md", "MEMORY.md"]);
 
+/** OpenClaw rejects a request for approval with a longer description. */
+const LONGEST_APPROVAL = 512;
+
 /** The names of the tools that run commands. It only grows, so no later listing can lift their guard. */
 const guarded = shared("guarded", () => /** @type {Set<string>} */ (new Set()));
 
@@ -124,6 +127,11 @@ function registerTools(api, lookup) {
     const isDenied = (policy.mode ?? policy.security) === "deny";
     if (!hasShell || isDenied) return { block: true, blockReason: "This session has no shell" };
     const description = JSON.stringify(params);
+    // Shortening it would have the user approve what they have not seen.
+    if (description.length > LONGEST_APPROVAL) {
+      const advice = "put the long text into a file, and name that file";
+      return { block: true, blockReason: `Arguments over ${LONGEST_APPROVAL} characters cannot be approved; ${advice}` };
+    }
     return { requireApproval: { title: toolName, description, allowedDecisions: ["allow-once", "deny"] } };
   });
 }

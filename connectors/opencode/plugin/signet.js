@@ -132,11 +132,13 @@ async function server({ client, directory }) {
   const native = (tool) => ({
     description: tool.description,
     args: {},
-    /** @type {(args: {command?: string}, context: ToolContext) => Promise<string>} */
+    /** @type {(args: {command?: string, agent?: string}, context: ToolContext) => Promise<string>} */
     async execute(args, context) {
+      // A dispatch is judged as the command that does the same.
+      const command = tool.name === "agent_dispatch" ? `signet dispatch --agent ${args.agent}` : args.command;
       // Both the user's rules for the shell and the tool's own must let the command through.
       for (const permission of tool.runsCommands ? ["bash", tool.nativeName] : []) {
-        await context.ask({ permission, patterns: [String(args.command)], always: [], metadata: args });
+        await context.ask({ permission, patterns: [String(command)], always: [], metadata: args });
       }
       return callTool(tool, args, await sessionOf(context), context.abort);
     },

@@ -15,7 +15,19 @@ pub trait Hint: std::error::Error {
     }
 }
 
-impl Hint for std::io::Error {}
+/// Agents run commands in sandboxes that let them write to the project alone.
+pub const ACCESS_REFUSED: &str = "if this ran in an agent's sandbox, that forbids it: use Signet's tools, or ask to \
+                                  run it outside; otherwise run `signet doctor`";
+
+impl Hint for std::io::Error {
+    fn hint(&self) -> Option<String> {
+        use std::io::ErrorKind::{PermissionDenied, ReadOnlyFilesystem};
+        match self.kind() {
+            PermissionDenied | ReadOnlyFilesystem => Some(ACCESS_REFUSED.into()),
+            _ => None,
+        }
+    }
+}
 
 /// The candidate that `typed` is most likely a misspelling of.
 pub fn closest<'a>(typed: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {

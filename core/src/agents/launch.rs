@@ -10,6 +10,7 @@ use signet_store::{Caller, StoreError, live, runs};
 use tempfile::NamedTempFile;
 
 use super::{Agent, history};
+use crate::harnesses::UnknownHarness;
 use crate::signet::Signet;
 use crate::{callers, install};
 
@@ -47,6 +48,8 @@ pub enum RunError {
     #[error("there is no session of {0} to resume in this project")]
     NothingToResume(&'static str),
     #[error(transparent)]
+    Harness(#[from] UnknownHarness),
+    #[error(transparent)]
     Store(#[from] StoreError),
     #[error(transparent)]
     Io(#[from] io::Error),
@@ -64,7 +67,8 @@ impl Hint for RunError {
                 "leave out `--resume`, or give the same `--agent` and `--role` as before".into()
             }
             Self::Store(error) => return error.hint(),
-            Self::Io(_) => return None,
+            Self::Harness(error) => return error.hint(),
+            Self::Io(error) => return error.hint(),
         })
     }
 }

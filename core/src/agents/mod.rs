@@ -1,10 +1,12 @@
 //! Named agents, and turns that Signet starts in a harness.
 
+mod dispatch;
 mod history;
 mod launch;
 mod roster;
 mod task;
 
+pub use dispatch::dispatch;
 pub use launch::{Invocation, Launch, MESSAGE_LIMIT, RunError};
 pub use roster::{AgentError, Fields, add, find, remove, set};
 pub use signet_store::agents::{Agent, list};

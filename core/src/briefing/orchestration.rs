@@ -23,7 +23,12 @@ pub(super) fn agents(request: &Request) -> Result<String, ProviderError> {
         return Ok(lines);
     }
     let template = Template::parse(include_str!("wording/orchestration.md").trim().into());
-    Ok(template.render(|_| Ok::<_, Infallible>(&lines))?)
+    let how = if request.tools().iter().any(|tool| tool.dispatches) {
+        include_str!("wording/dispatch-tool.md")
+    } else {
+        include_str!("wording/dispatch-command.md")
+    };
+    Ok(template.render(|name| Ok::<_, Infallible>(if name == "how" { how.trim() } else { &lines }))?)
 }
 
 pub(super) fn guide(request: &Request) -> Result<String, ProviderError> {

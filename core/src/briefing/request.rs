@@ -115,7 +115,7 @@ impl<'a> Request<'a> {
 
     pub fn tools(&self) -> &[&'static Tool] {
         self.tools.get_or_init(|| {
-            let offer = Offer::new(self.signet.config(), &self.settings, self.caller.role);
+            let offer = Offer::new(self.signet.config(), &self.settings, self.caller.role, self.agents());
             offer.faults.iter().for_each(|fault| self.report(fault));
             offer.tools
         })

@@ -33,12 +33,15 @@ fn folder(signet: &Signet, report: &mut Report) {
         );
     }
     if state.exists() && !is_writable(&state) {
+        let is_by_mode = state.metadata().is_ok_and(|metadata| metadata.permissions().readonly());
         let state = signet.host.show(&state);
-        report.problem(
-            "workspace",
-            format!("`{state}` cannot be written to"),
-            format!("chmod -R u+w {state}"),
-        );
+        let fix = if is_by_mode {
+            format!("chmod -R u+w {state}")
+        } else {
+            "in an agent's sandbox, run this outside it; elsewhere, check the folder's owner and its disk"
+                .into()
+        };
+        report.problem("workspace", format!("`{state}` cannot be written to"), fix);
     }
     if let Some(paths) = report
         .attempt(

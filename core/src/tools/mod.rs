@@ -1,6 +1,7 @@
 //! The tools, as one table. The MCP server, the natively registered tools and the system prompt's
 //! guidance all derive from it.
 
+mod dispatch;
 mod knowledge;
 mod memories;
 mod offer;

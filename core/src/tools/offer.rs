@@ -7,6 +7,7 @@ use signet_store::Caller;
 
 use super::table::{self, TABLE};
 use super::tool::{Call, Tool};
+use crate::agents::{self, Agent};
 use crate::callers;
 use crate::config::{Config, Scoped};
 use crate::prompt::{Registry, Scope, ToolOrder, ToolSchema, Tools};
@@ -22,12 +23,16 @@ pub struct Offer {
 
 impl Offer {
     pub fn for_caller(signet: &Signet, caller: &Caller) -> Self {
-        Self::new(signet.config(), &callers::settings(signet, caller), caller.role)
+        let agents = agents::list(&signet.store).unwrap_or_default();
+        Self::new(signet.config(), &callers::settings(signet, caller), caller.role, &agents)
     }
 
-    pub(crate) fn new(config: &Config, settings: &Scoped, role: Role) -> Self {
+    pub(crate) fn new(config: &Config, settings: &Scoped, role: Role, agents: &[Agent]) -> Self {
         let hidden = settings.get(|prompt| prompt.hidden_tools.as_ref()).cloned().unwrap_or_default();
         let mut allowed: Vec<_> = if role <= Role::Worker { TABLE.iter().collect() } else { Vec::new() };
+        if role != Role::Lead || agents.is_empty() {
+            allowed.retain(|tool| !tool.dispatches);
+        }
         if let Some(names) = perhaps_hidden(config, settings, &hidden) {
             allowed.retain(|tool| !tool.runs_commands() && !names.contains(&tool.name));
         }

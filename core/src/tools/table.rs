@@ -4,9 +4,9 @@ use signet_harness::ToolSummary;
 
 use super::tool::Access::{Execute, Read, Write};
 use super::tool::Tool;
-use super::{knowledge, memories, search, secrets};
+use super::{dispatch, knowledge, memories, search, secrets};
 
-pub(super) static TABLE: [Tool; 11] = [
+pub(super) static TABLE: [Tool; 12] = [
     Tool::new::<search::Search>("memory_search", Read, "Search memories and past sessions by {method}, in this project and the global memories.")
         .guided("first choice for recall; finds memories and past sessions by {method}"),
     Tool::new::<knowledge::SessionExpand>("session_expand", Read, "Open a past session: its summary, parents, children, memories and a page of its transcript.")
@@ -25,6 +25,8 @@ pub(super) static TABLE: [Tool; 11] = [
         .guided("the names of the user's secrets"),
     Tool::new::<secrets::Exec>("secret_exec", Execute, "Run a shell command with secrets as environment variables. Their values are redacted from its output.")
         .guided("run a command that needs secrets"),
+    Tool::new::<dispatch::Dispatch>("agent_dispatch", Execute, "Hand a task to one of the briefing's agents, and wait for its reply.")
+        .dispatching(),
 ];
 
 pub fn find(name: &str) -> Option<&'static Tool> {

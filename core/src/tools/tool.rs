@@ -26,6 +26,8 @@ pub(super) trait Arguments: DeserializeOwned + JsonSchema {
 pub struct Tool {
     pub name: &'static str,
     pub access: Access,
+    /// It starts an agent, so only a lead has it, and only while there are agents.
+    pub dispatches: bool,
     description: &'static str,
     /// What the system prompt says after the name.
     guidance: Option<&'static str>,
@@ -39,12 +41,24 @@ impl Tool {
         access: Access,
         description: &'static str,
     ) -> Self {
-        Self { name, access, description, guidance: None, parameters: schema::listed::<A>, run: run::<A> }
+        Self {
+            name,
+            access,
+            dispatches: false,
+            description,
+            guidance: None,
+            parameters: schema::listed::<A>,
+            run: run::<A>,
+        }
     }
 
     /// Has the system prompt mention the tool.
     pub(super) const fn guided(self, guidance: &'static str) -> Self {
         Self { guidance: Some(guidance), ..self }
+    }
+
+    pub(super) const fn dispatching(self) -> Self {
+        Self { dispatches: true, ..self }
     }
 
     /// `method` is what search goes by here.

@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use rusqlite::ErrorCode;
-use signet_harness::hint::Hint;
+use signet_harness::hint::{ACCESS_REFUSED, Hint};
 
 #[derive(Debug, thiserror::Error)]
 pub enum StoreError {
@@ -55,6 +55,8 @@ impl Hint for StoreError {
             }
             Self::InUse => "try again when that has finished",
             _ if self.is_damage() => "`signet store repair` saves all that can still be read",
+            _ if matches!(self.code(), Some(ErrorCode::ReadOnly | ErrorCode::CannotOpen)) => ACCESS_REFUSED,
+            Self::Io(error) if error.hint().is_some() => return error.hint(),
             Self::Sqlite(_) | Self::UnknownProject | Self::Io(_) => "run `signet doctor`",
         };
         Some(advice.into())

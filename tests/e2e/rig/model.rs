@@ -108,7 +108,7 @@ impl Model {
         let (number, step, awaited) = {
             let mut state = self.shared.0.lock().unwrap();
             state.served += 1;
-            let is_agent = !request.tools().is_empty();
+            let is_agent = request.is_from_agent();
             state.requests.extend(is_agent.then(|| request.clone()));
             let step = is_agent.then(|| state.script.pop_front()).flatten();
             if step.as_ref().is_some_and(|step| step.answer.is_none()) {

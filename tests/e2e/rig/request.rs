@@ -49,6 +49,11 @@ impl Request {
         }
     }
 
+    /// As against a request for a title or the like. Codex's terminal interface offers tools even with that.
+    pub fn is_from_agent(&self) -> bool {
+        !self.tools().is_empty() && !self.has("Generate a concise, single-line task title")
+    }
+
     /// The tools on offer, as JSON. Codex's own models get them as an item of the input.
     pub fn tools(&self) -> String {
         let extra = self.items().filter(|item| item["type"] == "additional_tools").map(|item| &item["tools"]);

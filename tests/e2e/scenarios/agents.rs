@@ -1,6 +1,8 @@
-//! `signet run` and `signet dispatch`.
+//! `signet run`, `signet dispatch` and the dispatch tool.
 
-use crate::rig::{Harness, Step, User};
+use serde_json::json;
+
+use crate::rig::{Harness, Step, Terminal, User};
 
 /// 200 KB, with all that breaks a command line.
 fn long_message() -> String {
@@ -59,4 +61,36 @@ pub fn dispatch(user: &User, harness: Harness) {
     request.assert_briefed(briefing.trim_end());
     request.assert_count(&format!("{message}\n\n## Agent-specific guidance\n\n{APPENDIX}"), 1);
     request.assert_count("[Recent Context]", 0);
+}
+
+pub fn a_dispatch_leaves_the_sandbox_by_the_tool_once_approved(harness: Harness) {
+    const TASK: &str = "Review the last commit.";
+    let user = User::new();
+    user.install();
+    user.ok(&["signet", "agent", "add", "reviewer", "--harness", "claude-code"]);
+    // The sandbox would let commands write to all of the temporary folder, which holds this home.
+    let settings = user.read(".codex/config.toml");
+    user.write(".codex/config.toml", settings + "\n[sandbox_workspace_write]\nexclude_slash_tmp = true\n");
+    let in_shell = json!({"cmd": "signet dispatch --agent reviewer --task x", "login": false});
+    user.model.script([
+        Step::call("exec", format!("text(await tools.exec_command({in_shell}))").into()),
+        harness.call("agent_dispatch", json!({"agent": "reviewer", "task": TASK})),
+        Step::say("The commit is sound."),
+    ]);
+    let terminal = Terminal::run(&user, &[harness.interface(), &["--sandbox", "workspace-write"]].concat());
+    terminal.wait_for(harness.sign_of_readiness());
+    terminal.submit("have-it-reviewed");
+
+    terminal.wait_for("Allow");
+    let requests = user.model.requests();
+    assert_eq!(requests.len(), 2, "the agent has started unasked");
+    assert!(requests[1].tool_result().contains("sandbox, that forbids it"), "{}", requests[1].tool_result());
+    terminal.press("Enter");
+
+    let lead = user.model.wait_for(|request| request.has("The commit is sound."));
+    assert!(lead.has("have-it-reviewed"));
+    let worker = &user.model.requests()[2];
+    worker.assert_count(TASK, 1);
+    worker.assert_count("[signet active]", 1);
+    assert!(!worker.tools().contains("agent_dispatch"));
 }

@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::rig::{Harness, User};
+use crate::rig::{Harness, Terminal, User};
 
 const OPENCLAW: &str = ".openclaw/openclaw.json";
 const OPENCODE: &str = ".config/opencode/opencode.jsonc";
@@ -62,4 +62,18 @@ pub fn a_secret_is_no_easier_to_use_than_the_shell(harness: Harness) {
             }
         }
     }
+}
+
+pub fn an_approved_command_has_the_shells_selectors(harness: Harness) {
+    let mut user = User::new();
+    user.env.extend([("AWS_PROFILE", "staging".into()), ("no_proxy", "example.test".into())]);
+    user.install();
+    let args = json!({"command": "echo \"$AWS_PROFILE, $no_proxy\"", "secrets": {}});
+    user.model.script([harness.call("secret_exec", args)]);
+    let terminal = Terminal::open(&user, harness);
+    terminal.submit("deploy-it");
+    terminal.wait_for("Allow");
+    terminal.press("Enter");
+    let result = user.model.wait_for(|request| request.has("\"stdout")).tool_result();
+    assert!(result.contains("staging, example.test"), "{result}");
 }

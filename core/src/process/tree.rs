@@ -1,0 +1,65 @@
+//! All that a command has started. Harnesses give their shell commands process groups of their own, so the
+//! command's group is not enough.
+
+use std::collections::BTreeSet;
+
+/// The process groups in which a command and its descendants run.
+pub struct Tree {
+    groups: BTreeSet<i32>,
+}
+
+struct Process {
+    id: i32,
+    parent: i32,
+    group: i32,
+}
+
+impl Tree {
+    /// `leader` leads a process group. Look before it is stopped, since an orphan no longer names its parent.
+    pub fn of(leader: u32) -> Self {
+        let (mut members, mut groups) = (BTreeSet::new(), BTreeSet::from([leader as i32]));
+        let mut others = running();
+        while let Some(place) =
+            others.iter().position(|it| groups.contains(&it.group) || members.contains(&it.parent))
+        {
+            let process = others.swap_remove(place);
+            members.insert(process.id);
+            groups.insert(process.group);
+        }
+        Self { groups }
+    }
+
+    #[cfg(unix)]
+    pub fn signal(&self, signal: i32) {
+        use rustix::process::{Pid, Signal, getpgrp, kill_process_group};
+        let Some(signal) = Signal::from_named_raw(signal) else { return };
+        for group in self.groups.iter().filter_map(|group| Pid::from_raw(*group)) {
+            // To `kill`, group 1 means every process.
+            if group != getpgrp() && !group.is_init() {
+                let _ = kill_process_group(group, signal);
+            }
+        }
+    }
+
+    #[cfg(not(unix))]
+    pub fn signal(&self, _signal: i32) {}
+
+    pub fn kill(&self) {
+        #[cfg(unix)]
+        self.signal(rustix::process::Signal::KILL.as_raw());
+    }
+}
+
+/// Empty where there is no `/proc`, so that the tree is the leader's group alone.
+fn running() -> Vec<Process> {
+    let folders = fs_err::read_dir("/proc").into_iter().flatten().flatten();
+    let stats = folders.filter_map(|folder| fs_err::read(folder.path().join("stat")).ok());
+    stats.filter_map(|stat| parse(&String::from_utf8_lossy(&stat))).collect()
+}
+
+/// `ID (NAME) STATE PARENT GROUP ...`, where the name may hold anything.
+fn parse(stat: &str) -> Option<Process> {
+    let (id, _) = stat.split_once(' ')?;
+    let mut numbers = stat.rsplit_once(')')?.1.split_whitespace().skip(1).map(str::parse);
+    Some(Process { id: id.parse().ok()?, parent: numbers.next()?.ok()?, group: numbers.next()?.ok()? })
+}
