@@ -415,3 +415,106 @@ fn a_misspelt_or_misplaced_key_of_a_job_is_named() {
         assert!(output.status == Some(1) && output.stderr.contains(named), "{output}");
     }
 }
+
+fn job(name: &str, fields: serde_json::Value) -> serde_json::Value {
+    let mut job = json!({"name": name, "enabled": true, "prompt": name, "schedule": {"minutes": 60}});
+    job.as_object_mut().unwrap().extend(fields.as_object().unwrap().clone());
+    job
+}
+
+/// What doctor finds of the jobs.
+fn findings(sandbox: &Sandbox) -> String {
+    let report = sandbox.finish(on_path(sandbox, &["doctor", "--json"]), "").stdout;
+    let report: serde_json::Value = serde_json::from_str(&report).unwrap();
+    let mut lines = String::new();
+    for kind in ["problems", "notes"] {
+        for finding in report[kind].as_array().unwrap().iter().filter(|it| it["subject"] == "heartbeat") {
+            lines += &format!("{kind}: {}\n", finding["message"].as_str().unwrap());
+        }
+    }
+    lines
+}
+
+#[test]
+fn a_failed_run_is_listed_and_is_a_problem_until_the_job_succeeds() {
+    let sandbox = with_jobs(json!([job("sound", json!({})), job("flaky", json!({}))]));
+    with_harness(&sandbox, "[ $(cat) = sound ] || [ -e ~/mended ] || exit 3");
+    assert_eq!(sandbox.finish(on_path(&sandbox, &["heartbeat", "run"]), "").status, Some(1));
+    assert_snapshot!(sandbox.ok(&["heartbeat", "list"]));
+    assert_eq!(
+        findings(&sandbox),
+        "problems: the last run of the job `flaky` failed: it ended with status 3\n"
+    );
+
+    sandbox.write("mended", "");
+    sandbox.finish(on_path(&sandbox, &["heartbeat", "run", "flaky"]), "").success();
+    assert_eq!(findings(&sandbox), "");
+}
+
+#[test]
+fn a_job_that_is_named_runs_now_and_alone() {
+    let never = json!({"schedule": {"cron": "0 0 30 2 *"}});
+    let sandbox = with_jobs(json!([
+        job("due", json!({})),
+        job("paused", json!({"enabled": false})),
+        job("never", never)
+    ]));
+    let run = |name| sandbox.finish(on_path(&sandbox, &["heartbeat", "run", name]), "").to_string();
+    assert_snapshot!(["paused", "paused", "never", "pasued"].map(run).concat());
+    assert_eq!(sandbox.read("ran"), "paused\npaused\n");
+}
+
+#[test]
+fn a_run_shows_while_it_lasts_and_has_failed_if_signet_is_killed() {
+    let sandbox = with_jobs(json!([job("slow", json!({}))]));
+    with_harness(&sandbox, "touch ~/started; while [ -e ~/started ]; do sleep 0.05; done");
+    let mut run = on_path(&sandbox, &["heartbeat", "run"]).stderr(Stdio::null()).spawn().unwrap();
+    eventually(|| sandbox.path("started").exists());
+    assert!(sandbox.ok(&["heartbeat", "list"]).contains(" running "));
+    assert!(sandbox.run(&["heartbeat", "run", "slow"]).stderr.contains("it is running already"));
+    assert_eq!(findings(&sandbox), "");
+    run.kill().unwrap();
+    run.wait().unwrap();
+    assert!(findings(&sandbox).contains("Signet was stopped before the run ended"));
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_time_limit_ends_all_that_a_job_started() {
+    let sandbox = with_jobs(json!([job("hangs", json!({"timeoutSeconds": 3}))]));
+    with_harness(&sandbox, HANGS);
+    assert_eq!(sandbox.finish(on_path(&sandbox, &["heartbeat", "run"]), "").status, Some(1));
+    assert_nothing_lives_on(&sandbox);
+    assert!(findings(&sandbox).contains("it was stopped after 3 s"));
+}
+
+#[test]
+fn the_jobs_of_a_removed_agent_are_reported() {
+    let paused = json!({"agent": "reviewer", "enabled": false});
+    let sandbox = with_jobs(json!([job("builds", json!({"agent": "Reviewer"})), job("paused", paused)]));
+    sandbox.ok(&["agent", "add", "reviewer"]);
+    assert_eq!(findings(&sandbox), "");
+    let removal = sandbox.run(&["agent", "remove", "reviewer"]).stderr;
+    assert_snapshot!(removal + &sandbox.run(&["heartbeat", "list"]).stderr + &findings(&sandbox));
+}
+
+#[test]
+fn fixed_times_come_once_and_intervals_go_on_when_the_clocks_change() {
+    let cron = |cron| json!({"schedule": {"cron": cron, "timeZone": "Europe/Berlin"}});
+    // At 01:00 UTC, Berlin's clocks skip the hour from 02:00 on the first day, and repeat it on the second.
+    for (day, expected) in [
+        ("2027-03-28", ["", "hourly ", "twice ", "hourly ", ""]),
+        ("2027-10-31", ["", "twice hourly ", "", "hourly ", ""]),
+    ] {
+        let sandbox =
+            with_jobs(json!([job("twice", cron("30 2,14 * * *")), job("hourly", cron("30 * * * *"))]));
+        let ran_at = |time: &str| {
+            let mut command = on_path(&sandbox, &["heartbeat", "run"]);
+            command.env("SIGNET_NOW", format!("{day}T{time}:00Z"));
+            sandbox.write("ran", "");
+            sandbox.finish(command, "").success();
+            sandbox.read("ran").replace('\n', " ")
+        };
+        assert_eq!(["00:00", "00:30", "01:00", "01:30", "02:00"].map(ran_at), expected, "{day}");
+    }
+}

@@ -9,6 +9,7 @@ use std::time::{Duration, Instant};
 
 use signal_hook::consts::{SIGINT, SIGTERM};
 use signet_core::agents::Launch;
+use signet_core::process::Tree;
 
 use crate::failure::{Failure, Outcome};
 
@@ -33,13 +34,20 @@ pub fn was_interrupted() -> bool {
     SIGNAL.load(Ordering::Relaxed) != 0
 }
 
-/// Fails with the harness's own status.
+/// Fails with the harness's own status. With a time limit it runs unattended, in a process group of its own.
 pub fn run(launch: Launch, time_limit: Option<Duration>) -> Outcome {
     let Launch { mut command, stdin, message_file: _kept_until_the_end } = launch;
+    #[cfg(unix)]
+    if time_limit.is_some() {
+        std::os::unix::process::CommandExt::process_group(&mut command, 0);
+    }
     let mut child = spawn(command.stdin(Stdio::piped()))?;
     let pipe = child.stdin.take();
     thread::spawn(move || pipe.map(|mut pipe| pipe.write_all(stdin.as_bytes())));
-    wait(child, time_limit)
+    match time_limit {
+        Some(limit) => wait_at_most(child, limit),
+        None => wait(child),
+    }
 }
 
 /// From here on, a signal to stop is the child's to act on.
@@ -49,24 +57,51 @@ pub fn spawn(command: &mut Command) -> io::Result<Child> {
 }
 
 /// Fails with the child's own status.
-pub fn wait(mut child: Child, time_limit: Option<Duration>) -> Outcome {
+pub fn wait(mut child: Child) -> Outcome {
+    if !ends_before(&mut child, was_interrupted)? {
+        pass_on(&child, SIGNAL.load(Ordering::Relaxed) as i32);
+        end_after_grace(&mut child)?;
+    }
+    outcome(child.wait()?)
+}
+
+/// When the time is up or Signet is told to stop, all that the child has started ends with it.
+fn wait_at_most(mut child: Child, limit: Duration) -> Outcome {
     let started = Instant::now();
-    let mut told_to_stop: Option<Instant> = None;
-    let status = loop {
-        if let Some(status) = child.try_wait()? {
-            break status;
-        }
-        let is_overdue = time_limit.is_some_and(|limit| started.elapsed() > limit);
-        match told_to_stop {
-            Some(at) if at.elapsed() > GRACE => child.kill()?,
-            None if is_overdue || was_interrupted() => {
-                pass_on(&child, if is_overdue { SIGTERM } else { SIGNAL.load(Ordering::Relaxed) as i32 });
-                told_to_stop = Some(Instant::now());
-            }
-            _ => {}
+    if ends_before(&mut child, || was_interrupted() || started.elapsed() > limit)? {
+        return outcome(child.wait()?);
+    }
+    let tree = Tree::of(child.id());
+    tree.signal(SIGTERM);
+    let ended = end_after_grace(&mut child);
+    tree.kill();
+    ended?;
+    child.wait()?;
+    if was_interrupted() {
+        return Err(Failure::Error { message: "it was interrupted".into(), hint: None });
+    }
+    Err(Failure::new(
+        format!("it was stopped after {} s", limit.as_secs()),
+        "`timeoutSeconds` gives it longer",
+    ))
+}
+
+fn end_after_grace(child: &mut Child) -> io::Result<()> {
+    let told_to_stop = Instant::now();
+    if ends_before(child, || told_to_stop.elapsed() > GRACE)? { Ok(()) } else { child.kill() }
+}
+
+fn ends_before(child: &mut Child, must_stop: impl Fn() -> bool) -> io::Result<bool> {
+    while child.try_wait()?.is_none() {
+        if must_stop() {
+            return Ok(false);
         }
         thread::sleep(GLANCE);
-    };
+    }
+    Ok(true)
+}
+
+fn outcome(status: ExitStatus) -> Outcome {
     if status.success() { Ok(()) } else { Err(Failure::Exit(as_a_shell_reports(status))) }
 }
 

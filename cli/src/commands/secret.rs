@@ -158,7 +158,7 @@ fn exec(signet: &Signet, names: &[String], argv: &[OsString]) -> Outcome {
     thread::scope(|scope| {
         scope.spawn(|| stdout.map(|from| relay(redactor, from, io::stdout())));
         scope.spawn(|| stderr.map(|from| relay(redactor, from, io::stderr())));
-        harness::wait(child, None)
+        harness::wait(child)
     })
 }
 

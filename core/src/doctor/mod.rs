@@ -1,6 +1,7 @@
 //! Finding out why a briefing would not arrive. Nothing here changes anything.
 
 mod harness;
+mod jobs;
 mod mounts;
 mod report;
 mod stores;
@@ -14,6 +15,7 @@ pub fn examine(signet: &Signet) -> Report {
     let mut report = Report::default();
     workspace::examine(signet, &mut report);
     stores::examine(signet, &mut report);
+    jobs::examine(signet, &mut report);
     harness::examine(signet, &mut report);
     report
 }

@@ -2,16 +2,21 @@
 
 use std::collections::HashSet;
 use std::io;
+use std::num::NonZeroU32;
 use std::path::PathBuf;
+use std::time::Duration;
 
 use serde::Deserialize;
 use serde_json::{Map, Value};
-use signet_harness::{files, hint, text};
+use signet_harness::{Connector, files, hint, text};
 
 use super::Schedule;
 use super::schedule::WrittenSchedule;
-use crate::agents::{self, Invocation};
+use crate::agents::{self, Agent, Invocation};
 use crate::signet::Signet;
+
+/// A job that hangs would otherwise never run again.
+const TIME_LIMIT: Duration = Duration::from_secs(60 * 60);
 
 #[derive(Debug, Clone)]
 pub struct Job {
@@ -25,6 +30,7 @@ pub struct Job {
     pub harness: Option<&'static str>,
     pub agent: Option<String>,
     pub project: Option<PathBuf>,
+    pub time_limit: Duration,
 }
 
 #[derive(Debug, Clone, thiserror::Error)]
@@ -45,6 +51,7 @@ struct WrittenFile {
 }
 
 #[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
 struct WrittenJob {
     #[serde(default)]
     enabled: bool,
@@ -53,13 +60,17 @@ struct WrittenJob {
     harness: Option<String>,
     agent: Option<String>,
     project: Option<PathBuf>,
+    timeout_seconds: Option<NonZeroU32>,
 }
 
 impl WrittenJob {
     /// Other tools' keys are ignored, but not one that would make the job run elsewhere or at another time.
     fn read(written: &Value) -> Result<Self, String> {
         let fields = written.as_object().ok_or("it is not an object")?;
-        hint::check_spelling(fields, &["enabled", "prompt", "schedule", "harness", "agent", "project"])?;
+        hint::check_spelling(
+            fields,
+            &["enabled", "prompt", "schedule", "harness", "agent", "project", "timeoutSeconds"],
+        )?;
         if let Some(key) = fields.keys().find(|key| key.eq_ignore_ascii_case("timeZone")) {
             return Err(format!("`{key}` belongs inside `schedule`"));
         }
@@ -72,27 +83,38 @@ impl Job {
         if self.enabled { "enabled" } else { "paused" }
     }
 
-    /// The job as a turn of the owner's own, with no history. Without a harness of its own, the file's
-    /// or its agent's, it runs in the only one that is connected.
+    /// Fails if something that the job names is gone.
+    pub fn check(&self, signet: &Signet) -> Result<(), BadJob> {
+        self.runner(signet).map(drop)
+    }
+
+    /// The job as a turn of the owner's own, with no history.
     pub fn invocation(&self, signet: &Signet) -> Result<Invocation, BadJob> {
-        let bad = |problem: String| BadJob { name: self.name.clone(), problem };
-        let agent = self.agent.as_ref().map(|name| agents::find(&signet.store, name)).transpose();
-        let agent = agent.map_err(|error| bad(error.to_string()))?;
-        let named = self.harness.or(agent.as_ref().map(|agent| agent.harness.as_str()));
-        let connector = match (named.and_then(|id| signet.harnesses.find(id)), signet.connected().as_slice())
-        {
-            (Some(connector), _) | (None, &[connector]) => connector,
-            (None, _) => {
-                return Err(bad("it needs a `harness`, of its own or at the top of `heartbeat.json`".into()));
-            }
-        };
+        let (connector, agent) = self.runner(signet)?;
         let from = signet.caller_in(self.project.as_ref().unwrap_or(&signet.host.cwd));
-        if !from.cwd.is_dir() {
-            return Err(bad(format!("there is no folder `{}`", from.cwd.display())));
-        }
         let invocation =
-            Invocation::new(from, connector, self.prompt.clone()).map_err(|error| bad(error.to_string()))?;
+            Invocation::new(from, connector, self.prompt.clone()).map_err(|error| self.bad(error))?;
         Ok(agent.iter().fold(invocation, Invocation::for_agent))
+    }
+
+    /// Without a harness of its own, the file's or its agent's, it runs in the only one that is connected.
+    fn runner(&self, signet: &Signet) -> Result<(&'static dyn Connector, Option<Agent>), BadJob> {
+        let agent = self.agent.as_ref().map(|name| agents::find(&signet.store, name)).transpose();
+        let agent = agent.map_err(|error| self.bad(error))?;
+        if let Some(folder) = &self.project
+            && !folder.is_dir()
+        {
+            return Err(self.bad(format!("there is no folder `{}`", folder.display())));
+        }
+        let named = self.harness.or(agent.as_ref().map(|agent| agent.harness.as_str()));
+        match (named.and_then(|id| signet.harnesses.find(id)), signet.connected().as_slice()) {
+            (Some(connector), _) | (None, &[connector]) => Ok((connector, agent)),
+            (None, _) => Err(self.bad("it needs a `harness`, of its own or at the top of `heartbeat.json`")),
+        }
+    }
+
+    fn bad(&self, problem: impl ToString) -> BadJob {
+        BadJob { name: self.name.clone(), problem: problem.to_string() }
     }
 
     pub fn preview(&self) -> String {
@@ -133,6 +155,9 @@ pub fn jobs(signet: &Signet) -> io::Result<Vec<Result<Job, BadJob>>> {
             schedule: job.schedule.check().map_err(bad)?,
             harness: harness.map(|connector| connector.id()),
             project: job.project.map(|folder| signet.host.resolve(folder, signet.workspace.root())),
+            time_limit: job
+                .timeout_seconds
+                .map_or(TIME_LIMIT, |seconds| Duration::from_secs(seconds.get().into())),
             enabled: job.enabled,
             prompt: job.prompt,
             agent: job.agent,

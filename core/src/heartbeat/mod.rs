@@ -1,9 +1,9 @@
 //! Prompts that run on a schedule. There is no daemon: cron or a timer calls `signet heartbeat run`.
 
-mod due;
+mod claim;
 mod jobs;
 mod schedule;
 
-pub use due::{Claim, claim};
+pub use claim::{Claim, When, claim, last_result};
 pub use jobs::{BadJob, Job, jobs};
 pub use schedule::Schedule;

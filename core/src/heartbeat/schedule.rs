@@ -3,6 +3,7 @@
 use std::fmt;
 
 use croner::Cron;
+use croner::parser::{CronParser, FixedTimeRule};
 use jiff::tz::TimeZone;
 use jiff::{SignedDuration, Timestamp, ZonedDateTime};
 use serde::Deserialize;
@@ -43,15 +44,25 @@ impl WrittenSchedule {
             (Some("every"), Some(minutes), _) | (None, Some(minutes), None) if minutes >= 1.0 => {
                 Ok(Schedule::Every { minutes: minutes as u32 })
             }
-            (Some("cron"), _, Some(cron)) | (None, None, Some(cron)) => match cron.parse() {
-                Ok(cron) => Ok(Schedule::Cron { cron: Box::new(cron), zone }),
-                Err(error) => Err(format!("`{cron}` is not a cron expression: {error}")),
-            },
+            (Some("cron"), _, Some(cron)) | (None, None, Some(cron)) => {
+                Ok(Schedule::Cron { cron: Box::new(parse_cron(&cron)?), zone })
+            }
             _ => {
                 Err("its schedule needs kind `every` with `minutes` of 1 or more, or kind `cron` with `cron`"
                     .into())
             }
         }
+    }
+}
+
+fn parse_cron(written: &str) -> Result<Cron, String> {
+    // By default only a job with one time a day keeps to the wall clock when that changes.
+    let parser = CronParser::builder().fixed_time_rule(FixedTimeRule::NoWildcard).build();
+    let cron =
+        parser.parse(written).map_err(|error| format!("`{written}` is not a cron expression: {error}"))?;
+    match cron.find_next_occurrence(&jiff::civil::date(2000, 1, 1).at(0, 0, 0, 0), true) {
+        Ok(_) => Ok(cron),
+        Err(_) => Err(format!("`{written}` names a time that never comes")),
     }
 }
 

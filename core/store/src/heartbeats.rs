@@ -1,11 +1,21 @@
-//! When each scheduled job was first seen and last run. The times are in seconds.
+//! When each scheduled job was first seen and last run, and how that went. The times are in seconds.
 
 use jiff::Timestamp;
-use rusqlite::params;
+use rusqlite::{Connection, params};
+use serde::{Deserialize, Serialize};
 
 use crate::error::StoreError;
-use crate::sql;
+use crate::sql::{self, Json};
 use crate::store::Store;
+
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum RunResult {
+    Running,
+    Succeeded,
+    /// With Signet's own account of why, which holds none of the harness's output.
+    Failed(String),
+}
 
 /// Records a run now, if `is_due` says so from when the job was first seen and when it last ran.
 pub fn start_if(
@@ -29,6 +39,7 @@ pub fn start_if(
             return Ok(false);
         }
         db.execute("UPDATE heartbeats SET last_run = ? WHERE job = ?", params![now, job])?;
+        write_result(db, job, &RunResult::Running)?;
         Ok(true)
     })
 }
@@ -38,6 +49,20 @@ pub fn last_run(store: &Store, job: &str) -> Result<Option<Timestamp>, StoreErro
     let last =
         sql::row(&database.db, "SELECT last_run FROM heartbeats WHERE job = ?", [job], |row| row.get(0))?;
     Ok(last.flatten().map(instant))
+}
+
+pub fn set_result(store: &Store, job: &str, result: &RunResult) -> Result<(), StoreError> {
+    store.open()?.write(|db| write_result(db, job, result))
+}
+
+pub fn result(store: &Store, job: &str) -> Result<Option<RunResult>, StoreError> {
+    let sql = "SELECT result FROM heartbeat_results WHERE job = ?";
+    store.read(|db| sql::row(db, sql, [job], |row| Ok(row.get::<_, Json<RunResult>>(0)?.0)))
+}
+
+fn write_result(db: &Connection, job: &str, result: &RunResult) -> Result<(), StoreError> {
+    let sql = "INSERT OR REPLACE INTO heartbeat_results (job, result) VALUES (?, ?)";
+    sql::run(db, sql, params![job, Json(result)]).map(drop)
 }
 
 fn instant(seconds: i64) -> Timestamp {

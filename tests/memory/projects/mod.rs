@@ -60,7 +60,7 @@ impl Sandbox {
     /// Format 2 only added to format 1.
     fn go_back_to_format_1(&self) {
         self.store()
-            .execute_batch("DROP VIEW placed_shelves; DROP TABLE checkouts; PRAGMA user_version = 1")
+            .execute_batch("DROP VIEW placed_shelves; DROP TABLE checkouts; DROP TABLE heartbeat_results; PRAGMA user_version = 1")
             .unwrap();
     }
 
