@@ -1,5 +1,7 @@
 //! Instructions that the user wrote for one harness reach them all, once.
 
+use std::fs::Permissions;
+use std::os::unix::fs::PermissionsExt;
 use std::path::PathBuf;
 
 use serde_json::json;
@@ -244,5 +246,42 @@ fn an_override_is_not_shared_in_place_of_the_file_that_it_hides() {
         let sandbox = home_with(&[(CODEX, RULE), (".codex/AGENTS.override.md", text)]);
         install(&sandbox, "all");
         assert_eq!(linked_file(&sandbox), if is_shared { Some(sandbox.path(CODEX)) } else { None });
+    }
+}
+
+#[test]
+fn the_file_that_the_link_replaced_gets_its_mode_back() {
+    let sandbox = home_with(&[(CLAUDE, RULE), (AGENTS, "")]);
+    fs_err::set_permissions(sandbox.path(AGENTS), Permissions::from_mode(0o664)).unwrap();
+    install(&sandbox, "codex");
+    assert_eq!(linked_file(&sandbox), Some(sandbox.path(CLAUDE)));
+    sandbox.ok(&["uninstall"]);
+    assert_eq!(sandbox.path(AGENTS).symlink_metadata().unwrap().permissions().mode() & 0o777, 0o664);
+}
+
+#[test]
+fn doctor_notices_a_link_that_an_editor_replaced_until_it_is_mended_or_accepted() {
+    for (saved, target) in [(AGENTS, CLAUDE), (CODEX, AGENTS)] {
+        let sandbox = home_with(&[(CLAUDE, RULE)]);
+        install(&sandbox, "all");
+        let is_noticed = || {
+            let report = sandbox.run(&["doctor", "--json"]).stdout;
+            report.contains(&format!("`~/{saved}` was a link to `~/{target}` and is now a separate file"))
+        };
+        let save_as_copy = || {
+            fs_err::remove_file(sandbox.path(saved)).unwrap();
+            sandbox.write(saved, format!("{RULE}\nBe brief."));
+        };
+        assert!(!is_noticed());
+        save_as_copy();
+        assert!(is_noticed());
+        fs_err::remove_file(sandbox.path(saved)).unwrap();
+        link(&sandbox, saved, target);
+        assert!(!is_noticed());
+
+        save_as_copy();
+        install(&sandbox, "all");
+        assert!(!is_noticed());
+        assert!(sandbox.read(saved).ends_with("Be brief."));
     }
 }

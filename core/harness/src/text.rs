@@ -23,6 +23,12 @@ pub fn normalise(text: &str) -> String {
     clean
 }
 
+/// Whether two texts say something, and the same once normalised.
+pub fn says_the_same(a: &str, b: &str) -> bool {
+    let words = normalise(a);
+    !words.is_empty() && words == normalise(b)
+}
+
 /// The length that budgets count.
 pub fn chars(text: &str) -> usize {
     text.chars().count()

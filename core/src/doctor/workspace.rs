@@ -58,6 +58,7 @@ fn folder(signet: &Signet, report: &mut Report) {
         report.problem("workspace", format!("the old `{}` comes first on `PATH`", old.display()), fix);
     }
     broken_instructions_link(signet, report);
+    replaced_links(signet, report);
     misnamed_files(signet, report);
 }
 
@@ -72,6 +73,18 @@ fn broken_instructions_link(signet: &Signet, report: &mut Report) {
     let fix = if is_ours { "signet install" } else { "put that file back, or remove the link" };
     let [path, target] = [path, target].map(|path| signet.host.show(&path));
     report.problem("workspace", format!("`{path}` is a link to `{target}`, where there is no file"), fix);
+}
+
+/// The user may have meant it, so it is only a note, which the next install ends.
+fn replaced_links(signet: &Signet, report: &mut Report) {
+    for (link, target) in install::replaced_links(&Plan::new(&signet.host, &signet.workspace)) {
+        let [link, target] = [link, target].map(|path| signet.host.show(&path));
+        report.note(
+            "workspace",
+            format!("`{link}` was a link to `{target}` and is now a separate file; where they differ, a harness may get both"),
+            format!("move its edits to `{target}` and run `ln -sf {target} {link}`, or run `signet install` to keep both"),
+        );
+    }
 }
 
 /// Where the file system tells letter cases apart, `soul.md` is not `SOUL.md`.

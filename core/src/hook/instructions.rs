@@ -23,20 +23,14 @@ pub enum Arrival {
 pub fn arrival(host: &Host, connector: &dyn Connector, file: &Path) -> Arrival {
     let slots = connector.instructions(host);
     let first = slots.candidates.into_iter().find(|path| path.exists());
+    let text_of = |path: &Path| files::read_text(path).ok().flatten().unwrap_or_default();
     for path in first.into_iter().chain(slots.also_read) {
-        if files::same(&path, file) || says_the_same(&path, file) {
+        // Some users keep a copy of their instructions for each harness.
+        if files::same(&path, file) || text::says_the_same(&text_of(&path), &text_of(file)) {
             return Arrival::Read(path);
         }
     }
     Arrival::Hook
-}
-
-/// Some users keep a copy of their instructions for each harness.
-fn says_the_same(a: &Path, b: &Path) -> bool {
-    match (files::read_text(a), files::read_text(b)) {
-        (Ok(Some(a)), Ok(Some(b))) => text::normalise(&a) == text::normalise(&b),
-        _ => false,
-    }
 }
 
 /// `AGENTS.md` as a block of at most `room` UTF-16 units, if the hook has to send it.

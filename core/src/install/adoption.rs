@@ -4,14 +4,14 @@ use std::path::{Path, PathBuf};
 
 use signet_harness::InstallError;
 
-use super::node::Node;
+use super::node::{Mode, Node};
 use super::plan::Plan;
 use super::record::{Adopted, Record};
 use crate::workspace::IdentityFile;
 
 pub(crate) fn adopt(plan: &mut Plan, file: &Path) -> Result<(), InstallError> {
     let (mut record, path) = (Record::read(plan)?, agents_file(plan));
-    record.adopted = Some(Adopted { file: file.into(), replaced: plan.node(&path)? });
+    record.adopted = Some(Adopted { file: file.into(), replaced: plan.node(&path)?, mode: Mode::of(&path) });
     plan.put(&path, Node::Link(file.into()))?;
     record.write(plan)
 }
@@ -22,16 +22,20 @@ pub(crate) fn is_adopted(plan: &Plan) -> bool {
     adopted.is_some_and(|adopted| is_in_place(plan, &adopted))
 }
 
-/// Takes our link back if it no longer leads to a file.
+/// Takes our link back if it no longer leads to a file, and forgets it if a file has taken its place.
 pub(crate) fn release_if_broken(plan: &mut Plan) -> Result<(), InstallError> {
-    let path = agents_file(plan);
-    let is_broken = matches!(plan.node(&plan.follow(&path)), Ok(Node::Absent | Node::Link(_)));
-    if !is_broken || !is_adopted(plan) {
+    let (mut record, path) = (Record::read(plan)?, agents_file(plan));
+    let is_dangling = matches!(plan.node(&plan.follow(&path)), Ok(Node::Absent | Node::Link(_)));
+    let is_replaced = record.adopted.is_some() && matches!(plan.node(&path), Ok(Node::File(_)));
+    if is_dangling && is_adopted(plan) {
+        plan.warn(format!(
+            "`{}` was a link that led to no file, so it is blank again",
+            plan.host.show(&path)
+        ));
+    } else if !is_replaced {
         return Ok(());
     }
-    let mut record = Record::read(plan)?;
     release(plan, &mut record)?;
-    plan.warn(format!("`{}` was a link that led to no file, so it is blank again", plan.host.show(&path)));
     record.write(plan)
 }
 
@@ -40,7 +44,7 @@ pub(super) fn release(plan: &mut Plan, record: &mut Record) -> Result<(), Instal
     if let Some(adopted) = record.adopted.take()
         && is_in_place(plan, &adopted)
     {
-        plan.put(&agents_file(plan), adopted.replaced)?;
+        plan.put_with_mode(&agents_file(plan), adopted.replaced, adopted.mode)?;
     }
     Ok(())
 }

@@ -9,7 +9,7 @@ use signet_harness::host::Host;
 use signet_harness::{InstallError, files};
 
 use super::backups::{Backups, Series};
-use super::node::Node;
+use super::node::{Mode, Node};
 use super::plan::{Plan, Step};
 use crate::workspace::Workspace;
 
@@ -19,6 +19,7 @@ struct Pending {
     path: PathBuf,
     before: String,
     after: Node,
+    mode: Option<Mode>,
 }
 
 impl<'a> Plan<'a> {
@@ -26,12 +27,12 @@ impl<'a> Plan<'a> {
     pub(crate) fn resuming(host: &'a Host, workspace: &'a Workspace) -> io::Result<Self> {
         let mut plan = Self::new(host, workspace);
         let Some(json) = files::optional(fs_err::read(plan.pending_file()))? else { return Ok(plan) };
-        for Pending { path, before, after } in serde_json::from_slice::<Vec<Pending>>(&json)? {
+        for Pending { path, before, after, mode } in serde_json::from_slice::<Vec<Pending>>(&json)? {
             if let Some(folder) = path.parent() {
                 plan.remove_drafts(folder)?;
             }
             if plan.node(&path)?.fingerprint() == before {
-                plan.put(&path, after)?;
+                plan.put_with_mode(&path, after, mode)?;
             }
         }
         Ok(plan)
@@ -88,10 +89,11 @@ impl<'a> Plan<'a> {
     fn carry_out<'p>(&'p self, backups: &Path, done: &mut Vec<Done<'p>>) -> io::Result<()> {
         files::create_ignored_dir(&self.workspace.state_dir())?;
         self.back_up(backups)?;
-        let pending = self.steps().map(|(path, Step { before, after })| Pending {
+        let pending = self.steps().map(|(path, Step { before, after, mode })| Pending {
             path: path.into(),
             before: before.fingerprint(),
             after: after.clone(),
+            mode: *mode,
         });
         files::write_atomic(&self.pending_file(), &serde_json::to_vec(&pending.collect::<Vec<_>>())?)?;
 
@@ -106,6 +108,7 @@ impl<'a> Plan<'a> {
             }
             done.push(Done { path, before: &step.before, mode: mode_of(path) });
             step.after.put(path)?;
+            step.mode.map_or(Ok(()), |mode| mode.set(path))?;
         }
         Ok(())
     }

@@ -6,6 +6,7 @@ use signet_harness::host::Host;
 use signet_harness::{Change, Connector, Grant, InstallError, Installation, ToolSummary, text};
 
 use super::adoption;
+use super::node::Node;
 use super::plan::Plan;
 use super::record::{Installed, Record};
 use crate::harnesses::Harnesses;
@@ -122,9 +123,8 @@ fn instruction_link(plan: &Plan, connector: &dyn Connector, installed: &Installe
     let is_free = !slots.candidates.iter().chain([&path]).any(|candidate| plan.occupied(candidate));
     let target = plan.workspace.identity_file(IdentityFile::Agents);
     let would_loop = is_free && plan.follow(&target) == plan.follow(&path);
-    let says_the_same =
-        |file: &PathBuf| words_in(plan, file).is_some_and(|words| Some(words) == words_in(plan, &target));
-    let would_double = is_free && slots.also_read.iter().any(says_the_same);
+    let is_copy = |file: &PathBuf| text::says_the_same(&text_of(plan, file), &text_of(plan, &target));
+    let would_double = is_free && slots.also_read.iter().any(is_copy);
     if would_loop || would_double {
         return None;
     }
@@ -133,10 +133,21 @@ fn instruction_link(plan: &Plan, connector: &dyn Connector, installed: &Installe
     if is_free || is_ours_already { Some(link) } else { None }
 }
 
-/// The file's text, normalised, if it has any.
-fn words_in(plan: &Plan, file: &Path) -> Option<String> {
-    let words = text::normalise(&text::decode(&plan.read(file).ok()??)?);
-    if words.is_empty() { None } else { Some(words) }
+/// Empty if it cannot be read.
+fn text_of(plan: &Plan, file: &Path) -> String {
+    let bytes = plan.read(file).ok().flatten().unwrap_or_default();
+    text::decode(&bytes).unwrap_or_default()
+}
+
+/// Each link that an install made and that is a file now, with the file that it led to. Some editors save so.
+pub(crate) fn replaced_links(plan: &Plan) -> Vec<(PathBuf, PathBuf)> {
+    let record = Record::read(plan).unwrap_or_default();
+    let mut links: Vec<_> = record.installs.iter().flat_map(Installed::links).collect();
+    links.extend(
+        record.adopted.map(|adopted| (plan.workspace.identity_file(IdentityFile::Agents), adopted.file)),
+    );
+    links.retain(|(link, _)| matches!(plan.node(link), Ok(Node::File(_))));
+    links
 }
 
 /// The folders that harnesses keep for their own work, which is no project's.

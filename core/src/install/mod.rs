@@ -14,6 +14,6 @@ mod record;
 
 pub(crate) use adoption::{adopt, is_adopted, release_if_broken};
 pub use connect::{Grants, Proposal, connected, found, installed_executable};
-pub(crate) use connect::{connect, disconnect, own_workspaces};
+pub(crate) use connect::{connect, disconnect, own_workspaces, replaced_links};
 pub(crate) use node::Node;
 pub use plan::Plan;

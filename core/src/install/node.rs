@@ -17,6 +17,33 @@ pub enum Node {
     Folder,
 }
 
+/// A file's Unix permissions.
+#[derive(Debug, Clone, Copy, Serialize, Deserialize)]
+pub(super) struct Mode(u32);
+
+#[cfg(unix)]
+impl Mode {
+    pub fn of(path: &Path) -> Option<Self> {
+        use std::os::unix::fs::PermissionsExt;
+        Some(Self(path.metadata().ok()?.permissions().mode()))
+    }
+
+    pub fn set(self, path: &Path) -> io::Result<()> {
+        fs_err::set_permissions(path, std::os::unix::fs::PermissionsExt::from_mode(self.0))
+    }
+}
+
+#[cfg(not(unix))]
+impl Mode {
+    pub fn of(_path: &Path) -> Option<Self> {
+        None
+    }
+
+    pub fn set(self, _path: &Path) -> io::Result<()> {
+        Ok(())
+    }
+}
+
 impl Node {
     /// A link is not followed.
     pub fn read(path: &Path) -> io::Result<Self> {

@@ -11,7 +11,7 @@ use signet_harness::host::Host;
 use signet_harness::{ConfigFiles, InstallError, Setup, ToolSummary, files};
 
 use super::document::Document;
-use super::node::Node;
+use super::node::{Mode, Node};
 use crate::workspace::Workspace;
 
 const LONGEST_LINK_CHAIN: usize = 40;
@@ -37,6 +37,8 @@ pub struct Plan<'a> {
 pub(super) struct Step {
     pub before: Node,
     pub after: Node,
+    /// For a file that is put back. Any other keeps the mode that it has, or is owner-only.
+    pub mode: Option<Mode>,
 }
 
 impl<'a> Plan<'a> {
@@ -154,12 +156,19 @@ impl<'a> Plan<'a> {
             self.new_folders.push(parent.to_owned());
         }
         match self.steps.get_mut(&path) {
-            Some(step) => step.after = node,
+            Some(step) => (step.after, step.mode) = (node, None),
             None => {
                 let before = self.on_disk(&path)?;
-                self.steps.insert(path, Step { before, after: node });
+                self.steps.insert(path, Step { before, after: node, mode: None });
             }
         }
+        Ok(())
+    }
+
+    pub(super) fn put_with_mode(&mut self, path: &Path, node: Node, mode: Option<Mode>) -> io::Result<()> {
+        self.put(path, node)?;
+        let path = self.locate(path);
+        self.steps[&path].mode = mode;
         Ok(())
     }
 

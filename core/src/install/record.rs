@@ -8,7 +8,7 @@ use signet_harness::host::Host;
 use signet_harness::{Change, Connector, InstallError, ToolSummary, files};
 
 use super::made::Made;
-use super::node::Node;
+use super::node::{Mode, Node};
 use super::plan::Plan;
 use crate::workspace::IdentityFile;
 
@@ -24,6 +24,8 @@ pub(super) struct Record {
 pub(super) struct Adopted {
     pub file: PathBuf,
     pub replaced: Node,
+    /// That of the file which was replaced.
+    pub mode: Option<Mode>,
 }
 
 /// One harness at one place. Its profiles and relocations are installs of their own.
@@ -116,6 +118,14 @@ impl Installed {
 
     pub fn has_made(&self, change: &Change) -> bool {
         self.made.iter().any(|made| made.change == *change)
+    }
+
+    /// Each link that it made, and its target.
+    pub fn links(&self) -> impl Iterator<Item = (PathBuf, PathBuf)> {
+        self.made.iter().filter_map(|made| match &made.change {
+            Change::Link { path, target } => Some((path.clone(), target.clone())),
+            Change::File { .. } | Change::Setting { .. } => None,
+        })
     }
 
     /// Makes `wanted` hold, and undoes what an earlier version wanted and this one does not. The places
