@@ -33,6 +33,7 @@ macro_rules! tests {
 tests! {
     [
         agents::run_and_dispatch_reach_the_harness,
+        agents::the_dispatch_tool_is_no_easier_to_use_than_the_shell,
         briefing::a_session_is_briefed_once_throughout,
         briefing::the_terminal_interface_is_briefed_and_captured,
         catch_up::a_turn_that_meets_a_locked_store_arrives_later,

@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use crate::rig::{Harness, Step, Terminal, User};
+use crate::rig::{Harness, Request, Step, Terminal, User};
 
 /// 200 KB, with all that breaks a command line.
 fn long_message() -> String {
@@ -93,4 +93,45 @@ pub fn a_dispatch_leaves_the_sandbox_by_the_tool_once_approved(harness: Harness)
     worker.assert_count(TASK, 1);
     worker.assert_count("[signet active]", 1);
     assert!(!worker.tools().contains("agent_dispatch"));
+}
+
+pub fn the_dispatch_tool_is_no_easier_to_use_than_the_shell(harness: Harness) {
+    const TASK: &str = "Review the last commit.";
+    let user = User::new();
+    user.install();
+    user.ok(&["signet", "agent", "add", "reviewer", "--harness", "claude-code"]);
+    let call = || [harness.call("agent_dispatch", json!({"agent": "reviewer", "task": TASK}))];
+    let has_run = |requests: &[Request]| requests.iter().any(|it| it.has(TASK) && !it.has("hand-it-over"));
+    let requests = user.start(harness, "hand-it-over", call());
+    assert!(requests[0].tools().contains(&harness.tool_name("agent_dispatch")));
+    // By default oh-my-pi's shell runs anything unasked.
+    assert_eq!(has_run(&requests), harness == Harness::OhMyPi);
+
+    let allowed = match harness {
+        Harness::ClaudeCode => {
+            let settings = json!({"permissions": {"allow": [harness.tool_name("agent_dispatch")]}});
+            user.write(".claude/settings.json", settings.to_string());
+            user.start(harness, "hand-it-over", call())
+        }
+        Harness::OpenCode => {
+            user.edit(
+                ".config/opencode/opencode.jsonc",
+                "{",
+                r#"{"permission": {"signet_agent_dispatch": "allow"},"#,
+            );
+            user.start(harness, "hand-it-over", call())
+        }
+        // A fork is a thread of its own as a subagent is, and yet a lead.
+        Harness::Codex => {
+            let table = r#"[plugins."signet@signet-briefing".mcp_servers.signet.tools.agent_dispatch]"#;
+            let settings = user.read(".codex/config.toml");
+            user.write(".codex/config.toml", format!("{settings}\n{table}\napproval_mode = \"approve\"\n"));
+            let original = user.json(&["session", "list", "--json"])[0]["key"].take();
+            user.model.script(call());
+            user.ok(&["codex", "exec", "fork", original.as_str().unwrap(), "hand-it-over"]);
+            user.model.requests()
+        }
+        Harness::OpenClaw | Harness::OhMyPi => return,
+    };
+    assert!(has_run(&allowed), "{}", allowed[1].tool_result());
 }

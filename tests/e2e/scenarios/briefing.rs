@@ -151,4 +151,7 @@ pub fn the_terminal_interface_is_briefed_and_captured(harness: Harness) {
     user.model.wait_for(|request| request.has("first-prompt")).assert_count("[signet active]", 1);
     terminal.wait_for("first-reply");
     crate::rig::eventually("the turn is captured", || user.captured() == [["first-prompt", "first-reply"]]);
+    crate::rig::eventually("the turn is closed", || {
+        user.files_under(".agents/.signet/open-turns").is_empty()
+    });
 }

@@ -68,6 +68,9 @@ pub fn an_approved_command_has_the_shells_selectors(harness: Harness) {
     let mut user = User::new();
     user.env.extend([("AWS_PROFILE", "staging".into()), ("no_proxy", "example.test".into())]);
     user.install();
+    let server: serde_json::Value =
+        serde_json::from_str(&user.ok(&["codex", "mcp", "get", "signet", "--json"])).unwrap();
+    assert!(server["tool_timeout_sec"].as_f64() > Some(1_800.0), "{server}");
     let args = json!({"command": "echo \"$AWS_PROFILE, $no_proxy\"", "secrets": {}});
     user.model.script([harness.call("secret_exec", args)]);
     let terminal = Terminal::open(&user, harness);
