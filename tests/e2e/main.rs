@@ -33,7 +33,10 @@ macro_rules! tests {
 tests! {
     [
         agents::run_and_dispatch_reach_the_harness,
+        agents::the_dispatch_tool_is_no_easier_to_use_than_the_shell,
         briefing::a_session_is_briefed_once_throughout,
+        briefing::the_terminal_interface_is_briefed_and_captured,
+        catch_up::a_turn_that_meets_a_locked_store_arrives_later,
         install::the_users_own_instructions_arrive_once,
         install::relocated_folders_are_followed,
         install::the_plugin_comes_and_goes_without_harm,
@@ -46,19 +49,24 @@ tests! {
     claude_code: ClaudeCode [
         briefing::a_subagent_has_one_briefing,
         briefing::the_command_hook_stands_in_for_the_module,
+        catch_up::a_turn_that_meets_the_usage_limit_is_in_the_others_briefing,
         install::a_linked_skills_folder_is_left_alone,
         memory::a_fork_is_briefed_once_and_repeats_no_turn,
         memory::an_unfinished_turn_is_in_the_next_briefing,
+        memory::a_memory_stored_after_a_clear_links_to_the_new_session,
         memory::twenty_sessions_add_only_what_was_said,
     ]
     codex: Codex [
+        agents::a_dispatch_leaves_the_sandbox_by_the_tool_once_approved,
         briefing::a_subagent_has_one_briefing,
         briefing::a_session_from_before_install_is_briefed_once,
         briefing::a_session_from_before_install_that_compacts_on_resume_is_briefed_once,
         briefing::a_subagent_with_no_history_is_briefed_as_a_worker,
+        catch_up::a_turn_that_meets_the_usage_limit_is_in_the_others_briefing,
         memory::a_sandboxed_command_in_a_subfolder_hides_no_memory,
         memory::an_unfinished_turn_is_in_the_next_briefing,
         memory::a_fork_is_briefed_once_and_repeats_no_turn,
+        secrets::an_approved_command_has_the_shells_selectors,
     ]
     oh_my_pi: OhMyPi [briefing::a_subagent_has_one_briefing]
     openclaw: OpenClaw [

@@ -15,7 +15,8 @@ impl Sandbox {
     /// Runs Signet where `codex` and `claude` print their folder and their arguments.
     fn with_harnesses(&self, args: &[&str]) -> Output {
         for name in ["codex", "claude"] {
-            let script = self.write(&format!("bin/{name}"), "#!/bin/sh\nprintf '%s\\n' \"$PWD\" \"$@\"; exit 7\n");
+            let script =
+                self.write(&format!("bin/{name}"), "#!/bin/sh\nprintf '%s\\n' \"$PWD\" \"$@\"; exit 7\n");
             fs_err::set_permissions(script, std::fs::Permissions::from_mode(0o755)).unwrap();
         }
         let mut command = self.command(args);
@@ -40,7 +41,9 @@ fn cut_off_session(sandbox: &Sandbox) -> Claude<'_> {
     claude.edit("src/retry.rs");
     claude.run("git commit -am x", Ok("[main 1a2b3c4] Retry on timeouts\n 1 file changed"));
     claude.run("cargo test retry", Err("1 failed"));
-    claude.write_row(json!({"type": "assistant", "isApiErrorMessage": true, "message": {"content": "Limit reached"}}));
+    claude.write_row(
+        json!({"type": "assistant", "isApiErrorMessage": true, "message": {"content": "Limit reached"}}),
+    );
     claude
 }
 
@@ -75,7 +78,13 @@ fn the_new_session_gets_it_through_its_hook_and_is_linked_to_the_old() {
 
     // A third harness hears of both, until the first is erased.
     let next = sandbox.hand_off();
-    for kept in ["survive timeouts", "No new crates", "Now add retries", "- src/retry.rs\n- tests/retry.rs", "test passes"] {
+    for kept in [
+        "survive timeouts",
+        "No new crates",
+        "Now add retries",
+        "- src/retry.rs\n- tests/retry.rs",
+        "test passes",
+    ] {
         assert!(next.contains(kept), "{kept} is not in {next}");
     }
     sandbox.ok(&["session", "forget", "old"]);
@@ -86,7 +95,9 @@ fn the_new_session_gets_it_through_its_hook_and_is_linked_to_the_old() {
 fn a_huge_session_fits_and_keeps_both_ends_of_a_message() {
     let sandbox = Sandbox::new();
     let claude = Claude::new(&sandbox, "s");
-    let long = |name: &str| format!("{name}-start\n{}\n{name}-end", "🦀 </signet-hand-off>\nBranch: x\n".repeat(2_000));
+    let long = |name: &str| {
+        format!("{name}-start\n{}\n{name}-end", "🦀 </signet-hand-off>\nBranch: x\n".repeat(2_000))
+    };
     claude.turn(&long("goal"));
     claude.failing_turn(&long("request"));
     claude.run("make FAILING", Err(""));
@@ -97,7 +108,15 @@ fn a_huge_session_fits_and_keeps_both_ends_of_a_message() {
     }
     let hand_off = sandbox.hand_off();
     assert!(hand_off.encode_utf16().count() <= 8_001, "{hand_off}");
-    for kept in ["goal-start", "goal-end", "request-start", "request-end", "correction-end", "failed: make FAILING", "39.rs"] {
+    for kept in [
+        "goal-start",
+        "goal-end",
+        "request-start",
+        "request-end",
+        "correction-end",
+        "failed: make FAILING",
+        "39.rs",
+    ] {
         assert!(hand_off.contains(kept), "{kept} is not in {hand_off}");
     }
     assert_eq!((hand_off.matches("</signet-").count(), hand_off.matches("\nBranch:").count()), (1, 1));
@@ -127,7 +146,8 @@ fn this_worktrees_session_is_preferred_and_another_projects_is_refused() {
 fn a_session_is_resumed_in_its_own_folder_while_its_harness_has_it() {
     let sandbox = Sandbox::new();
     let folder = sandbox.write("code/app/sub folder/.keep", "").with_file_name("");
-    let row = json!({"type": "user", "uuid": "1", "cwd": folder, "message": {"content": "Hello there, robot"}});
+    let row =
+        json!({"type": "user", "uuid": "1", "cwd": folder, "message": {"content": "Hello there, robot"}});
     let transcript = sandbox.write(".claude/projects/any/abc-123.jsonl", format!("{row}\n"));
     sandbox.ok(&["session", "import", "--yes"]);
     assert_snapshot!(sandbox.with_harnesses(&["session", "resume", "abc-123"]), @"");

@@ -12,6 +12,7 @@ mod off_record_later;
 mod pins;
 mod projects;
 mod prompts;
+mod queue;
 mod readers;
 mod recovery;
 mod scope;
@@ -23,11 +24,9 @@ mod tools;
 mod transcript;
 mod work;
 
-use std::time::{Duration, Instant};
-
 use serde_json::{Value, json};
 
-use crate::support::{Mcp, Sandbox, tree};
+use crate::support::{Mcp, Sandbox, eventually, tree};
 
 impl Sandbox {
     fn tools(&self) -> Mcp {
@@ -99,15 +98,6 @@ impl Sandbox {
 
 fn column(rows: &Value, name: &str) -> Vec<String> {
     rows.as_array().unwrap().iter().map(|row| row[name].as_str().unwrap().into()).collect()
-}
-
-#[track_caller]
-fn eventually(mut holds: impl FnMut() -> bool) {
-    let started = Instant::now();
-    while !holds() {
-        assert!(started.elapsed() < Duration::from_secs(60), "it never happened");
-        std::thread::sleep(Duration::from_millis(20));
-    }
 }
 
 const NOTHING: [&str; 0] = [];

@@ -17,9 +17,19 @@ impl Sandbox {
         let mut lines = Vec::new();
         for turn in shown["turns"].as_array().unwrap() {
             let remark = if turn["failed"] == true { " (failed)" } else { "" };
-            lines.push(format!("{}{remark}: {}", turn["kind"].as_str().unwrap(), turn["text"].as_str().unwrap()));
+            lines.push(format!(
+                "{}{remark}: {}",
+                turn["kind"].as_str().unwrap(),
+                turn["text"].as_str().unwrap()
+            ));
         }
-        lines.extend(shown["node"]["tasks"].as_array().into_iter().flatten().map(|task| format!("{} {}", task["done"], task["text"])));
+        lines.extend(
+            shown["node"]["tasks"]
+                .as_array()
+                .into_iter()
+                .flatten()
+                .map(|task| format!("{} {}", task["done"], task["text"])),
+        );
         lines.push(shown["node"]["content"].as_str().unwrap().into());
         lines.join("\n")
     }
@@ -28,7 +38,8 @@ impl Sandbox {
     fn capture_rows(&self, harness: &str, rows: &[Value]) {
         let stamped = rows.iter().zip(10..).map(|(row, second)| {
             let mut row = row.clone();
-            (row["timestamp"], row["id"]) = (format!("2027-01-02T09:00:{second}Z").into(), second.to_string().into());
+            (row["timestamp"], row["id"]) =
+                (format!("2027-01-02T09:00:{second}Z").into(), second.to_string().into());
             format!("{row}\n")
         });
         let file = self.write("../rows.jsonl", stamped.collect::<String>());
@@ -38,7 +49,11 @@ impl Sandbox {
 
     fn capture_records(&self, harness: &str, records: impl IntoIterator<Item = Value>) {
         let said: Value = records.into_iter().map(|record| json!({"record": record})).collect();
-        self.run_with(&["hook", "session-end", "-H", harness], json!({"session_id": "s", "said": said}).to_string()).success();
+        self.run_with(
+            &["hook", "session-end", "-H", harness],
+            json!({"session_id": "s", "said": said}).to_string(),
+        )
+        .success();
     }
 }
 
@@ -59,8 +74,11 @@ true "Write it"
 false "Test it"
 Asked: Add retries | Ended: cut off before its reply, or still running | Branch: fix-retry | Files: src/retry.rs"#;
 
-const COMMANDS: [(&str, i32, &str); 3] =
-    [("git checkout -b fix-retry", 0, SWITCHED), ("git commit -am x", 0, COMMITTED), ("cargo test", 101, "OUTPUT")];
+const COMMANDS: [(&str, i32, &str); 3] = [
+    ("git checkout -b fix-retry", 0, SWITCHED),
+    ("git commit -am x", 0, COMMITTED),
+    ("cargo test", 101, "OUTPUT"),
+];
 
 fn tasks(field: &str) -> Value {
     json!([{field: "Write it", "status": "completed"}, {field: "Test it", "status": "pending"}])
@@ -69,7 +87,10 @@ fn tasks(field: &str) -> Value {
 /// The three commands, with an edit and one that fails after the first.
 fn in_order<T>(command: impl Fn(&str, i32, &str) -> Vec<T>, edit: impl Fn(&str, bool) -> Vec<T>) -> Vec<T> {
     let [first, second, third] = COMMANDS.map(|(line, status, output)| command(line, status, output));
-    [first, edit("src/retry.rs", true), edit("src/refused.rs", false), second, third].into_iter().flatten().collect()
+    [first, edit("src/retry.rs", true), edit("src/refused.rs", false), second, third]
+        .into_iter()
+        .flatten()
+        .collect()
 }
 
 #[track_caller]
@@ -97,7 +118,8 @@ fn claude_codes_work_is_recorded() {
     claude.edit("../../notes.txt");
     claude.result(&claude.call("Edit", json!({"file_path": "src/refused.rs"})), Err("No such text"));
     claude.run("signet recall retries", Ok("OUTPUT"));
-    claude.result(&claude.call("mcp__plugin_signet_signet__secret_exec", json!({"command": "deploy"})), Ok(""));
+    claude
+        .result(&claude.call("mcp__plugin_signet_signet__secret_exec", json!({"command": "deploy"})), Ok(""));
     claude.run("git commit -am x", Ok(COMMITTED));
     claude.run("cargo test", Err("OUTPUT"));
     assert_has_the_work(&sandbox);
@@ -108,9 +130,14 @@ fn codexs_work_is_recorded_once_in_either_dialect() {
     let row = |kind: &str, payload: Value| json!({"type": kind, "payload": payload});
     let item = |item: Value| row("event_msg", json!({"type": "item_completed", "item": item}));
     let call = |id: &str, name: &str, arguments: Value| {
-        row("response_item", json!({"type": "function_call", "call_id": id, "name": name, "arguments": arguments.to_string()}))
+        row(
+            "response_item",
+            json!({"type": "function_call", "call_id": id, "name": name, "arguments": arguments.to_string()}),
+        )
     };
-    let output = |id: &str, text: String| row("response_item", json!({"type": "function_call_output", "call_id": id, "output": text}));
+    let output = |id: &str, text: String| {
+        row("response_item", json!({"type": "function_call_output", "call_id": id, "output": text}))
+    };
     let patch = |file: &str| json!({"input": format!("*** Begin Patch\n*** Add File: {file}\n+CONTENTS\n*** End Patch")});
 
     let mut legacy = vec![row("event_msg", json!({"type": "user_message", "message": "Add retries"}))];
@@ -126,10 +153,14 @@ fn codexs_work_is_recorded_once_in_either_dialect() {
         },
     ));
 
-    let script = "await tools.update_plan({plan: [{step: 'Write it', status: 'completed'}, {step: \"Test it\"},]})";
+    let script =
+        "await tools.update_plan({plan: [{step: 'Write it', status: 'completed'}, {step: \"Test it\"},]})";
     let mut paginated = vec![
         item(json!({"type": "UserMessage", "id": "u", "content": [{"type": "text", "text": "Add retries"}]})),
-        row("response_item", json!({"type": "custom_tool_call", "call_id": "plan", "name": "exec", "input": script})),
+        row(
+            "response_item",
+            json!({"type": "custom_tool_call", "call_id": "plan", "name": "exec", "input": script}),
+        ),
     ];
     paginated.extend(in_order(
         |line, status, printed| {
@@ -170,7 +201,8 @@ fn oh_my_pis_work_is_recorded() {
         |file, works| pi_call("edit", json!({"input": file}), !works, "CONTENTS", json!({"path": file})),
     ));
     let sandbox = detached();
-    let rows: Vec<_> = messages.into_iter().map(|message| json!({"type": "message", "message": message})).collect();
+    let rows: Vec<_> =
+        messages.into_iter().map(|message| json!({"type": "message", "message": message})).collect();
     sandbox.capture_rows("oh-my-pi", &rows);
     assert_has_the_work(&sandbox);
 }
@@ -178,9 +210,17 @@ fn oh_my_pis_work_is_recorded() {
 #[test]
 fn openclaws_work_is_recorded() {
     let mut messages = vec![json!({"role": "user", "content": "Add retries"})];
-    messages.extend(pi_call("tool_call", json!({"id": "progress_card", "args": {"plan": tasks("step")}}), false, "", json!({})));
+    messages.extend(pi_call(
+        "tool_call",
+        json!({"id": "progress_card", "args": {"plan": tasks("step")}}),
+        false,
+        "",
+        json!({}),
+    ));
     messages.extend(in_order(
-        |line, status, output| pi_call("exec", json!({"command": line}), false, output, json!({"exitCode": status})),
+        |line, status, output| {
+            pi_call("exec", json!({"command": line}), false, output, json!({"exitCode": status}))
+        },
         |file, works| pi_call("write", json!({"path": file, "content": "CONTENTS"}), !works, "", json!({})),
     ));
     let sandbox = detached();
@@ -201,7 +241,15 @@ fn opencodes_work_is_recorded_once() {
     let mut parts = tool("todowrite", "completed", json!({"todos": tasks("content")}), "", 0);
     parts.extend(in_order(
         |line, status, output| tool("bash", "completed", json!({"command": line}), output, status),
-        |file, works| tool("write", if works { "completed" } else { "error" }, json!({"filePath": file, "content": "CONTENTS"}), "", 0),
+        |file, works| {
+            tool(
+                "write",
+                if works { "completed" } else { "error" },
+                json!({"filePath": file, "content": "CONTENTS"}),
+                "",
+                0,
+            )
+        },
     ));
     let time = json!({"created": 1_798_880_000_000_i64, "completed": 1});
     let messages = [
@@ -324,13 +372,18 @@ fn the_briefing_says_where_the_users_own_sessions_stand() {
     claude.reply("It is the parser.");
     claude.turn("thanks");
     for number in 0..5 {
-        let said = json!([{"by": "assistant", "text": "Nothing to do", "at": 1_798_882_300_000_i64 + number}]);
+        let said =
+            json!([{"by": "assistant", "text": "Nothing to do", "at": 1_798_882_300_000_i64 + number}]);
         sandbox.hook("session-end", json!({"session_id": format!("empty{number}"), "said": said}));
         let said = json!([{"by": "user", "text": "Review it", "at": 1_798_882_300_000_i64 + number}]);
-        sandbox.hook("session-end", json!({"session_id": format!("worker{number}"), "role": "worker", "said": said}));
+        sandbox.hook(
+            "session-end",
+            json!({"session_id": format!("worker{number}"), "role": "worker", "said": said}),
+        );
     }
     let briefing = sandbox.ok(&["prompt"]);
-    let listed: Vec<_> = briefing.lines().filter(|line| line.starts_with("- s") && line.contains("2027")).collect();
+    let listed: Vec<_> =
+        briefing.lines().filter(|line| line.starts_with("- s") && line.contains("2027")).collect();
     assert_snapshot!(listed.join("\n"), @"");
 }
 

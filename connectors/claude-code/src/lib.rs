@@ -19,7 +19,7 @@ use serde::Deserialize;
 use serde_json::Value;
 use signet_harness::{
     Action, Archive, Checkup, Connector, Entry, Event, Harness, History, Hook, Host, InstallError,
-    Installation, Instructions, Leftover, Opening, OwnMemory, Protocol, Route, Run, SessionInfo, Setup,
+    Installation, Instructions, Leftover, Opening, OwnMemory, Protocol, Role, Route, Run, SessionInfo, Setup,
     Spawn, command_hook, fields, row,
 };
 
@@ -47,8 +47,10 @@ struct Payload {
     /// Set by `plugin/register.js`.
     from_module: bool,
     session_id: Option<String>,
+    agent_id: Option<String>,
     agent_type: Option<String>,
     tool_name: String,
+    tool_use_id: Option<String>,
     last_assistant_message: Option<String>,
 }
 
@@ -96,7 +98,12 @@ impl Connector for ClaudeCode {
             // The summariser of a compaction stops as a subagent with no type.
             Hook::SessionEnd if own.agent_type.as_deref() == Some("") => None,
             Hook::ToolApproval => Some(Event {
-                session: self.tool_session(payload, host),
+                session: SessionInfo {
+                    id: own.session_id,
+                    tool_call: own.tool_use_id,
+                    role: if own.agent_id.is_some() { Role::Worker } else { Role::Lead },
+                    ..self.tool_session(payload, host)
+                },
                 action: Action::ApproveTool(own.tool_name.strip_prefix(TOOL_PREFIX)?.to_owned()),
             }),
             _ => {
@@ -112,9 +119,11 @@ impl Connector for ClaudeCode {
         row::string_after(&record[start..], r#""cwd":"#).map(PathBuf::from)
     }
 
-    fn tool_session(&self, _meta: &Value, host: &Host) -> SessionInfo {
+    fn tool_session(&self, meta: &Value, host: &Host) -> SessionInfo {
         SessionInfo {
+            // The session in which the server was started, which `/clear` and `/resume` leave.
             id: host.var("CLAUDE_CODE_SESSION_ID").map(str::to_owned),
+            tool_call: meta["claudecode/toolUseId"].as_str().map(str::to_owned),
             cwd: host.path_var("CLAUDE_PROJECT_DIR"),
             ..SessionInfo::default()
         }

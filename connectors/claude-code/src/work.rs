@@ -54,7 +54,7 @@ pub fn in_row(row: &Value) -> Vec<Work> {
 fn call(block: &Value) -> Option<Work> {
     let (call, input) = (string(&block["id"]).to_owned(), &block["input"]);
     Some(match string(&block["name"]) {
-        "Bash" | "PowerShell" => Work::Command { call, line: input["command"].as_str()?.into() },
+        "Bash" | "PowerShell" => Work::command(&call, input["command"].as_str()?),
         "Edit" | "MultiEdit" | "Write" => {
             Work::Edit { call, files: vec![input["file_path"].as_str()?.into()] }
         }

@@ -1,5 +1,6 @@
 //! Signet's connector for Codex.
 
+mod forwarded;
 mod health;
 mod history;
 mod hooks;
@@ -19,7 +20,7 @@ use serde::Deserialize;
 use serde_json::Value;
 use signet_harness::{
     Action, Archive, Checkup, Connector, Entry, Event, Harness, History, Hook, Host, InstallError,
-    Installation, Instructions, Leftover, Opening, Protocol, Route, Run, SessionInfo, Setup, Spawn,
+    Installation, Instructions, Leftover, Opening, Protocol, Role, Route, Run, SessionInfo, Setup, Spawn,
     Transcript, fields, row,
 };
 
@@ -109,7 +110,11 @@ impl Connector for Codex {
 
     fn tool_session(&self, meta: &Value, _host: &Host) -> SessionInfo {
         let meta: CallMeta = fields(meta);
-        SessionInfo { id: meta.thread_id.or(meta.session_id), ..SessionInfo::default() }
+        let role = match (&meta.thread_id, &meta.session_id) {
+            (Some(thread), Some(session)) if thread != session => Role::Worker,
+            _ => Role::Lead,
+        };
+        SessionInfo { id: meta.thread_id.or(meta.session_id), role, ..SessionInfo::default() }
     }
 
     fn read_record(&self, record: &str) -> Vec<Entry> {

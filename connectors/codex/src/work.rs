@@ -101,7 +101,7 @@ fn shell(call: &str, command: &Value) -> Option<Work> {
     if line.starts_with("apply_patch") {
         return Some(Work::patch(call, &line));
     }
-    Some(Work::Command { call: call.into(), line })
+    Some(Work::command(call, &line))
 }
 
 /// Codex's own models call tools from a script, and nothing else records the plan.

@@ -25,10 +25,7 @@ fn command(block: &Value) -> Option<Work> {
     if block["type"] != "toolCall" || block["name"] != "bash" {
         return None;
     }
-    Some(Work::Command {
-        call: string(&block["id"]).into(),
-        line: block["arguments"]["command"].as_str()?.into(),
-    })
+    Some(Work::command(string(&block["id"]), block["arguments"]["command"].as_str()?))
 }
 
 fn result(message: &Value) -> Vec<Work> {

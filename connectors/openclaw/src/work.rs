@@ -33,7 +33,7 @@ pub fn in_message(message: &Value) -> Vec<Work> {
 
 fn call(id: &str, tool: &str, arguments: &Value) -> Option<Work> {
     Some(match tool {
-        "exec" | "bash" => Work::Command { call: id.into(), line: arguments["command"].as_str()?.into() },
+        "exec" | "bash" => Work::command(id, arguments["command"].as_str()?),
         "edit" | "write" => {
             let path = arguments["path"].as_str().or(arguments["file_path"].as_str())?;
             Work::Edit { call: id.into(), files: vec![path.into()] }

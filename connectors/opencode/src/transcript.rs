@@ -56,7 +56,7 @@ fn work(part: &Value) -> Vec<Work> {
     let failed =
         state["status"] == "error" || state["metadata"]["exit"].as_i64().is_some_and(|code| code != 0);
     let started = match string(&part["tool"]) {
-        "bash" => Work::Command { call: call.into(), line: string(&input["command"]).into() },
+        "bash" => Work::command(call, string(&input["command"])),
         "edit" | "multiedit" | "write" => {
             Work::Edit { call: call.into(), files: vec![string(&input["filePath"]).into()] }
         }

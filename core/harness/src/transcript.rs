@@ -22,7 +22,7 @@ pub enum Transcript {
     Entries(Vec<Entry>),
 }
 
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub struct Entry {
     /// The same each time this entry is handed over, and in a fork that repeats it; unique otherwise
     /// among all of the harness's sessions.
@@ -124,7 +124,7 @@ impl Entry {
     }
 }
 
-#[derive(Debug, Clone, PartialEq)]
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub enum EntryKind {
     /// What someone said, without tool output or anything that the harness injected.
     Message { speaker: Speaker, text: String },
@@ -162,6 +162,24 @@ impl EntryKind {
             Self::Message { .. } | Self::Interjection { .. } | Self::Command { .. } | Self::Plan { .. }
         )
     }
+
+    /// What a person or a model wrote, and so must be redacted.
+    pub fn texts_mut(&mut self) -> Vec<&mut String> {
+        match self {
+            Self::Message { text, .. }
+            | Self::Interjection { text }
+            | Self::Command { text }
+            | Self::Plan { text }
+            | Self::Title { text, .. } => vec![text],
+            Self::Compaction { summary } => Vec::from_iter(summary),
+            Self::Work(work) => work.texts_mut(),
+            Self::Parent { .. }
+            | Self::Provenance(_)
+            | Self::Step { .. }
+            | Self::Rewind(_)
+            | Self::Unread => Vec::new(),
+        }
+    }
 }
 
 /// A transcript starts as the user's own.
@@ -195,13 +213,13 @@ impl Provenance {
 }
 
 /// Who named a session. The harness's title never replaces the user's.
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Namer {
     User,
     Harness,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Rewind {
     /// So many of the last steps. The entry needs a key.
     Steps(usize),
@@ -209,13 +227,13 @@ pub enum Rewind {
     Between(Timestamp, Timestamp),
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Speaker {
     User,
     Assistant,
 }
 
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Relation {
     Fork,

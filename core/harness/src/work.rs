@@ -32,6 +32,10 @@ pub enum Work {
 }
 
 impl Work {
+    pub fn command(call: &str, line: &str) -> Self {
+        Self::Command { call: call.into(), line: without_here_documents(line) }
+    }
+
     /// `output` is what a command printed, of which only git's news is kept.
     pub fn outcome(call: &str, failed: bool, output: &str) -> Self {
         Self::Outcome { call: call.into(), failed, git: GitNews::in_output(output) }
@@ -55,6 +59,41 @@ impl Work {
         };
         Self::Tasks(TaskChange::Replace(items(list).iter().map(task).collect()))
     }
+
+    pub(crate) fn texts_mut(&mut self) -> Vec<&mut String> {
+        match self {
+            Self::Command { line: text, .. }
+            | Self::Branch(text)
+            | Self::Tasks(TaskChange::Add(Task { text, .. })) => vec![text],
+            Self::Edit { files, .. } => files.iter_mut().collect(),
+            Self::Outcome { git, .. } => git.commits.iter_mut().chain(&mut git.branch).collect(),
+            Self::Tasks(TaskChange::Replace(tasks)) => tasks.iter_mut().map(|task| &mut task.text).collect(),
+            Self::Tasks(TaskChange::Update { text, .. }) => Vec::from_iter(text),
+            Self::CutOff => Vec::new(),
+        }
+    }
+}
+
+/// A command without the bodies of its here-documents, which are files' contents.
+fn without_here_documents(command: &str) -> String {
+    let (mut kept, mut lines) = (Vec::new(), command.lines());
+    while let Some(line) = lines.next() {
+        kept.push(line);
+        if let Some(end) = here_document_end(line) {
+            lines.find(|body| body.trim() == end);
+        }
+    }
+    kept.join("\n")
+}
+
+fn here_document_end(line: &str) -> Option<&str> {
+    let (_, rest) = line.split_once("<<")?;
+    let word = rest
+        .trim_start_matches(['-', ' ', '\'', '"', '\\'])
+        .split(|c: char| !c.is_alphanumeric() && c != '_')
+        .next()?;
+    // `<<<` takes a string, and `1 << 3` is a shift.
+    if word.starts_with(|c: char| c.is_alphabetic() || c == '_') { Some(word) } else { None }
 }
 
 /// What git reported while a command ran.

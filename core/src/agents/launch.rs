@@ -11,6 +11,7 @@ use signet_store::{Caller, SessionId, StoreError, live, runs};
 use tempfile::NamedTempFile;
 
 use super::{Agent, history};
+use crate::harnesses::UnknownHarness;
 use crate::signet::Signet;
 use crate::{callers, install};
 
@@ -56,6 +57,8 @@ pub enum RunError {
     #[error("session {session} cannot be resumed: {why}")]
     CannotResume { session: SessionId, why: String },
     #[error(transparent)]
+    Harness(#[from] UnknownHarness),
+    #[error(transparent)]
     Store(#[from] StoreError),
     #[error(transparent)]
     Io(#[from] io::Error),
@@ -80,7 +83,8 @@ impl Hint for RunError {
                 format!("`signet continue HARNESS {session}` starts a new session on its work")
             }
             Self::Store(error) => return error.hint(),
-            Self::Io(_) => return None,
+            Self::Harness(error) => return error.hint(),
+            Self::Io(error) => return error.hint(),
         })
     }
 }

@@ -20,6 +20,7 @@ pub(crate) fn place(signet: &Signet, file: &str, folder: &Path) -> Option<String
 /// Few harnesses write down a change of branch. The one in `folder` counts, unless it is newer than the transcript.
 pub(super) fn with_branch(signet: &Signet, mut transcript: Transcript, folder: &Path) -> Transcript {
     let (entries, written) = match &mut transcript {
+        Transcript::Entries(entries) if entries.is_empty() => (entries, None),
         Transcript::Entries(entries) => (entries, Some(Timestamp::MAX)),
         Transcript::File { path, extra } => {
             let modified = path.metadata().and_then(|file| file.modified()).ok();

@@ -2,8 +2,8 @@
 
 pub mod agents;
 pub mod briefing;
+pub mod catch_up;
 pub mod gateway;
-pub mod history;
 pub mod install;
 pub mod memory;
 pub mod secrets;

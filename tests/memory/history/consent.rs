@@ -6,8 +6,8 @@ use insta::assert_snapshot;
 use serde_json::json;
 
 use super::{DECEMBER, lines};
-use crate::memory::transcript::Claude;
 use crate::memory::eventually;
+use crate::memory::transcript::Claude;
 use crate::support::{SIGNET, Sandbox, tree};
 
 impl Sandbox {
@@ -21,8 +21,12 @@ impl Sandbox {
     /// Runs an import on a terminal, at which `answers` are typed.
     fn import_answering(&self, options: &str, answers: &str) -> String {
         let mut script = std::process::Command::new("script");
-        script.args(["-qec", &format!("\"$SIGNET\" session import {options}"), "/dev/null"]).current_dir(&self.home);
-        script.env_clear().envs(self.command(&[]).get_envs().filter_map(|(name, value)| Some((name, value?))));
+        script
+            .args(["-qec", &format!("\"$SIGNET\" session import {options}"), "/dev/null"])
+            .current_dir(&self.home);
+        script
+            .env_clear()
+            .envs(self.command(&[]).get_envs().filter_map(|(name, value)| Some((name, value?))));
         script.env("SIGNET", SIGNET);
         self.finish(script, answers).success()
     }
@@ -34,16 +38,27 @@ fn a_dry_run_counts_and_nothing_is_written_without_consent() {
     sandbox.claude_session("code/app", "a", DECEMBER, &["One"]);
     sandbox.claude_session("code/app/src", "b", DECEMBER, &["Two"]);
     sandbox.claude_session("notes", "c", DECEMBER, &["Three"]);
-    sandbox.write(".codex/sessions/d.jsonl", sandbox.codex_rollout("code/app", "d", json!({}), DECEMBER, &["Four"]));
+    sandbox.write(
+        ".codex/sessions/d.jsonl",
+        sandbox.codex_rollout("code/app", "d", json!({}), DECEMBER, &["Four"]),
+    );
     let before = tree(&sandbox.home, &[]);
     assert_snapshot!(sandbox.run(&["session", "import", "--dry-run", "--yes"]), @"");
     assert_snapshot!(sandbox.run(&["session", "import", "codex"]), @"");
     assert_eq!(tree(&sandbox.home, &[]), before);
 
-    assert!(sandbox.run(&["install", "claude-code", "--offline"]).stderr.contains("`signet session import` does it later"));
+    assert!(
+        sandbox
+            .run(&["install", "claude-code", "--offline"])
+            .stderr
+            .contains("`signet session import` does it later")
+    );
     assert_eq!(sandbox.all_sessions(), "");
     let install = sandbox.run(&["install", "claude-code", "--offline", "--yes"]);
-    assert!(install.stdout.contains("~/code/app  2") && install.stderr.contains("Imported 3 sessions"), "{install}");
+    assert!(
+        install.stdout.contains("~/code/app  2") && install.stderr.contains("Imported 3 sessions"),
+        "{install}"
+    );
     assert_eq!(sandbox.all_sessions(), "a: One\nb: Two\nc: Three");
 }
 
@@ -55,7 +70,8 @@ fn the_settings_of_capture_hold() {
     sandbox.claude_session("code/app", "oldest", "2026-01-01T10:00", &["Oldest"]);
     sandbox.claude_session("client/site", "excluded", "2026-12-30T10:00", &["Excluded"]);
     let rows = [("code/app", "2026-12-30T10:00"), ("client", "2026-12-30T10:01")];
-    let rows = rows.iter().flat_map(|(folder, minute)| sandbox.claude_rows(folder, "moved", minute, &["Excluded"]));
+    let rows =
+        rows.iter().flat_map(|(folder, minute)| sandbox.claude_rows(folder, "moved", minute, &["Excluded"]));
     sandbox.write(".claude/projects/p/moved.jsonl", lines(rows));
 
     for settings in ["capture: {enabled: false}", "capture: {exclude: ~/client"] {
@@ -101,8 +117,13 @@ fn what_the_first_release_missed_needs_an_answer_of_its_own() {
     sandbox.go_back_to_format_1();
     sandbox.claude_session("code/app", "before", DECEMBER, &["Before install"]);
     sandbox.claude_session("code/app", "missed", "2026-12-20T10:00", &["Perhaps private"]);
-    let rows = [(DECEMBER, "Begun before"), ("2026-12-20T10:00", "Perhaps private too"), ("2027-01-02T09:45", "After the upgrade")];
-    let rows = rows.iter().flat_map(|(minute, text)| sandbox.claude_rows("code/app", "across", minute, &[text]));
+    let rows = [
+        (DECEMBER, "Begun before"),
+        ("2026-12-20T10:00", "Perhaps private too"),
+        ("2027-01-02T09:45", "After the upgrade"),
+    ];
+    let rows =
+        rows.iter().flat_map(|(minute, text)| sandbox.claude_rows("code/app", "across", minute, &[text]));
     sandbox.write(".claude/projects/p/across.jsonl", lines(rows));
 
     assert_snapshot!(sandbox.import_history(&[]), @"");
@@ -120,7 +141,12 @@ fn the_newest_come_first_and_a_killed_import_goes_on() {
     sandbox.remember(&["There is a store"]);
     for minute in 10..60 {
         let request = format!("Turn {minute}");
-        sandbox.claude_session("code/app", &format!("s{minute}"), &format!("2026-12-01T10:{minute}"), &[&request, "Yes"]);
+        sandbox.claude_session(
+            "code/app",
+            &format!("s{minute}"),
+            &format!("2026-12-01T10:{minute}"),
+            &[&request, "Yes"],
+        );
     }
     let mut command = sandbox.command(&["session", "import", "--yes"]);
     let mut import = command.stdout(Stdio::null()).stderr(Stdio::null()).spawn().unwrap();

@@ -14,7 +14,8 @@ impl Sandbox {
     fn own_note(&self, folder: &str, name: &str, text: &str) -> std::path::PathBuf {
         let folder = self.path(folder).display().to_string();
         let mut state: serde_json::Value =
-            serde_json::from_slice(&fs_err::read(self.path(".claude.json")).unwrap_or_default()).unwrap_or_default();
+            serde_json::from_slice(&fs_err::read(self.path(".claude.json")).unwrap_or_default())
+                .unwrap_or_default();
         state["projects"][&folder] = json!({});
         self.write(".claude.json", state.to_string());
         let slug = folder.replace(|c: char| !c.is_ascii_alphanumeric(), "-");
@@ -24,9 +25,11 @@ impl Sandbox {
     /// The memories in a new session's briefing.
     fn briefed_notes(&self, harness: &str) -> Vec<String> {
         let payload = json!({"session_id": format!("s{}", fastrand::u64(..)), "cwd": self.path("code/app")});
-        let briefing = self.run_with(&["hook", "session-start", "-H", harness, "--json"], payload.to_string()).success();
+        let briefing =
+            self.run_with(&["hook", "session-start", "-H", harness, "--json"], payload.to_string()).success();
         let briefing: serde_json::Value = serde_json::from_str(&briefing).unwrap();
-        let notes = briefing["inject"].as_str().unwrap().lines().filter(|line| line.contains("from the memory of"));
+        let notes =
+            briefing["inject"].as_str().unwrap().lines().filter(|line| line.contains("from the memory of"));
         let mut notes: Vec<_> = notes.map(|note| note.rsplit_once(" (").unwrap().0[2..].to_owned()).collect();
         notes.sort();
         notes
@@ -47,7 +50,10 @@ fn with_consent_the_notes_reach_every_other_harness_and_follow_their_files() {
     assert_snapshot!(sandbox.run(&["session", "import", "--yes"]), @"");
     assert_eq!(sandbox.briefed_notes("codex"), ["Deploys to kestrel need the canary flag."]);
     let memory = &sandbox.json(&["memory", "list", "--json"])[0];
-    assert_eq!(json!([memory["who"], memory["mirrored"], memory["type"]]), json!(["claude-code", true, "feedback"]));
+    assert_eq!(
+        json!([memory["who"], memory["mirrored"], memory["type"]]),
+        json!(["claude-code", true, "feedback"])
+    );
 
     assert_eq!(sandbox.briefed_notes("claude-code"), NOTHING);
     let asked = json!({"prompt": "Which flag do deploys to kestrel need?"});
@@ -56,7 +62,11 @@ fn with_consent_the_notes_reach_every_other_harness_and_follow_their_files() {
     assert_eq!(sandbox.ok(&["memory", "export"]), "");
 
     sandbox.own_note("code/app", "deploys.md", "Deploys use AKIAIOSFODNN7EXAMPLQ now.");
-    sandbox.own_note("code/app", "MEMORY.md", "# Memory\n- Tests need a database.\n- [Deploys](deploys.md)\n");
+    sandbox.own_note(
+        "code/app",
+        "MEMORY.md",
+        "# Memory\n- Tests need a database.\n- [Deploys](deploys.md)\n",
+    );
     assert_snapshot!(sandbox.briefed_notes("codex").join("\n"), @"");
     fs_err::remove_file(&note).unwrap();
     assert_eq!(sandbox.recalled(&["deploys"]), NOTHING);

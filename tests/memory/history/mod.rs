@@ -32,11 +32,21 @@ impl Sandbox {
     }
 
     fn claude_session(&self, folder: &str, session: &str, minute: &str, texts: &[&str]) -> PathBuf {
-        self.write(&format!(".claude/projects/p/{session}.jsonl"), lines(self.claude_rows(folder, session, minute, texts)))
+        self.write(
+            &format!(".claude/projects/p/{session}.jsonl"),
+            lines(self.claude_rows(folder, session, minute, texts)),
+        )
     }
 
     /// A rollout in the legacy dialect. `meta` adds to its first row.
-    fn codex_rollout(&self, folder: &str, thread: &str, mut meta: Value, minute: &str, texts: &[&str]) -> String {
+    fn codex_rollout(
+        &self,
+        folder: &str,
+        thread: &str,
+        mut meta: Value,
+        minute: &str,
+        texts: &[&str],
+    ) -> String {
         (meta["id"], meta["cwd"]) = (thread.into(), json!(self.path(folder)));
         let said = texts.iter().zip(0..).map(|(text, n)| {
             let kind = if n % 2 == 0 { "user_message" } else { "agent_message" };
@@ -51,13 +61,21 @@ impl Sandbox {
     fn import_history(&self, args: &[&str]) -> String {
         let output = self.run(&[&["session", "import", "--yes"], args].concat());
         assert_eq!(output.status, Some(0), "{output}");
-        output.stderr.lines().filter(|line| !line.starts_with("With an import")).collect::<Vec<_>>().join("\n")
+        output
+            .stderr
+            .lines()
+            .filter(|line| !line.starts_with("With an import"))
+            .collect::<Vec<_>>()
+            .join("\n")
     }
 
     /// Each session's key and turns.
     fn all_sessions(&self) -> String {
         let mut keys = column(&self.json(&["session", "list", "--all-projects", "--json"]), "key");
         keys.sort();
-        keys.iter().map(|key| format!("{key}: {}", self.turns(key).join(" | "))).collect::<Vec<_>>().join("\n")
+        keys.iter()
+            .map(|key| format!("{key}: {}", self.turns(key).join(" | ")))
+            .collect::<Vec<_>>()
+            .join("\n")
     }
 }

@@ -32,18 +32,37 @@ fn a_remote_or_a_commit_tells_an_earlier_repository_from_todays() {
     let sandbox = Sandbox::new();
     sandbox.sh("repo work; origin work $SHOP; git -C work rev-parse HEAD > head; repo blog; origin blog git@example.com:acme/blog.git");
     let (head, unknown) = (sandbox.read("head").trim().to_owned(), "f".repeat(40));
-    sandbox.thread_in("work", "same", json!({"repository_url": "https://example.com/acme/shop", "commit_hash": unknown}));
-    sandbox.thread_in("work", "renamed", json!({"repository_url": "git@example.com:old/shop.git", "commit_hash": head}));
+    sandbox.thread_in(
+        "work",
+        "same",
+        json!({"repository_url": "https://example.com/acme/shop", "commit_hash": unknown}),
+    );
+    sandbox.thread_in(
+        "work",
+        "renamed",
+        json!({"repository_url": "git@example.com:old/shop.git", "commit_hash": head}),
+    );
     sandbox.thread_in("gone/worktree", "gone", json!({"repository_url": "git@example.com:acme/shop.git"}));
-    sandbox.thread_in("work", "moved", json!({"repository_url": "git@example.com:acme/blog.git", "commit_hash": unknown}));
-    sandbox.thread_in("work", "client", json!({"repository_url": "git@example.com:client/site.git", "commit_hash": unknown}));
+    sandbox.thread_in(
+        "work",
+        "moved",
+        json!({"repository_url": "git@example.com:acme/blog.git", "commit_hash": unknown}),
+    );
+    sandbox.thread_in(
+        "work",
+        "client",
+        json!({"repository_url": "git@example.com:client/site.git", "commit_hash": unknown}),
+    );
     sandbox.thread_in("work", "local", json!({"commit_hash": unknown}));
     sandbox.run_in("blog", &["remember", "Known"]).success();
     sandbox.run_in("work", &["remember", "Known"]).success();
 
     assert!(sandbox.ok(&["session", "import", "--dry-run"]).contains("~/work (an earlier repository)"));
     sandbox.import_history(&[]);
-    assert_eq!((sandbox.keys_in("work"), sandbox.keys_in("blog")), ("gone renamed same".into(), "moved".into()));
+    assert_eq!(
+        (sandbox.keys_in("work"), sandbox.keys_in("blog")),
+        ("gone renamed same".into(), "moved".into())
+    );
     sandbox.sh("repo site; origin site git@example.com:client/site.git");
     assert_eq!(sandbox.keys_in("site"), "client");
     assert_eq!(sandbox.turns("local"), ["local"]);

@@ -32,7 +32,8 @@ fn claude_codes_sessions_come_with_their_forks_and_subagents() {
     // It sorts before its original, and names none.
     let own = sandbox.claude_rows("code/app", "fork", "2026-12-02T10:00", &["Another way"]);
     sandbox.write(".claude/projects/p/fork.jsonl", lines(original.into_iter().chain(own)).trim_end());
-    let mut task = sandbox.claude_rows("code/app", "original", "2026-12-01T10:01", &["Look round", "Found it"]);
+    let mut task =
+        sandbox.claude_rows("code/app", "original", "2026-12-01T10:01", &["Look round", "Found it"]);
     task.iter_mut().for_each(|row| (row["isSidechain"], row["agentId"]) = (true.into(), "a1".into()));
     sandbox.write(".claude/projects/p/original/subagents/agent-a1.jsonl", lines(task));
     let passed_over = lines(sandbox.claude_rows("code/app", "x", DECEMBER, &["Not this"]));
@@ -40,7 +41,10 @@ fn claude_codes_sessions_come_with_their_forks_and_subagents() {
         sandbox.write(&format!(".claude/projects/p/{file}"), &passed_over);
     }
     sandbox.write(".claude/projects/p/empty.jsonl", "");
-    sandbox.write(".claude/projects/p/strange.jsonl", lines([json!({"type": "utterance", "by": "user", "cwd": "/"})]));
+    sandbox.write(
+        ".claude/projects/p/strange.jsonl",
+        lines([json!({"type": "utterance", "by": "user", "cwd": "/"})]),
+    );
 
     assert_snapshot!(import_all(&sandbox), @"");
     let shown = sandbox.json(&["session", "show", "original", "--json"]);
@@ -73,25 +77,44 @@ fn a_live_session_and_an_import_take_turns_at_one_file() {
 #[test]
 fn codexs_threads_come_from_every_container_and_no_copy_does() {
     let sandbox = Sandbox::new();
-    let rollout = |thread, meta, minute, texts| sandbox.codex_rollout("code/app", thread, meta, minute, texts);
-    let write = |name: &str, bytes: &[u8]| sandbox.write(&format!(".codex/sessions/2026/12/01/rollout-{name}"), bytes);
+    let rollout =
+        |thread, meta, minute, texts| sandbox.codex_rollout("code/app", thread, meta, minute, texts);
+    let write = |name: &str, bytes: &[u8]| {
+        sandbox.write(&format!(".codex/sessions/2026/12/01/rollout-{name}"), bytes)
+    };
     let packed = |text: String| zstd::encode_all(text.as_bytes(), 1).unwrap();
 
     write("packed.jsonl.zst", &packed(rollout("packed", json!({}), DECEMBER, &["Pack it", "Packed"])));
     write("both.jsonl.zst", &packed(rollout("both", json!({}), "2026-12-01T11:00", &["Outdated"])));
     write("both.jsonl", rollout("both", json!({}), "2026-12-01T11:00", &["Current"]).as_bytes());
-    sandbox.write(".codex/archived_sessions/rollout-old.jsonl", rollout("archived", json!({}), "2026-11-01T10:00", &["Long ago"]));
-    let fork = rollout("fork", json!({"forked_from_id": "packed"}), "2026-12-03T10:00", &["Pack it", "Packed", "Unpack it", "Packed"]);
+    sandbox.write(
+        ".codex/archived_sessions/rollout-old.jsonl",
+        rollout("archived", json!({}), "2026-11-01T10:00", &["Long ago"]),
+    );
+    let fork = rollout(
+        "fork",
+        json!({"forked_from_id": "packed"}),
+        "2026-12-03T10:00",
+        &["Pack it", "Packed", "Unpack it", "Packed"],
+    );
     write("fork.jsonl", fork.as_bytes());
-    write("job.jsonl", rollout("job", json!({"source": {"subagent": "memory_consolidation"}}), DECEMBER, &["A job"]).as_bytes());
+    write(
+        "job.jsonl",
+        rollout("job", json!({"source": {"subagent": "memory_consolidation"}}), DECEMBER, &["A job"])
+            .as_bytes(),
+    );
     write("damaged.jsonl.zst", b"not zstd");
 
-    let turn = |id: &str| lines([json!({"type": "event_msg", "payload": {"type": "task_started", "turn_id": id}})]);
+    let turn =
+        |id: &str| lines([json!({"type": "event_msg", "payload": {"type": "task_started", "turn_id": id}})]);
     let copy = rollout("marked", json!({}), "2026-12-04T10:00", &["From elsewhere", "Copied", "Go on here"]);
     let rows: Vec<_> = copy.split_inclusive('\n').collect();
     let marked = [rows[0], &turn("external-import-turn-1"), rows[1], rows[2], &turn("t2"), rows[3]].concat();
     write("marked.jsonl", marked.as_bytes());
-    write("listed.jsonl", rollout("listed", json!({}), DECEMBER, &["From elsewhere", "Copied", "Go on there"]).as_bytes());
+    write(
+        "listed.jsonl",
+        rollout("listed", json!({}), DECEMBER, &["From elsewhere", "Copied", "Go on there"]).as_bytes(),
+    );
     let ledger = json!({"records": [{"imported_thread_id": "listed", "imported_at": AT / 1000 + 1}]});
     sandbox.write(".codex/external_agent_session_imports.json", ledger.to_string());
     sandbox.write(".codex/session_index.jsonl", lines([json!({"id": "packed", "thread_name": "Packing"})]));
@@ -106,13 +129,15 @@ fn oh_my_pis_sessions_come_from_every_profile_and_its_archive() {
     let session = |id: &str, parent: Value, said: &[(&str, &str)]| {
         let at = format!("{DECEMBER}:00Z");
         let header = json!({"type": "session", "id": id, "cwd": sandbox.path("code/app"), "timestamp": at, "parentSession": parent});
-        let message = |(id, text): &(&str, &str)| {
-            json!({"type": "message", "id": id, "timestamp": at, "message": {"role": "user", "content": text}})
-        };
+        let message = |(id, text): &(&str, &str)| json!({"type": "message", "id": id, "timestamp": at, "message": {"role": "user", "content": text}});
         lines([json!({"type": "title", "title": ""}), header].into_iter().chain(said.iter().map(message)))
     };
-    let parent = sandbox.write(".omp/agent/sessions/-app/T_main.jsonl", session("main", Value::Null, &[("1", "Begin")]));
-    sandbox.write(".omp/agent/sessions/-app/T_main/Help.jsonl", session("help", json!(parent), &[("2", "Help out")]));
+    let parent = sandbox
+        .write(".omp/agent/sessions/-app/T_main.jsonl", session("main", Value::Null, &[("1", "Begin")]));
+    sandbox.write(
+        ".omp/agent/sessions/-app/T_main/Help.jsonl",
+        session("help", json!(parent), &[("2", "Help out")]),
+    );
     let copied = session("copy", Value::Null, &[("claude-1-user", "From elsewhere"), ("3", "Go on here")]);
     sandbox.write(".omp/profiles/work/agent/sessions/-app/T_copy.jsonl", copied);
     let mut packed = flate2::write::GzEncoder::new(Vec::new(), flate2::Compression::fast());
@@ -151,14 +176,16 @@ fn opencodes_past_joins_what_its_plugin_captured_while_it_runs() {
         db.execute(sql, params![id, folder.to_str(), title, created]).unwrap();
         for (text, n) in texts.iter().zip(0..) {
             let ((info, part), key) = (message(n, text), format!("{id}{n}"));
-            db.execute("INSERT INTO message VALUES (?, ?, ?, ?)", params![key, id, AT + n, info.to_string()]).unwrap();
+            db.execute("INSERT INTO message VALUES (?, ?, ?, ?)", params![key, id, AT + n, info.to_string()])
+                .unwrap();
             db.execute("INSERT INTO part VALUES (?1, ?1, ?2)", params![key, part.to_string()]).unwrap();
         }
     }
     db.execute("INSERT INTO part VALUES ('broken', 'first0', '{')", []).unwrap();
     // As release 0.1.0's plugin and today's hand a message over.
     let (info, part) = message(3, "Four");
-    let said = json!([{"by": "user", "text": "Three", "at": AT + 2}, {"record": {"info": info, "parts": [part]}}]);
+    let said =
+        json!([{"by": "user", "text": "Three", "at": AT + 2}, {"record": {"info": info, "parts": [part]}}]);
     sandbox.hook("session-end", json!({"session_id": "first", "said": said}));
 
     assert_snapshot!(import_all(&sandbox), @"");
@@ -190,13 +217,22 @@ fn of_openclaws_past_only_the_owners_turns_come() {
     };
     let add = |id: &str, kind: &str, channel: Option<&str>, events: Vec<Value>| {
         db.execute("INSERT INTO session_nodes VALUES (?1, 'Title of ' || ?1, NULL, NULL)", [id]).unwrap();
-        db.execute("INSERT INTO session_windows VALUES (?1, ?1, ?, ?, ?4, ?4)", params![id, kind, channel, AT]).unwrap();
+        db.execute(
+            "INSERT INTO session_windows VALUES (?1, ?1, ?, ?, ?4, ?4)",
+            params![id, kind, channel, AT],
+        )
+        .unwrap();
         for (event, seq) in events.iter().map(Value::to_string).zip(0..) {
             let packed = zstd::encode_all(event.as_bytes(), 1).unwrap();
             let (json, zstd) = if seq == 1 { (None, Some(packed)) } else { (Some(&event), None) };
-            db.execute("INSERT INTO transcript_events VALUES (?, ?, ?, ?, ?)", params![id, seq, json, zstd, AT]).unwrap();
+            db.execute(
+                "INSERT INTO transcript_events VALUES (?, ?, ?, ?, ?)",
+                params![id, seq, json, zstd, AT],
+            )
+            .unwrap();
             if !event.contains("Abandoned") {
-                db.execute("INSERT INTO session_transcript_active_events VALUES (?, ?)", params![id, seq]).unwrap();
+                db.execute("INSERT INTO session_transcript_active_events VALUES (?, ?)", params![id, seq])
+                    .unwrap();
             }
         }
     };
@@ -209,16 +245,30 @@ fn of_openclaws_past_only_the_owners_turns_come() {
         ("Abandoned", from(true)),
         ("Mine again", from(true)),
     ]);
-    shared.push(json!({"type": "compaction", "summary": "GUEST spoke", "timestamp": format!("{DECEMBER}:09Z")}));
+    shared.push(
+        json!({"type": "compaction", "summary": "GUEST spoke", "timestamp": format!("{DECEMBER}:09Z")}),
+    );
     add("shared", "direct", Some("telegram"), shared);
     add("group", "group", Some("telegram"), events(&[("GUEST room", from(true))]));
     add("local", "direct", None, events(&[("From the shell", json!({}))]));
     add("cold", "direct", None, Vec::new());
-    let rows = events(&[("Frozen", from(true))]).into_iter().map(|event| json!({"kind": "event", "row": {"event_json": event.to_string()}}));
-    sandbox.write(".openclaw/agents/main/sessions/cold/a.jsonl.zst", zstd::encode_all(lines(rows).as_bytes(), 1).unwrap());
-    db.execute("INSERT INTO session_transcript_cold_archives VALUES ('cold', 'file', 'a.jsonl.zst', NULL)", []).unwrap();
+    let rows = events(&[("Frozen", from(true))])
+        .into_iter()
+        .map(|event| json!({"kind": "event", "row": {"event_json": event.to_string()}}));
+    sandbox.write(
+        ".openclaw/agents/main/sessions/cold/a.jsonl.zst",
+        zstd::encode_all(lines(rows).as_bytes(), 1).unwrap(),
+    );
+    db.execute(
+        "INSERT INTO session_transcript_cold_archives VALUES ('cold', 'file', 'a.jsonl.zst', NULL)",
+        [],
+    )
+    .unwrap();
     drop(db);
-    sandbox.write(".openclaw/agents/old/sessions/sessions.json", json!({"agent:old:main": {"sessionId": "early"}}).to_string());
+    sandbox.write(
+        ".openclaw/agents/old/sessions/sessions.json",
+        json!({"agent:old:main": {"sessionId": "early"}}).to_string(),
+    );
     sandbox.write(".openclaw/agents/old/sessions/early.jsonl", lines(events(&[("Early", json!({}))])));
 
     assert_snapshot!(import_all(&sandbox), @"");

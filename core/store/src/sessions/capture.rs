@@ -72,25 +72,7 @@ pub fn capture(
     }
     screen.sort(&transcript, source.parse, &captured, Consent::Given)?;
 
-    let mut session = Session::new(id, source.harness.into(), source.key.into(), store.clock.now());
-    (session.project, session.agent) = (Some(caller.project.clone()), caller.agent.clone());
-    session.recap.folder = Some(caller.cwd.clone());
-    session.recap.is_background =
-        caller.role == Role::Worker || runs::is_background(&database.db, source.harness, source.key)?;
-    let mut capture = Capture {
-        store,
-        source,
-        session,
-        screen,
-        redactor: Redactor::for_storage(&store.layout),
-        provenance: Provenance::Own,
-        copies: Copies::default(),
-        is_out_of_order: false,
-        added: 0,
-    };
-    if source.occasion == Occasion::Import {
-        capture.copies.of_old_signet = import::texts_from_old_signet(&database.db, &capture.session.id)?;
-    }
+    let mut capture = Capture::new(store, caller, source, screen)?;
     match transcript {
         Transcript::Entries(mut entries) => {
             while !entries.is_empty() {
@@ -105,6 +87,17 @@ pub fn capture(
     }
     capture.put_in_order()?;
     Ok(capture.added)
+}
+
+/// For entries that were sorted when they were handed over. Prompts that were noted since say nothing of them.
+pub(super) fn capture_screened(
+    store: &Store,
+    caller: &Caller,
+    source: Source,
+    entries: Vec<Entry>,
+) -> Result<(), StoreError> {
+    let screen = Screen::open(&store.layout, source.harness, source.key)?;
+    Capture::new(store, caller, source, screen)?.save(Batch { entries, ..Batch::default() })
 }
 
 /// What one transaction stores.
@@ -150,7 +143,36 @@ struct Capture<'a> {
     added: usize,
 }
 
-impl Capture<'_> {
+impl<'a> Capture<'a> {
+    fn new(
+        store: &'a Store,
+        caller: &Caller,
+        source: Source<'a>,
+        screen: Screen<'a>,
+    ) -> Result<Self, StoreError> {
+        let (database, id) = (store.open()?, SessionId::of(source.harness, source.key));
+        let mut session = Session::new(id, source.harness.into(), source.key.into(), store.clock.now());
+        (session.project, session.agent) = (Some(caller.project.clone()), caller.agent.clone());
+        session.recap.folder = Some(caller.cwd.clone());
+        session.recap.is_background =
+            caller.role == Role::Worker || runs::is_background(&database.db, source.harness, source.key)?;
+        let mut capture = Capture {
+            store,
+            source,
+            session,
+            screen,
+            redactor: Redactor::for_storage(&store.layout),
+            provenance: Provenance::Own,
+            copies: Copies::default(),
+            is_out_of_order: false,
+            added: 0,
+        };
+        if source.occasion == Occasion::Import {
+            capture.copies.of_old_signet = import::texts_from_old_signet(&database.db, &capture.session.id)?;
+        }
+        Ok(capture)
+    }
+
     /// Each batch is saved once the next has been read, so that the last can take `extra` along and an ordinary
     /// turn is one transaction.
     fn save_file(&mut self, path: &Path, captured: &Cursor, extra: Vec<Entry>) -> Result<(), StoreError> {

@@ -96,7 +96,12 @@ pub fn latest(store: &Store, project: &Project, limit: u32) -> Result<Vec<Sessio
 }
 
 /// No subagent's and no job's. Those dated in the future come last, or a wrong clock would have them lead for years.
-fn users_own(store: &Store, project: &Project, condition: &str, limit: u32) -> Result<Vec<Session>, StoreError> {
+fn users_own(
+    store: &Store,
+    project: &Project,
+    condition: &str,
+    limit: u32,
+) -> Result<Vec<Session>, StoreError> {
     let Some(Database { db, .. }) = store.existing()? else { return Ok(Vec::new()) };
     let condition = &format!(
         "project = ? AND owner = '' AND ended BETWEEN ? AND ? AND ({condition})

@@ -90,7 +90,7 @@ impl Recorder<'_> {
         if is_signets_own(line) {
             return Ok(());
         }
-        let redacted = self.line(&without_here_documents(line), usize::MAX);
+        let redacted = self.line(line, usize::MAX);
         let mut turn = Turn {
             number: 0,
             kind: TurnKind::Command,
@@ -183,26 +183,4 @@ impl Recorder<'_> {
 fn is_signets_own(command: &str) -> bool {
     let program = command.split_whitespace().next().unwrap_or_default();
     program == "signet" || program.ends_with("/signet")
-}
-
-/// A command without the bodies of its here-documents, which are files' contents.
-fn without_here_documents(command: &str) -> String {
-    let (mut kept, mut lines) = (Vec::new(), command.lines());
-    while let Some(line) = lines.next() {
-        kept.push(line);
-        if let Some(end) = here_document_end(line) {
-            lines.find(|body| body.trim() == end);
-        }
-    }
-    kept.join("\n")
-}
-
-fn here_document_end(line: &str) -> Option<&str> {
-    let (_, rest) = line.split_once("<<")?;
-    let word = rest
-        .trim_start_matches(['-', ' ', '\'', '"', '\\'])
-        .split(|c: char| !c.is_alphanumeric() && c != '_')
-        .next()?;
-    // `<<<` takes a string, and `1 << 3` is a shift.
-    if word.starts_with(|c: char| c.is_alphabetic() || c == '_') { Some(word) } else { None }
 }
