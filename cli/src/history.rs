@@ -66,17 +66,14 @@ pub fn import(signet: &Signet, survey: &Survey, unnoted: Unnoted) -> Outcome {
     let imported =
         output::with_progress("Importing", |progress| history::import(signet, survey, unnoted, progress))?;
     imported.faults.iter().for_each(output::warn);
-    let memories = survey.tallies.values().map(|tally| tally.memories).sum();
-    if imported.sessions > 0 || memories > 0 {
-        let mirrored = match memories {
-            0 => String::new(),
-            _ => format!(", and mirrored {}", counted(memories, "memory", "memories")),
-        };
-        let (sessions, turns) =
-            (counted(imported.sessions, "session", "sessions"), counted(imported.turns, "turn", "turns"));
-        output::say(format_args!("Imported {sessions} with {turns}{mirrored}."));
-    } else if !survey.tallies.is_empty() {
-        output::say("Those held nothing new.");
+    if imported.sessions > 0 {
+        let sessions = counted(imported.sessions, "session", "sessions");
+        output::say(format_args!("Imported {sessions} with {}.", counted(imported.turns, "turn", "turns")));
+    } else if survey.tallies.values().any(|tally| tally.sessions > 0) {
+        output::say("Those sessions held nothing new.");
+    }
+    if let memories @ 1.. = survey.tallies.values().map(|tally| tally.memories).sum() {
+        output::say(format_args!("Mirrored {}.", counted(memories, "memory", "memories")));
     }
     Ok(())
 }

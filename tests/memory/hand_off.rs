@@ -60,7 +60,16 @@ fn the_new_session_gets_it_through_its_hook_and_is_linked_to_the_old() {
     sandbox.ok(&["install", "claude-code", "--offline", "--yes"]);
     cut_off_session(&sandbox);
     let hand_off = sandbox.hand_off();
-    assert_snapshot!(sandbox.with_harnesses(&["continue", "claude-code", "--", "--model", "x y"]), @"");
+    assert_snapshot!(sandbox.with_harnesses(&["continue", "claude-code", "--", "--model", "x y"]), @"
+    exit: 7
+    --- stdout
+    [HOME]/code/app
+    Carry on with the work that the Signet hand-off describes.
+    --model
+    x y
+    --- stderr
+    Continuing session sc1bca87fede in Claude Code.
+    ");
 
     let prompt = |claude: &Claude, text: &str| claude.hook("user-prompt-submit", json!({"prompt": text}));
     let (new, other) = (Claude::new(&sandbox, "new"), Claude::new(&sandbox, "other"));
@@ -126,7 +135,12 @@ fn a_huge_session_fits_and_keeps_both_ends_of_a_message() {
 fn this_worktrees_session_is_preferred_and_another_projects_is_refused() {
     let sandbox = Sandbox::new();
     sandbox.sh("rm -r code/app; repo code/app; repo code/other; git -C code/app worktree add -q ../side; git -C code/app worktree add -q ../new");
-    assert_snapshot!(sandbox.run(&["continue", "codex"]), @"");
+    assert_snapshot!(sandbox.run(&["continue", "codex"]), @"
+    exit: 1
+    --- stderr
+    error: there is no session of yours to continue in this project
+    hint: `signet session import` brings in earlier ones
+    ");
     for (id, folder, minute) in [("a", "code/app", 1), ("b", "code/side", 2), ("c", "code/other", 3)] {
         let claude = Claude::new(&sandbox, id);
         claude.cwd.replace(sandbox.path(folder));
@@ -139,7 +153,12 @@ fn this_worktrees_session_is_preferred_and_another_projects_is_refused() {
     }
     assert!(sandbox.ok(&["continue", "codex", "b", "--print"]).contains("Branch: side"));
     assert_eq!(sandbox.run(&["continue", "codex", "c", "--print"]).status, Some(1));
-    assert_snapshot!(sandbox.with_harnesses(&["continue", "codex"]), @"");
+    assert_snapshot!(sandbox.with_harnesses(&["continue", "codex"]), @"
+    exit: 1
+    --- stderr
+    error: Signet is not installed in `codex`
+    hint: run `signet install codex`
+    ");
 }
 
 #[test]
@@ -150,7 +169,13 @@ fn a_session_is_resumed_in_its_own_folder_while_its_harness_has_it() {
         json!({"type": "user", "uuid": "1", "cwd": folder, "message": {"content": "Hello there, robot"}});
     let transcript = sandbox.write(".claude/projects/any/abc-123.jsonl", format!("{row}\n"));
     sandbox.ok(&["session", "import", "--yes"]);
-    assert_snapshot!(sandbox.with_harnesses(&["session", "resume", "abc-123"]), @"");
+    assert_snapshot!(sandbox.with_harnesses(&["session", "resume", "abc-123"]), @"
+    exit: 7
+    --- stdout
+    [HOME]/code/app/sub folder/
+    --resume
+    abc-123
+    ");
 
     let mut shell = std::process::Command::new("/bin/sh");
     let printed = sandbox.command(&["session", "resume", "abc-123", "--print"]).output().unwrap().stdout;
@@ -158,5 +183,10 @@ fn a_session_is_resumed_in_its_own_folder_while_its_harness_has_it() {
     assert_eq!(sandbox.finish(shell, printed).stdout, "[HOME]/code/app/sub folder\n--resume\nabc-123\n");
 
     fs_err::remove_file(transcript).unwrap();
-    assert_snapshot!(sandbox.with_harnesses(&["session", "resume", "abc-123"]), @"");
+    assert_snapshot!(sandbox.with_harnesses(&["session", "resume", "abc-123"]), @"
+    exit: 1
+    --- stderr
+    error: session sb187d3aa422 cannot be resumed: Claude Code no longer has it
+    hint: `signet continue HARNESS sb187d3aa422` starts a new session on its work
+    ");
 }

@@ -31,6 +31,15 @@ impl Found {
         self.session.parent().is_none() && self.session.copied_until.is_none()
     }
 
+    /// Less for an original than for a fork that names none: it was made earlier, or at least is shorter.
+    pub fn seniority(&self) -> (Timestamp, u64) {
+        let length = match &self.session.records {
+            Records::File(file) => file.metadata().map_or(0, |file| file.len()),
+            Records::Rows { .. } => 0,
+        };
+        (self.session.created, length)
+    }
+
     /// For a message.
     pub fn name(&self) -> String {
         match &self.session.records {

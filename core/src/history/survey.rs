@@ -122,7 +122,7 @@ fn in_order(found: Vec<Found>) -> Vec<Found> {
         let ancestors: Vec<_> =
             std::iter::successors(parent_of(found), |found| parent_of(found)).take(MOST_ANCESTORS).collect();
         let root = &ancestors.last().map_or(found, |root| root).session;
-        (Reverse(root.began.unwrap_or(root.created)), ancestors.len(), found.session.created)
+        (Reverse(root.began.unwrap_or(root.created)), ancestors.len(), found.seniority())
     };
     let places: Vec<_> = found.iter().map(place).collect();
     let mut placed: Vec<_> = places.into_iter().zip(found).collect();

@@ -46,6 +46,11 @@ impl Finder<'_> {
         }
         let mut earlier = checkouts::in_folder(self.store, &site.folder)?;
         earlier.retain(|checkout| checkout.is_former && checkout.project != today.id);
+        if session.commit.is_some() {
+            // A harness that names a commit would have named the remote too, or else names the root.
+            earlier
+                .retain(|it| it.repository.origin.is_none() || it.repository.root_commit == session.commit);
+        }
         match earlier.pop() {
             Some(earlier) if is_another || (session.commit.is_none() && is_newer(&site, session)) => {
                 Ok(earlier.project())

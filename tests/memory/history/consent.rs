@@ -43,8 +43,26 @@ fn a_dry_run_counts_and_nothing_is_written_without_consent() {
         sandbox.codex_rollout("code/app", "d", json!({}), DECEMBER, &["Four"]),
     );
     let before = tree(&sandbox.home, &[]);
-    assert_snapshot!(sandbox.run(&["session", "import", "--dry-run", "--yes"]), @"");
-    assert_snapshot!(sandbox.run(&["session", "import", "codex"]), @"");
+    assert_snapshot!(sandbox.run(&["session", "import", "--dry-run", "--yes"]), @"
+    exit: 0
+    --- stdout
+    HARNESS      PROJECT     SESSIONS  MEMORIES
+    claude-code  ~/code/app  2         0
+    claude-code  ~/notes     1         0
+    codex        ~/code/app  1         0
+    --- stderr
+    With an import, the notes that Claude Code keeps by itself reach the other harnesses too, and follow its edits.
+    That was a dry run: nothing was written.
+    ");
+    assert_snapshot!(sandbox.run(&["session", "import", "codex"]), @"
+    exit: 1
+    --- stdout
+    HARNESS  PROJECT     SESSIONS  MEMORIES
+    codex    ~/code/app  1         0
+    --- stderr
+    error: nothing was changed, since that needs your consent
+    hint: answer at a terminal, or add `--yes`
+    ");
     assert_eq!(tree(&sandbox.home, &[]), before);
 
     assert!(
@@ -82,9 +100,12 @@ fn the_settings_of_capture_hold() {
     }
     sandbox.write(".agents/agent.yaml", "capture: {exclude: [~/client], keepDays: 90}");
     sandbox.import_history(&["--since", "2026-12-15"]);
-    assert_snapshot!(sandbox.all_sessions(), @"");
+    assert_snapshot!(sandbox.all_sessions(), @"recent: The key is [REDACTED]");
     sandbox.import_history(&[]);
-    assert_snapshot!(sandbox.all_sessions(), @"");
+    assert_snapshot!(sandbox.all_sessions(), @"
+    older: Older
+    recent: The key is [REDACTED]
+    ");
 }
 
 #[test]
@@ -126,12 +147,24 @@ fn what_the_first_release_missed_needs_an_answer_of_its_own() {
         rows.iter().flat_map(|(minute, text)| sandbox.claude_rows("code/app", "across", minute, &[text]));
     sandbox.write(".claude/projects/p/across.jsonl", lines(rows));
 
-    assert_snapshot!(sandbox.import_history(&[]), @"");
+    assert_snapshot!(sandbox.import_history(&[]), @"
+    Signet 0.1.0 missed 2 turns while it was installed, perhaps because you were off the record. Only `signet session import` at a terminal asks about those.
+    Imported 2 sessions with 3 turns.
+    ");
     sandbox.ok(&["install", "claude-code", "--offline", "--yes"]);
     assert!(sandbox.import_answering("--yes", "n\n").contains("0.1.0 missed too?"));
-    assert_snapshot!(sandbox.all_sessions(), @"");
+    assert_snapshot!(sandbox.all_sessions(), @"
+    across: Begun before | After the upgrade
+    before: Before install
+    first: Captured | re: Captured
+    ");
     sandbox.import_answering("", "y\n");
-    assert_snapshot!(sandbox.all_sessions(), @"");
+    assert_snapshot!(sandbox.all_sessions(), @"
+    across: Begun before | Perhaps private too | After the upgrade
+    before: Before install
+    first: Captured | re: Captured
+    missed: Perhaps private
+    ");
     assert_eq!(sandbox.import_history(&[]), "There is nothing new to import.");
 }
 

@@ -47,7 +47,15 @@ fn with_consent_the_notes_reach_every_other_harness_and_follow_their_files() {
     sandbox.own_note("code/app", "MEMORY.md", "# Memory\n\n- [Deploys](deploys.md) — the flag\n");
     sandbox.own_note("code/app", "team/shared.md", "Shared by the team");
     assert_eq!(sandbox.briefed_notes("codex"), NOTHING);
-    assert_snapshot!(sandbox.run(&["session", "import", "--yes"]), @"");
+    assert_snapshot!(sandbox.run(&["session", "import", "--yes"]), @"
+    exit: 0
+    --- stdout
+    HARNESS      PROJECT     SESSIONS  MEMORIES
+    claude-code  ~/code/app  0         1
+    --- stderr
+    With an import, the notes that Claude Code keeps by itself reach the other harnesses too, and follow its edits.
+    Mirrored 1 memory.
+    ");
     assert_eq!(sandbox.briefed_notes("codex"), ["Deploys to kestrel need the canary flag."]);
     let memory = &sandbox.json(&["memory", "list", "--json"])[0];
     assert_eq!(
@@ -67,7 +75,10 @@ fn with_consent_the_notes_reach_every_other_harness_and_follow_their_files() {
         "MEMORY.md",
         "# Memory\n- Tests need a database.\n- [Deploys](deploys.md)\n",
     );
-    assert_snapshot!(sandbox.briefed_notes("codex").join("\n"), @"");
+    assert_snapshot!(sandbox.briefed_notes("codex").join("\n"), @"
+    # Memory - Tests need a database.
+    Deploys use [REDACTED] now.
+    ");
     fs_err::remove_file(&note).unwrap();
     assert_eq!(sandbox.recalled(&["deploys"]), NOTHING);
     fs_err::remove_dir_all(sandbox.path(".claude/projects")).unwrap();
@@ -97,7 +108,7 @@ fn a_note_cannot_be_changed_and_stays_hidden_once_forgotten() {
 
     // The user's own copy of the words is no mirror, and outlasts it.
     sandbox.remember(&["Deploys changed."]);
-    sandbox.run(&["memory", "purge", &id]).success();
+    sandbox.run(&["memory", "forget", "--purge", &id]).success();
     sandbox.own_note("code/app", "deploys.md", "Deploys changed again.");
     assert_eq!(sandbox.recalled(&["deploys"]), ["Deploys changed."]);
 }

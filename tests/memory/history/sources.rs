@@ -46,7 +46,13 @@ fn claude_codes_sessions_come_with_their_forks_and_subagents() {
         lines([json!({"type": "utterance", "by": "user", "cwd": "/"})]),
     );
 
-    assert_snapshot!(import_all(&sandbox), @"");
+    assert_snapshot!(import_all(&sandbox), @"
+    warning: `[HOME]/.claude/projects/p/strange.jsonl` has a conversation in a form that Signet does not know
+    Imported 3 sessions with 5 turns.
+    a1: Look round | Found it
+    fork: Another way
+    original: Plan it | Planned
+    ");
     let shown = sandbox.json(&["session", "show", "original", "--json"]);
     assert_eq!((&shown["title"], &shown["children"][0]["kind"]), (&json!("The plan"), &json!("subagent")));
     assert_eq!(sandbox.run(&["doctor"]).stdout.matches("strange").count(), 0);
@@ -119,7 +125,16 @@ fn codexs_threads_come_from_every_container_and_no_copy_does() {
     sandbox.write(".codex/external_agent_session_imports.json", ledger.to_string());
     sandbox.write(".codex/session_index.jsonl", lines([json!({"id": "packed", "thread_name": "Packing"})]));
 
-    assert_snapshot!(import_all(&sandbox), @"");
+    assert_snapshot!(import_all(&sandbox), @"
+    warning: `[HOME]/.codex/sessions/2026/12/01/rollout-damaged.jsonl.zst` cannot be read: Unknown frame descriptor
+    Imported 6 sessions with 8 turns.
+    archived: Long ago
+    both: Current
+    fork: Unpack it | Packed
+    listed: Go on there
+    marked: Go on here
+    packed: Pack it | Packed
+    ");
     assert_eq!(sandbox.json(&["session", "show", "packed", "--json"])["title"], "Packing");
 }
 
@@ -144,7 +159,13 @@ fn oh_my_pis_sessions_come_from_every_profile_and_its_archive() {
     packed.write_all(session("old", Value::Null, &[("4", "Long ago")]).as_bytes()).unwrap();
     sandbox.write(".omp/agent/archive/sessions/-app/T_old.jsonl.gz", packed.finish().unwrap());
 
-    assert_snapshot!(import_all(&sandbox), @"");
+    assert_snapshot!(import_all(&sandbox), @"
+    Imported 4 sessions with 4 turns.
+    copy: Go on here
+    help: Help out
+    main: Begin
+    old: Long ago
+    ");
     assert_eq!(sandbox.json(&["session", "show", "main", "--json"])["children"][0]["kind"], "subagent");
 }
 
@@ -188,8 +209,12 @@ fn opencodes_past_joins_what_its_plugin_captured_while_it_runs() {
         json!([{"by": "user", "text": "Three", "at": AT + 2}, {"record": {"info": info, "parts": [part]}}]);
     sandbox.hook("session-end", json!({"session_id": "first", "said": said}));
 
-    assert_snapshot!(import_all(&sandbox), @"");
-    assert_snapshot!(sandbox.json(&["session", "show", "first", "--json"])["node"]["content"], @"");
+    assert_snapshot!(import_all(&sandbox), @"
+    Imported 2 sessions with 3 turns.
+    first: One | Two | Three | Four
+    fork: Zwei
+    ");
+    assert_snapshot!(sandbox.json(&["session", "show", "first", "--json"])["node"]["content"], @r#""Title: Sums | Last asked: Three | Ended: Four | Branch: main""#);
     assert_eq!(sandbox.files_holding("Transcript of session").len(), 2);
 }
 
@@ -271,7 +296,13 @@ fn of_openclaws_past_only_the_owners_turns_come() {
     );
     sandbox.write(".openclaw/agents/old/sessions/early.jsonl", lines(events(&[("Early", json!({}))])));
 
-    assert_snapshot!(import_all(&sandbox), @"");
+    assert_snapshot!(import_all(&sandbox), @"
+    Imported 4 sessions with 10 turns.
+    cold: Frozen | re: Frozen
+    early: Early | re: Early
+    local: From the shell | re: From the shell
+    shared: Mine | re: Mine | Mine again | re: Mine again | Asked: Mine | Ended: re: Mine again
+    ");
     let kept = sandbox.files_holding("GUEST").into_iter().chain(sandbox.files_holding("Title of shared"));
     assert_eq!(kept.filter(|file| file.starts_with(".agents")).count(), 0);
 }

@@ -2,6 +2,7 @@
 
 mod commands;
 mod corpus;
+mod history;
 mod hooks;
 mod measure;
 mod model;
@@ -22,7 +23,10 @@ pub struct Args {
     /// How many memories the store holds
     #[arg(long, value_delimiter = ',', default_value = "100,10000,100000")]
     sizes: Vec<usize>,
-    /// Only the cases whose names hold this, such as `hook`, `tool`, `model`, `engine` or `harness`
+    /// How many megabytes of transcripts are imported
+    #[arg(long, value_delimiter = ',', default_value = "400,4000", value_name = "MB")]
+    history: Vec<u64>,
+    /// Only the cases whose names hold this, such as `hook`, `tool`, `model`, `history`, `engine` or `harness`
     #[arg(long)]
     only: Option<String>,
     /// The most samples of each case
@@ -39,7 +43,7 @@ impl Args {
             .signet
             .map_or_else(|| shell::build_signet("release"), |path| Ok(fs_err::canonicalize(path)?))?;
         let harnesses = harnesses::known_to(&signet)?;
-        let is_elsewhere = matches!(self.only.as_deref(), Some("engine" | "harness"));
+        let is_elsewhere = matches!(self.only.as_deref(), Some("history" | "engine" | "harness"));
         let cases = Cases { runs: self.runs, only: self.only };
         for size in self.sizes.into_iter().filter(|_| !is_elsewhere) {
             let user = User::new(&signet, size)?;
@@ -49,6 +53,9 @@ impl Args {
             commands::writing(&cases, &user)?;
             tools::time(&cases, &user)?;
             model::time(&cases, &user)?;
+        }
+        if cases.wants("history") {
+            history::time(&signet, &self.history)?;
         }
         if cases.wants("engine") {
             println!("\n### The prompt engine\n");
