@@ -16,7 +16,8 @@ pub fn changes_to(
     query: &Query,
 ) -> Result<Vec<FileChange>, StoreError> {
     let finder = signet.projects();
-    let in_project = finder.path_in_project(file, &caller.cwd);
+    // The top of the project has an empty path, in which there are no words to look for.
+    let in_project = finder.path_in_project(file, &caller.cwd).filter(|path| !path.as_os_str().is_empty());
     let mut changes = Vec::new();
     // A path from the top of the project is understood in any of its folders.
     for path in in_project.as_deref().into_iter().chain([file]) {

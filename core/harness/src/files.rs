@@ -52,6 +52,15 @@ pub fn read_json<T: DeserializeOwned + Default>(path: &Path) -> io::Result<T> {
 
 /// Replaces a file all at once. A link is followed and the mode is kept; a new file is owner-only.
 pub fn write_atomic(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    replace(path, bytes, std::fs::File::sync_all)
+}
+
+/// The same without waiting for the disk, for a file that can be written again if a power cut spoils it.
+pub fn write_derived(path: &Path, bytes: &[u8]) -> io::Result<()> {
+    replace(path, bytes, |_| Ok(()))
+}
+
+fn replace(path: &Path, bytes: &[u8], flush: fn(&std::fs::File) -> io::Result<()>) -> io::Result<()> {
     let path = link_target(path);
     let folder = path.parent().unwrap_or(Path::new("."));
     let named = |error: io::Error| {
@@ -73,7 +82,7 @@ pub fn write_atomic(path: &Path, bytes: &[u8]) -> io::Result<()> {
     if let Some(metadata) = optional(fs_err::metadata(&path))? {
         draft.as_file().set_permissions(metadata.permissions()).map_err(named)?;
     }
-    draft.as_file().sync_all().map_err(named)?;
+    flush(draft.as_file()).map_err(named)?;
     draft.persist(&path).map(drop).map_err(|failure| named(failure.error))
 }
 

@@ -8,7 +8,7 @@ use signet_store::sessions::open_turns::{self, OpenTurn};
 use signet_store::sessions::{self, Consent, Expiry, Header, Notes, Occasion, Source, queue};
 use signet_store::{Caller, Project, SessionId, StoreError, live};
 
-use super::work;
+use super::work::{self, Places};
 use crate::callers;
 use crate::signet::Signet;
 
@@ -119,7 +119,8 @@ impl<'a> Capture<'a> {
 
     pub fn take(&self, connector: &dyn Connector, transcript: Transcript) -> Result<Fate, StoreError> {
         let (signet, store) = (self.signet, &self.signet.store);
-        let (parse, place) = (|line: &str| connector.read_record(line), |file: &str| self.place(file));
+        let places = Places::new(signet, &self.caller.cwd);
+        let (parse, place) = (|line: &str| connector.read_record(line), |file: &str| places.of(file));
         let source = self.source(&parse, &place);
         let transcript = work::with_branch(signet, transcript, self.cwd);
         let mut notes = self.notes()?;
@@ -156,7 +157,8 @@ impl<'a> Capture<'a> {
             Consent::Unknown(_) => Ok(()),
             Consent::Refused => Ok(queue::discard(&store.layout, &self.id)?),
             Consent::Given => {
-                let place = |file: &str| self.place(file);
+                let places = Places::new(self.signet, &self.caller.cwd);
+                let place = |file: &str| places.of(file);
                 let source = self.source(&|_| Vec::new(), &place);
                 let expiry = self.store(source, Transcript::Entries(Vec::new()), &mut self.notes()?)?;
                 expiry.map_or(Ok(()), |expiry| expiry.protect(&self.id))
@@ -188,10 +190,6 @@ impl<'a> Capture<'a> {
         place: &'s dyn Fn(&str) -> Option<String>,
     ) -> Source<'s> {
         Source { harness: self.harness, key: self.key, parse, place, occasion: Occasion::Live }
-    }
-
-    fn place(&self, file: &str) -> Option<String> {
-        work::place(self.signet, file, &self.caller.cwd)
     }
 
     fn header(&self) -> Header {

@@ -1,20 +1,44 @@
 //! What the file system adds to a transcript's record of work.
 
-use std::path::Path;
+use std::cell::RefCell;
+use std::collections::HashMap;
+use std::path::{Path, PathBuf};
 
 use jiff::Timestamp;
 use signet_harness::{Entry, Transcript, Work, files};
 
 use crate::signet::Signet;
 
-/// The path under which an edit is kept, in a session that started in `folder`.
-pub(crate) fn place(signet: &Signet, file: &str, folder: &Path) -> Option<String> {
-    let whole = files::canonical(&signet.host.resolve(file, folder));
-    if signet.config().capture.exclude.iter().any(|excluded| whole.starts_with(excluded)) {
-        return None;
+/// Gives the paths under which the edits of one session are kept.
+pub(crate) struct Places<'a> {
+    signet: &'a Signet,
+    /// Where the session started.
+    cwd: &'a Path,
+    /// Each folder's path in the project. Asking the file system takes longer than storing the edit.
+    folders: RefCell<HashMap<PathBuf, Option<PathBuf>>>,
+}
+
+impl<'a> Places<'a> {
+    pub fn new(signet: &'a Signet, cwd: &'a Path) -> Self {
+        Self { signet, cwd, folders: RefCell::default() }
     }
-    let path = signet.projects().path_in_project(Path::new(file), folder)?;
-    Some(path.iter().map(|part| part.to_string_lossy()).collect::<Vec<_>>().join("/"))
+
+    /// `None` for a file outside the project, or in an excluded folder.
+    pub fn of(&self, file: &str) -> Option<String> {
+        let file = self.signet.host.resolve(file, self.cwd);
+        let (folder, name) = (file.parent()?, file.file_name()?);
+        let mut folders = self.folders.borrow_mut();
+        let in_project = folders.entry(folder.into()).or_insert_with(|| self.of_folder(folder)).as_ref()?;
+        Some(in_project.join(name).iter().map(|part| part.to_string_lossy()).collect::<Vec<_>>().join("/"))
+    }
+
+    fn of_folder(&self, folder: &Path) -> Option<PathBuf> {
+        let folder = files::canonical(folder);
+        if self.signet.config().capture.exclude.iter().any(|excluded| folder.starts_with(excluded)) {
+            return None;
+        }
+        self.signet.projects().path_in_project(&folder, self.cwd)
+    }
 }
 
 /// Few harnesses write down a change of branch. The one in `folder` counts, unless it is newer than the transcript.

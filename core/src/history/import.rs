@@ -12,7 +12,8 @@ use signet_store::{Caller, StoreError};
 use super::reading::Found;
 use super::survey::{Pending, Survey};
 use super::unnoted;
-use crate::capture::{self, work};
+use crate::capture;
+use crate::capture::work::Places;
 use crate::signet::Signet;
 use crate::{archive, mirror};
 
@@ -87,11 +88,12 @@ fn import_session(
         role: Role::Lead,
         model: None,
     };
+    let places = Places::new(signet, &session.cwd);
     let source = Source {
         harness: connector.id(),
         key: &session.key,
         parse: &|record| found.entries(record),
-        place: &|file| work::place(signet, file, &session.cwd),
+        place: &|file| places.of(file),
         occasion: Occasion::Import,
     };
     let mut extra = session.extra.clone();

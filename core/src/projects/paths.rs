@@ -14,16 +14,13 @@ impl Finder<'_> {
         Site::of(&files::canonical(folder), &self.home).top
     }
 
-    /// The path of `file` below the top of its worktree. `None` unless it is in the same project as `folder`, at which
-    /// a relative one starts.
-    pub fn path_in_project(&self, file: &Path, folder: &Path) -> Option<PathBuf> {
-        let file = self.host.resolve(file, folder);
-        // The file itself may be a link to somewhere else.
-        let file = files::canonical(file.parent()?).join(file.file_name()?);
-        let (ours, its) =
-            (Site::of(&files::canonical(folder), &self.home), Site::of(file.parent()?, &self.home));
+    /// The part of `path` below the top of its worktree. `None` unless it is in the same project as `folder`, at
+    /// which a relative one starts.
+    pub fn path_in_project(&self, path: &Path, folder: &Path) -> Option<PathBuf> {
+        let path = files::canonical(&self.host.resolve(path, folder));
+        let (ours, its) = (Site::of(&files::canonical(folder), &self.home), Site::of(&path, &self.home));
         let top = if ours.git_dir.is_some() && its.git_dir == ours.git_dir { its.top } else { ours.top };
-        let below = file.strip_prefix(top).ok()?;
+        let below = path.strip_prefix(top).ok()?;
         if below.iter().any(|part| part == "..") { None } else { Some(below.into()) }
     }
 

@@ -94,7 +94,7 @@ pub(super) fn write_summary(store: &Store, db: &Connection, session: &Session) -
     }
     let path = path(store, session, SUMMARY);
     if files::read_text(&path).ok().flatten().as_ref() != Some(&file) {
-        files::write_atomic(&path, file.as_bytes())?;
+        files::write_derived(&path, file.as_bytes())?;
     }
     Ok(())
 }
