@@ -3,7 +3,7 @@
 use clap::{CommandFactory, Parser, Subcommand};
 
 use crate::failure::Outcome;
-use crate::surroundings::{self, Globals};
+use crate::surroundings::Globals;
 use crate::{commands, output};
 
 /// One briefing and one memory for all your coding agents
@@ -51,9 +51,6 @@ impl Cli {
     pub fn run(self) -> Outcome {
         let signet = &self.globals.open()?;
         let Some(command) = self.command else { return commands::status::run(signet) };
-        if matches!(command, Command::Recall(_) | Command::Mcp(_) | Command::Dashboard(_)) {
-            surroundings::settle_inference_threads();
-        }
         let outcome = match command {
             Command::Install(args) => args.run(signet),
             Command::Uninstall(args) => args.run(signet),

@@ -1,13 +1,14 @@
 //! Getting the model and filling in vectors: in the foreground, or beside a tool server.
 
+use std::num::NonZero;
 use std::process::{self, Child, Command, Stdio};
 use std::time::Duration;
 use std::{io, thread};
 
 use signet_core::Signet;
 use signet_core::recall::{Recall, RecallError};
-use signet_store::StoreError;
 use signet_store::index::queue::Coverage;
+use signet_store::{StoreError, View};
 
 use crate::failure::Outcome;
 use crate::output;
@@ -15,7 +16,7 @@ use crate::output;
 /// Downloads the model if it is missing, with a progress bar.
 pub fn download(signet: &Signet) -> Outcome {
     let bar = output::progress("Downloading the embedding model");
-    let downloaded = Recall::of(signet).download(&signet.host, &|received, expected| {
+    let downloaded = Recall::of(signet).download(&|received, expected| {
         bar.set_length(expected);
         bar.set_position(received);
     });
@@ -35,18 +36,18 @@ pub fn reindex(signet: &Signet) -> Outcome<Coverage> {
             None => thread::sleep(Duration::from_millis(200)),
         }
     };
-    let embedded = embedder.run(&|rows| bar.inc(rows));
+    let threads = thread::available_parallelism().unwrap_or(NonZero::<usize>::MIN);
+    let embedded = embedder.run(&View::of(&signet.caller_here()), threads, &|rows| bar.inc(rows));
     bar.finish_and_clear();
     embedded?;
     Ok(recall.coverage()?)
 }
 
 /// Starts [`in_background`] if there is work that nobody is doing. It is a process rather than a thread
-/// because the inference library sizes its thread pools once for each process, and so that the server
-/// stays small.
+/// so that it can have the lowest priority, and so that the server stays small.
 pub fn start_if_needed(signet: &Signet) -> Outcome<Option<Child>> {
     let recall = Recall::of(signet);
-    let is_needed = recall.model.is_present() && recall.coverage()?.unembedded > 0;
+    let is_needed = recall.embedding_source()?.is_some() && recall.coverage()?.unembedded > 0;
     if !is_needed || recall.embedder()?.is_none() {
         return Ok(None);
     }
@@ -54,7 +55,6 @@ pub fn start_if_needed(signet: &Signet) -> Outcome<Option<Child>> {
     command.args(["memory", "reindex", "--background", "--path"]).arg(signet.workspace.root());
     command.args(signet.layers.profile.iter().flat_map(|name| ["--profile", name]));
     command.args(signet.layers.patches.iter().flat_map(|file| ["--patch".as_ref(), file.as_os_str()]));
-    command.envs([("RAYON_NUM_THREADS", "1"), ("CANDLE_NUM_THREADS", "1")]);
     Ok(Some(command.stdin(Stdio::piped()).stdout(Stdio::null()).spawn()?))
 }
 
@@ -67,7 +67,8 @@ pub fn in_background(signet: &Signet) -> Outcome {
     #[cfg(unix)]
     let _ = rustix::process::setpriority_process(None, 19);
     let recall = Recall::of(signet);
-    match recall.embedder()?.map_or(Ok(()), |embedder| embedder.run(&|_| ())) {
+    let Some(embedder) = recall.embedder()? else { return Ok(()) };
+    match embedder.run(&View::of(&signet.caller_here()), NonZero::<usize>::MIN, &|_| ()) {
         // The store is being replaced, and the server starts this again afterwards.
         Err(RecallError::Store(StoreError::InUse)) => Ok(()),
         embedded => Ok(embedded?),

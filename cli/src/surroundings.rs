@@ -22,22 +22,6 @@ use crate::failure::{Failure, Outcome};
 /// As the user set it, which is what their commands inherit.
 static ENVIRONMENT: LazyLock<BTreeMap<OsString, OsString>> = LazyLock::new(|| env::vars_os().collect());
 
-/// Unless this variable says how many threads to use, candle reads `/proc/cpuinfo` at every matrix
-/// product, which on a large machine takes longer than the product. A query is too small for many.
-///
-/// Call it before any thread is started.
-pub fn settle_inference_threads() {
-    const VARIABLE: &str = "RAYON_NUM_THREADS";
-    if !ENVIRONMENT.contains_key(OsStr::new(VARIABLE)) {
-        let threads = std::thread::available_parallelism().map_or(1, |cores| cores.get().min(4));
-        // SAFETY: no other thread exists that could be reading the environment.
-        #[allow(unsafe_code)]
-        unsafe {
-            env::set_var(VARIABLE, threads.to_string());
-        }
-    }
-}
-
 #[derive(Debug, Clone, Default, clap::Args)]
 #[command(next_help_heading = "Options for every command")]
 pub struct Globals {

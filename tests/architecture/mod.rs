@@ -87,7 +87,7 @@ fn a_connector_builds_few_crates_and_no_heavy_one() {
             "libsqlite3-sys ",
             "rustls ",
             "age ",
-            "candle-core ",
+            "rten-gemm ",
             "signet-briefing-core ",
             "signet-briefing-store ",
         ] {

@@ -2,6 +2,7 @@
 
 use signet_core::install::{self, Grants, Plan};
 use signet_core::onboarding::{Answers, OwnInstructions};
+use signet_core::recall::Recall;
 use signet_core::workspace::{IdentityFile, Workspace};
 use signet_core::{Signet, migrate, onboarding};
 use signet_harness::{Connector, Grant};
@@ -114,7 +115,7 @@ impl Install {
         if !self.offline
             && let Err(failure) = embedding::download(signet)
         {
-            output::warn(format_args!("search is by keywords for now: {failure}"));
+            output::warn(format_args!("search is by {} for now: {failure}", Recall::of(signet).method()));
         }
         proposal.notes.iter().for_each(output::say);
         if connectors.is_empty() {

@@ -15,7 +15,7 @@ use rmcp::model::{
 use rmcp::service::RequestContext;
 use rmcp::{ErrorData, RoleServer, ServerHandler, ServiceExt};
 use signet_core::prompt::ToolSchema;
-use signet_core::recall::{ModelCache, Recall};
+use signet_core::recall::Recall;
 use signet_core::tools::{self, Access, Call, Offer};
 use signet_core::{Signet, callers, capture};
 use signet_store::memory::snapshot;
@@ -30,7 +30,6 @@ use crate::{compatibility, embedding};
 const ROUNDS: Duration = Duration::from_secs(20);
 /// In each round. It is less than a hook waits for the store.
 const TIME_FOR_EXPIRY: Duration = Duration::from_millis(400);
-const MODEL_IDLE: Duration = Duration::from_secs(120);
 
 /// Serve the tools over MCP on stdin and stdout; harnesses start this
 #[derive(clap::Args)]
@@ -86,7 +85,6 @@ struct Server(Arc<State>);
 struct State {
     globals: Globals,
     harness: Option<&'static str>,
-    models: ModelCache,
     changed: Notify,
     closing: AtomicBool,
     /// Each call in progress holds a clone.
@@ -118,7 +116,6 @@ impl Server {
             }
             let _ =
                 tokio::time::timeout(std::mem::replace(&mut pause, ROUNDS), self.0.changed.notified()).await;
-            self.0.models.release_if_idle(MODEL_IDLE);
             match embedder.as_mut().map(Child::try_wait) {
                 Some(Ok(None)) => {}
                 // It has said why on stderr, and would only fail again.
@@ -156,7 +153,7 @@ impl Server {
                 None => signet.caller_here(),
             };
             let unwanted = &|| context.ct.is_cancelled() || state.closing.load(Ordering::Relaxed);
-            let answer = work(&Call { signet, caller, models: &state.models, unwanted });
+            let answer = work(&Call { signet, caller, unwanted });
             signet.store.take_warnings().iter().for_each(crate::output::warn);
             Ok(answer)
         });

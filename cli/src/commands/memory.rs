@@ -3,6 +3,7 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
+use signet_core::recall::Recall;
 use signet_core::{Signet, briefing, callers};
 use signet_harness::text;
 use signet_store::erasure::purge_memory;
@@ -74,6 +75,7 @@ impl Remember {
         };
         let given = new.content.clone();
         let (kept, stored) = memory::remember(&signet.store, Author::User, new)?;
+        Recall::of(signet).embed_now(&kept.id);
         if kept.was_redacted_from(&given) {
             output::warn(REDACTED);
         }
@@ -226,6 +228,7 @@ impl Args {
                 let update = Update { content, kind, tags, importance, pinned, scope, reason };
                 let given = update.content.clone();
                 let memory = memory::edit(&signet.store, view, Author::User, &id, update)?;
+                Recall::of(signet).embed_now(&id);
                 if given.is_some_and(|given| memory.was_redacted_from(&given)) {
                     output::warn(REDACTED);
                 }

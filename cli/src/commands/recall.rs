@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use signet_core::recall::{ModelCache, Recall};
+use signet_core::recall::Recall;
 use signet_core::{Signet, capture};
 use signet_harness::Role;
 use signet_store::memory::{DayBound, Filter};
@@ -46,7 +46,7 @@ impl Args {
             limit: self.limit.into(),
             min_score: self.min_score,
         };
-        let results = Recall::of(signet).search(&ModelCache::default(), &query)?;
+        let results = Recall::of(signet).search(&query)?;
         if let Some(fault) = results.model_fault {
             output::warn(format_args!("only keywords were used: {}", Failure::from(fault)));
         }

@@ -2,6 +2,7 @@
 
 use signet_core::recall::Recall;
 use signet_core::{Signet, install};
+use signet_store::index::queue;
 
 use crate::failure::Outcome;
 use crate::output;
@@ -11,7 +12,7 @@ pub fn run(signet: &Signet) -> Outcome {
     let found = install::found(&signet.host, signet.harnesses);
     let waiting: Vec<_> =
         found.iter().filter(|it| !connected.contains(&it.title())).map(|it| it.id()).collect();
-    let stored = Recall::of(signet).coverage();
+    let stored = queue::coverage(&signet.store, None);
     let next = if stored.is_err() || signet.config().check().is_err() {
         "`signet doctor` says what is wrong".into()
     } else if !waiting.is_empty() {

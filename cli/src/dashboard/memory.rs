@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 use signet_core::Signet;
-use signet_core::recall::{ModelCache, Recall};
+use signet_core::recall::Recall;
 use signet_harness::text;
 use signet_store::memory::{Author, Filter, Memory, Update};
 use signet_store::search::Query;
@@ -71,11 +71,7 @@ pub struct Read {
     transcript: Option<sessions::Excerpt>,
 }
 
-pub fn memories(
-    signet: &Signet,
-    models: &ModelCache,
-    Wanted { query, offset }: Wanted,
-) -> Outcome<Listed<ShownMemory>> {
+pub fn memories(signet: &Signet, Wanted { query, offset }: Wanted) -> Outcome<Listed<ShownMemory>> {
     let (view, page) = (View::everything(), Page { offset, limit: PAGE + 1 });
     let found = if query.trim().is_empty() {
         memory::list(&signet.store, &view, &Filter::default(), page)?.memories
@@ -84,7 +80,7 @@ pub fn memories(
         let filter = Filter { importance_min: Some(0.0), ..Filter::default() };
         let limit = offset.saturating_add(page.limit) as usize;
         let hits = Recall::of(signet)
-            .search(models, &Query { text: &query, view: view.clone(), filter, limit, min_score: 0.0 })?
+            .search(&Query { text: &query, view: view.clone(), filter, limit, min_score: 0.0 })?
             .hits;
         hits.iter()
             .skip(offset as usize)
@@ -115,8 +111,9 @@ pub fn change(
             &id,
             Update { content, pinned, reason: reason.into(), ..Update::default() },
         ),
-    };
-    Ok(shown(signet, changed?))
+    }?;
+    Recall::of(signet).embed_now(&id);
+    Ok(shown(signet, changed))
 }
 
 pub fn sessions(signet: &Signet, Wanted { offset, .. }: Wanted) -> Outcome<Listed<ShownSession>> {

@@ -11,7 +11,6 @@ pub use guard::Guard;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use serde_json::json;
-use signet_core::recall::ModelCache;
 use signet_core::{Signet, doctor};
 use tiny_http::{Header, Method, Request, Response, Server};
 
@@ -52,12 +51,11 @@ type Reply = Response<Cursor<Vec<u8>>>;
 
 /// Answers until the process ends.
 pub fn serve(server: &Server, guard: &Guard, globals: &Globals) {
-    let models = ModelCache::default();
     std::thread::scope(|scope| {
         for _ in 0..WORKERS {
             scope.spawn(|| {
                 for mut request in server.incoming_requests() {
-                    let reply = answer(&mut request, guard, globals, &models);
+                    let reply = answer(&mut request, guard, globals);
                     let _ = request.respond(reply);
                 }
             });
@@ -65,7 +63,7 @@ pub fn serve(server: &Server, guard: &Guard, globals: &Globals) {
     });
 }
 
-fn answer(request: &mut Request, guard: &Guard, globals: &Globals, models: &ModelCache) -> Reply {
+fn answer(request: &mut Request, guard: &Guard, globals: &Globals) -> Reply {
     let url = request.url().to_owned();
     let (path, query) = url.split_once('?').unwrap_or((&url, ""));
     if !guard.is_same_site(request) {
@@ -98,7 +96,7 @@ fn answer(request: &mut Request, guard: &Guard, globals: &Globals, models: &Mode
     }
     match globals
         .open()
-        .and_then(|signet| data(signet, models, request.method(), route, &Input { query, body: &body }))
+        .and_then(|signet| data(signet, request.method(), route, &Input { query, body: &body }))
     {
         Ok(Some(json)) => reply(200, "application/json", &json),
         Ok(None) => refusal(404, "there is no such call", None),
@@ -107,13 +105,7 @@ fn answer(request: &mut Request, guard: &Guard, globals: &Globals, models: &Mode
     }
 }
 
-fn data(
-    signet: Signet,
-    models: &ModelCache,
-    method: &Method,
-    route: &str,
-    input: &Input,
-) -> Outcome<Option<String>> {
+fn data(signet: Signet, method: &Method, route: &str, input: &Input) -> Outcome<Option<String>> {
     match (method, route) {
         (Method::Get, "overview") => as_json(briefing::overview(&signet)?),
         (Method::Get, "prompt") => as_json(briefing::prompt(&signet, input.query()?)?.report()),
@@ -124,7 +116,7 @@ fn data(
         (Method::Post, "agents/save") => as_json(agents::save(&signet, input.body()?)?),
         (Method::Post, "agents/remove") => as_json(agents::remove(&signet, input.body()?)?),
         (Method::Post, "agents/preview") => as_json(agents::preview(&signet, input.body()?)?),
-        (Method::Get, "memories") => as_json(memory::memories(&signet, models, input.query()?)?),
+        (Method::Get, "memories") => as_json(memory::memories(&signet, input.query()?)?),
         (Method::Post, "memories/change") => as_json(memory::change(&signet, input.body()?)?),
         (Method::Get, "sessions") => as_json(memory::sessions(&signet, input.query()?)?),
         (Method::Get, "session") => as_json(memory::session(&signet, input.query()?)?),

@@ -1,81 +1,174 @@
-//! Running the model.
+//! The BERT encoder, over the arrays of a prepared file.
 
-use std::{panic, thread};
+use crate::architecture::{Architecture, Config, Pooling};
+use crate::error::Cause;
+use crate::kernels::{self, Input, LayerNorm, Linear, Multiplier, Weights};
+use crate::tensors::Tensors;
 
-use candle_core::{DType, Device, Tensor};
-use candle_nn::VarBuilder;
-use candle_transformers::models::bert::{BertModel, Config};
-use tokenizers::{PaddingParams, Tokenizer, TruncationParams};
+pub(crate) const WORDS: &str = "embeddings.word_embeddings.weight";
+pub(crate) const POSITIONS: &str = "embeddings.position_embeddings.weight";
+pub(crate) const TOKEN_TYPES: &str = "embeddings.token_type_embeddings.weight";
+/// Larger batches fall out of the processor's cache, and smaller ones pack the weights more often.
+const BATCH_TOKENS: usize = 1024;
 
-use crate::error::{Cause, ModelError};
-use crate::source::{FILES, Source};
-
-/// Attention costs the square of this; the rest of a long text is found by its keywords.
-const MOST_TOKENS: usize = 256;
-const MOST_CHARACTERS: usize = MOST_TOKENS * 8;
-
-pub struct Model {
-    pub(crate) source: Source,
-    tokenizer: Tokenizer,
-    bert: BertModel,
+pub(crate) struct Bert<'a> {
+    architecture: &'a Architecture,
+    words: Weights<'a>,
+    positions: &'a [f32],
+    /// A single text's tokens are all of the first type.
+    token_type: &'a [f32],
+    norm: LayerNorm<'a>,
+    layers: Vec<Layer<'a>>,
 }
 
-impl Model {
-    pub fn load(source: &Source) -> Result<Self, ModelError> {
-        Self::read(source).map_err(|cause| unusable(source, cause))
+struct Layer<'a> {
+    query: Linear<'a>,
+    key: Linear<'a>,
+    value: Linear<'a>,
+    attention_output: Linear<'a>,
+    attention_norm: LayerNorm<'a>,
+    intermediate: Linear<'a>,
+    output: Linear<'a>,
+    output_norm: LayerNorm<'a>,
+}
+
+/// What every layer writes over.
+#[derive(Default)]
+struct Buffers {
+    input: Input,
+    queries: Vec<f32>,
+    keys: Vec<f32>,
+    values: Vec<f32>,
+    intermediate: Vec<f32>,
+    output: Vec<f32>,
+}
+
+impl<'a> Bert<'a> {
+    /// Fails unless every array is there, and of the right size.
+    pub fn new(architecture: &'a Architecture, tensors: &'a Tensors) -> Result<Self, Cause> {
+        let config = &architecture.config;
+        let width = config.hidden_size;
+        let layers = (0..config.num_hidden_layers).map(|number| Layer::new(config, tensors, number));
+        Ok(Self {
+            architecture,
+            words: Weights::new(tensors, WORDS, width)?,
+            positions: tensors.sized(POSITIONS, config.max_position_embeddings * width)?,
+            token_type: tensors.get(TOKEN_TYPES)?.get(..width).ok_or("it has no token type")?,
+            norm: LayerNorm::new(tensors, "embeddings", width, config.layer_norm_eps)?,
+            layers: layers.collect::<Result<_, _>>()?,
+        })
     }
 
-    fn read(source: &Source) -> Result<Self, Cause> {
-        let [config, tokenizer, weights] = FILES.map(|file| source.folder.join(file));
-        let config: Config = serde_json::from_slice(&fs_err::read(config)?)?;
-        let (tokenizer, bert) = thread::scope(|scope| {
-            let tokenizer = scope.spawn(|| Tokenizer::from_file(tokenizer));
-            // SAFETY: a download replaces the file and never writes into it, and the mapping ends here, once
-            // the weights are copied out. Reading the file first would double the time.
-            #[allow(unsafe_code)]
-            let weights =
-                unsafe { VarBuilder::from_mmaped_safetensors(&[weights], DType::F32, &Device::Cpu) };
-            let bert = weights.and_then(|weights| BertModel::load(weights, &config));
-            (tokenizer.join().unwrap_or_else(|fault| panic::resume_unwind(fault)), bert)
-        });
-        let mut tokenizer = tokenizer?;
-        let max_length = MOST_TOKENS.min(config.max_position_embeddings);
-        tokenizer.with_truncation(Some(TruncationParams { max_length, ..Default::default() }))?;
-        tokenizer.with_padding(Some(PaddingParams::default()));
-        Ok(Self { source: source.clone(), tokenizer, bert: bert? })
+    /// A vector for each text. The tokens of a batch are laid end to end, so nothing is padded.
+    pub fn encode(&self, texts: &[Vec<u32>]) -> Result<Vec<Vec<f32>>, Cause> {
+        let config = &self.architecture.config;
+        let (mut multiplier, mut buffers) = (Multiplier::new(), Buffers::default());
+        let (mut states, mut spans, mut vectors) = (Vec::new(), Vec::new(), Vec::new());
+        for (number, ids) in texts.iter().enumerate() {
+            let start = states.len();
+            self.look_up(ids, &mut states)?;
+            spans.push(start..states.len());
+            if states.len() < BATCH_TOKENS * config.hidden_size && number + 1 < texts.len() {
+                continue;
+            }
+            self.norm.apply(&mut states);
+            for layer in &self.layers {
+                layer.attend(config, &spans, &mut states, &mut multiplier, &mut buffers)?;
+                layer.feed_forward(config, &mut states, &mut multiplier, &mut buffers)?;
+            }
+            vectors.extend(spans.drain(..).map(|span| self.pool(&states[span])));
+            states.clear();
+        }
+        Ok(vectors)
     }
 
-    /// Only a vector's direction has meaning.
-    pub fn embed_query(&self, query: &str) -> Result<Vec<f32>, ModelError> {
-        Ok(self.embed("query: ", &[query]).map_err(|cause| unusable(&self.source, cause))?.concat())
+    fn look_up(&self, ids: &[u32], states: &mut Vec<f32>) -> Result<(), Cause> {
+        for (id, position) in ids.iter().zip(self.positions.chunks_exact(self.token_type.len())) {
+            let word =
+                self.words.row(*id as usize).ok_or("its tokenizer has more tokens than its weights")?;
+            states.extend(word.zip(position).zip(self.token_type).map(|((word, at), kind)| word + at + kind));
+        }
+        Ok(())
     }
 
-    pub fn embed_passages(&self, passages: &[&str]) -> Result<Vec<Vec<f32>>, ModelError> {
-        self.embed("passage: ", passages).map_err(|cause| unusable(&self.source, cause))
-    }
-
-    fn embed(&self, role: &str, texts: &[&str]) -> Result<Vec<Vec<f32>>, Cause> {
-        // The E5 family was trained with these prefixes, and its files do not say so.
-        let is_e5 = self.source.name.split(|c: char| !c.is_alphanumeric()).any(|word| word == "e5");
-        let prefix = if is_e5 { role } else { "" };
-        let inputs = texts
-            .iter()
-            .map(|input| prefix.chars().chain(input.chars().take(MOST_CHARACTERS)).collect::<String>());
-        let encodings = self.tokenizer.encode_batch(inputs.collect(), true)?;
-        let matrix = |row: fn(&tokenizers::Encoding) -> &[u32]| {
-            Tensor::new(
-                encodings.iter().map(|encoding| row(encoding).to_vec()).collect::<Vec<_>>(),
-                &Device::Cpu,
-            )
-        };
-        let (ids, mask) = (matrix(|it| it.get_ids())?, matrix(|it| it.get_attention_mask())?);
-        let states = self.bert.forward(&ids, &ids.zeros_like()?, Some(&mask))?;
-        // The sum over the tokens points the same way as their mean.
-        let pooled = mask.to_dtype(DType::F32)?.unsqueeze(1)?.matmul(&states)?.squeeze(1)?;
-        Ok(pooled.to_vec2()?)
+    fn pool(&self, states: &[f32]) -> Vec<f32> {
+        let width = self.architecture.config.hidden_size;
+        let mut tokens = states.chunks_exact(width);
+        let mut pooled = tokens.next().map_or_else(|| vec![0.0; width], <[f32]>::to_vec);
+        for token in tokens {
+            match self.architecture.pooling {
+                Pooling::FirstToken => break,
+                // The sum points the same way as the mean.
+                Pooling::Mean => kernels::add(&mut pooled, token),
+                Pooling::Max => {
+                    pooled.iter_mut().zip(token).for_each(|(most, value)| *most = most.max(*value))
+                }
+            }
+        }
+        pooled
     }
 }
 
-fn unusable(source: &Source, cause: Cause) -> ModelError {
-    ModelError::Unusable { folder: source.folder.clone(), cause }
+impl<'a> Layer<'a> {
+    fn new(config: &Config, tensors: &'a Tensors, number: usize) -> Result<Self, Cause> {
+        let (width, inner) = (config.hidden_size, config.intermediate_size);
+        let name = |part: &str| format!("encoder.layer.{number}.{part}");
+        let linear = |part, inputs, outputs| Linear::new(tensors, &name(part), inputs, outputs);
+        let norm = |part| LayerNorm::new(tensors, &name(part), width, config.layer_norm_eps);
+        Ok(Self {
+            query: linear("attention.self.query", width, width)?,
+            key: linear("attention.self.key", width, width)?,
+            value: linear("attention.self.value", width, width)?,
+            attention_output: linear("attention.output.dense", width, width)?,
+            attention_norm: norm("attention.output")?,
+            intermediate: linear("intermediate.dense", width, inner)?,
+            output: linear("output.dense", inner, width)?,
+            output_norm: norm("output")?,
+        })
+    }
+
+    /// `spans` are the parts of `states` that belong to each text.
+    fn attend(
+        &self,
+        config: &Config,
+        spans: &[std::ops::Range<usize>],
+        states: &mut [f32],
+        multiplier: &mut Multiplier,
+        buffers: &mut Buffers,
+    ) -> Result<(), Cause> {
+        let Buffers { input, queries, keys, values, output, .. } = buffers;
+        let width = config.hidden_size;
+        input.set(states, width);
+        multiplier.linear(&self.query, input, queries)?;
+        multiplier.linear(&self.key, input, keys)?;
+        multiplier.linear(&self.value, input, values)?;
+        output.resize(states.len(), 0.0);
+        for span in spans.iter().filter(|span| !span.is_empty()) {
+            let text = [&*queries, keys, values].map(|all| &all[span.clone()]);
+            multiplier.attend(text, width, config.num_attention_heads, &mut output[span.clone()])?;
+        }
+        input.set(output, width);
+        multiplier.linear(&self.attention_output, input, output)?;
+        kernels::add(states, output);
+        self.attention_norm.apply(states);
+        Ok(())
+    }
+
+    fn feed_forward(
+        &self,
+        config: &Config,
+        states: &mut [f32],
+        multiplier: &mut Multiplier,
+        buffers: &mut Buffers,
+    ) -> Result<(), Cause> {
+        let Buffers { input, intermediate, output, .. } = buffers;
+        input.set(states, config.hidden_size);
+        multiplier.linear(&self.intermediate, input, intermediate)?;
+        kernels::activate(config.hidden_act, intermediate);
+        input.set(intermediate, config.intermediate_size);
+        multiplier.linear(&self.output, input, output)?;
+        kernels::add(states, output);
+        self.output_norm.apply(states);
+        Ok(())
+    }
 }

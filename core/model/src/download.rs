@@ -1,71 +1,93 @@
-//! Fetching a model from Hugging Face.
+//! Filling a model's folder from the hub, with nothing but a model that runs.
 
-use std::io::{self, Read, Write};
-use std::sync::Arc;
-use std::time::Duration;
+use std::path::Path;
 
-use ureq::tls::{RootCerts, TlsConfig};
+use serde::de::IgnoredAny;
 
-use crate::error::ModelError;
-use crate::source::{FILES, Source};
+use crate::architecture::Architecture;
+use crate::error::{Cause, ModelError};
+use crate::hub::Hub;
+use crate::model::Model;
+use crate::pins::{Pin, sha256};
+use crate::source::{CONFIG, OPTIONAL_FILES, Source, TOKENIZER, WEIGHTS};
+use crate::tensors::{self, Draft};
+use crate::tokenizer::Tokenizer;
 
-const TIMEOUT: Duration = Duration::from_secs(20);
-const LARGEST_FILE: u64 = 4 << 30;
-
-/// Fetches what is missing of the model into its folder, which must exist, from `endpoint` or else from
-/// Hugging Face. `progress` is told the bytes received and expected of the file in hand.
-pub fn download(
-    source: &Source,
-    endpoint: Option<&str>,
-    progress: &dyn Fn(u64, u64),
-) -> Result<(), ModelError> {
+/// Fetches the model into its folder, which must exist, unless a sound one is there, and prepares it. `progress`
+/// is told the bytes received and expected of the file in hand.
+pub fn download(source: &Source, hub: &Hub, progress: &dyn Fn(u64, u64)) -> Result<(), ModelError> {
     let turn = fs_err::File::create(source.folder.join("download.lock"))?;
     turn.file().lock()?;
+    let pin = Pin::named(&source.name);
+    if source.is_present() {
+        match Model::load(source) {
+            Ok(model) if pin.is_none_or(|pin| model.has_weights_of(pin)) => return Ok(()),
+            Err(ModelError::Io(error)) => return Err(error.into()),
+            Ok(_) | Err(_) => {}
+        }
+    }
+    if hub.is_offline {
+        return Err(ModelError::Offline(source.name.clone()));
+    }
 
-    let endpoint = endpoint.unwrap_or("https://huggingface.co").trim_end_matches('/');
-    let agent = agent();
-    for file in FILES.iter().filter(|file| !source.folder.join(file).exists()) {
-        let url = format!("{endpoint}/{}/resolve/main/{file}", source.name);
-        let partial = source.folder.join("partial");
-        let mut draft = fs_err::File::create(&partial)?;
-        fetch(&agent, &url, &mut draft, progress)
-            .map_err(|cause| ModelError::Download { url, cause: cause.into() })?;
+    let download = Download { source, hub, pin, progress };
+    let unsupported = |cause| ModelError::Unsupported { name: source.name.clone(), cause };
+    for file in [CONFIG].into_iter().chain(OPTIONAL_FILES) {
+        download.save(file)?;
+    }
+    Architecture::read(&source.folder).map_err(unsupported)?;
+    download.save(TOKENIZER)?;
+    Tokenizer::prepare(&source.folder, &mut Draft::default()).map_err(unsupported)?;
+    download.save(WEIGHTS)?;
+    let loaded = Model::load(source);
+    if let Err(ModelError::Unusable { .. }) = loaded {
+        fs_err::remove_file(source.folder.join(WEIGHTS))?;
+    }
+    loaded.map(drop)
+}
+
+struct Download<'a> {
+    source: &'a Source,
+    hub: &'a Hub,
+    pin: Option<&'a Pin>,
+    progress: &'a dyn Fn(u64, u64),
+}
+
+impl Download<'_> {
+    fn save(&self, file: &str) -> Result<(), ModelError> {
+        let revision = self.pin.map_or("main", |pin| pin.revision);
+        let url = format!("{}/{}/resolve/{revision}/{file}", self.hub.endpoint, self.source.name);
+        let (partial, path) = (self.source.folder.join("partial"), self.source.folder.join(file));
+        let fetched = self.fetch(&url, file, &partial);
+        if let Ok(true) = fetched {
+            fs_err::create_dir_all(path.parent().unwrap_or(&self.source.folder))?;
+            return Ok(fs_err::rename(partial, path)?);
+        }
+        let _ = fs_err::remove_file(partial);
+        fetched.map(drop).map_err(|cause| ModelError::Download { url, cause })
+    }
+
+    /// Returns false for a file that the model does without.
+    fn fetch(&self, url: &str, file: &str, to: &Path) -> Result<bool, Cause> {
+        let checksum = self.pin.and_then(|pin| pin.checksum(file));
+        let mut draft = fs_err::File::create(to)?;
+        if !self.hub.fetch(url, &mut draft, self.progress)? {
+            let is_optional = OPTIONAL_FILES.contains(&file) && checksum.is_none();
+            return if is_optional { Ok(false) } else { Err("http status: 404".into()) };
+        }
         draft.sync_all()?;
-        fs_err::rename(partial, source.folder.join(file))?;
-    }
-    Ok(())
-}
 
-#[allow(
-    deprecated,
-    reason = "ring lacks post-quantum key exchange, which a public file does not need; aws-lc builds slowly"
-)]
-fn agent() -> ureq::Agent {
-    // The platform's roots, because a company's proxy is signed by none of the bundled ones.
-    let tls = TlsConfig::builder()
-        .root_certs(RootCerts::PlatformVerifier)
-        .unversioned_rustls_crypto_provider(Arc::new(rustls::crypto::ring::default_provider()));
-    let config = ureq::Agent::config_builder().tls_config(tls.build());
-    config
-        .timeout_resolve(Some(TIMEOUT))
-        .timeout_connect(Some(TIMEOUT))
-        .timeout_per_read(Some(TIMEOUT))
-        .build()
-        .into()
-}
-
-fn fetch(agent: &ureq::Agent, url: &str, to: &mut impl Write, progress: &dyn Fn(u64, u64)) -> io::Result<()> {
-    let body = agent.get(url).call().map_err(ureq::Error::into_io)?.into_body();
-    // A network's sign-in page would otherwise be kept as the model.
-    if body.mime_type() == Some("text/html") {
-        return Err(io::Error::other("the answer is a web page"));
+        let bytes = tensors::map(to)?;
+        let is_well_formed = match file {
+            WEIGHTS => safetensors::SafeTensors::read_metadata(&bytes).is_ok(),
+            _ => serde_json::from_slice::<IgnoredAny>(&bytes).is_ok(),
+        };
+        if !is_well_formed {
+            return Err(format!("the answer, of {} bytes, is not such a file", bytes.len()).into());
+        }
+        if checksum.is_some_and(|checksum| checksum != sha256(&bytes)) {
+            return Err("its checksum is not the expected one".into());
+        }
+        Ok(true)
     }
-    let expected = body.content_length().unwrap_or(0);
-    let mut body = body.into_with_config().limit(LARGEST_FILE).reader();
-    let mut received = 0;
-    while let length @ 1.. = io::copy(&mut body.by_ref().take(256 << 10), to)? {
-        received += length;
-        progress(received, expected.max(received));
-    }
-    Ok(())
 }

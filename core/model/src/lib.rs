@@ -1,13 +1,22 @@
 //! Text to vectors, with a BERT model from a folder, and the download that fills such a folder.
 
+mod architecture;
 mod bert;
-mod cache;
 mod download;
 mod error;
+mod hub;
+mod kernels;
+mod model;
+mod pins;
+mod prepare;
 mod source;
+mod tensors;
+mod tokenizer;
+mod vocabulary;
 
-pub use bert::Model;
-pub use cache::ModelCache;
 pub use download::download;
 pub use error::ModelError;
-pub use source::{FILES, Source};
+pub use hub::Hub;
+pub use model::Model;
+pub use pins::{MINILM, MULTILINGUAL_MINILM, Pin};
+pub use source::{REQUIRED_FILES, Source};

@@ -46,7 +46,7 @@ impl Layer {
                 ..Prompt::default()
             }),
             capture: Some(CaptureKeys { enabled: Some(true), exclude: Some(Vec::new()), keep_days: None }),
-            recall: Some(RecallKeys { model: Some("intfloat/e5-small-v2".into()), on_prompt: Some(true) }),
+            recall: Some(RecallKeys { model: Some(signet_model::MINILM.name.into()), on_prompt: Some(true) }),
         }
     }
 }

@@ -3,12 +3,12 @@
 use indexmap::IndexSet;
 use signet_harness::hint::Hint;
 use signet_harness::text::counted;
-use signet_store::index::queue::Coverage;
+use signet_store::index::queue::{self, Coverage};
 use signet_store::{StoreError, memory, secrets};
 
 use super::Report;
 use super::report::listed;
-use crate::recall::Recall;
+use crate::recall::{self, Recall};
 use crate::signet::Signet;
 use crate::{briefing, migrate};
 
@@ -20,7 +20,11 @@ pub(super) fn examine(signet: &Signet, report: &mut Report) {
         let projects = projects(signet, report);
         report.attempt("store", projects);
     }
-    model(signet, coverage.unwrap_or_default(), report);
+    model(signet, report);
+    if coverage.is_some() {
+        let vectors = vectors(signet, report);
+        report.attempt("model", vectors);
+    }
     let names = report.attempt("vault", secrets::names(&signet.store.layout));
     report
         .check("vault", names.map_or("unreadable".into(), |names| counted(names.len(), "secret", "secrets")));
@@ -28,7 +32,7 @@ pub(super) fn examine(signet: &Signet, report: &mut Report) {
 
 fn store(signet: &Signet, report: &mut Report) -> Option<Coverage> {
     let path = signet.host.show(&signet.workspace.layout.store_file());
-    let examined = || Ok::<_, StoreError>((signet.store.damage()?, Recall::of(signet).coverage()?));
+    let examined = || Ok::<_, StoreError>((signet.store.damage()?, queue::coverage(&signet.store, None)?));
     let repair = "signet store repair";
     let (message, fix) = match examined() {
         Ok((None, coverage)) => {
@@ -96,19 +100,34 @@ fn projects(signet: &Signet, report: &mut Report) -> Result<(), StoreError> {
     Ok(())
 }
 
-fn model(signet: &Signet, coverage: Coverage, report: &mut Report) {
+fn model(signet: &Signet, report: &mut Report) {
     let recall = Recall::of(signet);
-    if !recall.model.is_present() {
-        report.check("model", format!("{} (missing)", recall.model.name));
-        return report.note(
-            "model",
-            "there is no embedding model, so search is by keywords only",
-            "signet memory reindex",
-        );
+    let name = &recall.chosen.name;
+    if recall.chosen.is_present() {
+        report.attempt("model", recall.load(&recall.chosen));
+        return report.check("model", name);
     }
-    if report.attempt("model", recall.check_model()).is_some() && coverage.unembedded > 0 {
-        let message = format!("vectors are missing for {} of the memories and turns", coverage.unembedded);
+    report.check("model", format!("{name} (missing)"));
+    let message = match recall.serving() {
+        Ok(Some(earlier)) => format!("search goes by `{}` until `{name}` is there", earlier.model.name()),
+        Ok(None) | Err(_) => "there is no embedding model, so search is by keywords only".into(),
+    };
+    report.note("model", message, "signet memory reindex");
+}
+
+fn vectors(signet: &Signet, report: &mut Report) -> Result<(), StoreError> {
+    let recall = Recall::of(signet);
+    let unembedded = recall.coverage()?.unembedded;
+    if recall.chosen.is_present() && unembedded > 0 {
+        let message = format!("vectors are missing for {unembedded} of the memories and turns");
         report.note("model", message, "signet memory reindex");
     }
-    report.check("model", recall.model.name);
+    if let Some(better) = recall::suggested_model(&signet.store, &recall.chosen.name)? {
+        report.note(
+            "model",
+            "most of the store is not in English, which is all that the model knows",
+            format!("set `recall.model` to `{better}`, then run `signet memory reindex`"),
+        );
+    }
+    Ok(())
 }

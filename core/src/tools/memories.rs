@@ -10,6 +10,7 @@ use signet_store::{MemoryId, Page, View};
 
 use super::tool::{Answer, Arguments, Call, ToolError, as_json};
 use crate::callers;
+use crate::recall::Recall;
 
 pub(super) const MOST_RESULTS: u32 = 100;
 pub(super) const LONGEST_EXCERPT: usize = 500;
@@ -60,6 +61,7 @@ impl Arguments for Remember {
             }
             None => memory::remember(store, Author::Agent, new)?,
         };
+        Recall::of(call.signet).embed_now(&kept.id);
         let mut answer = json!({
             "id": kept.id,
             "status": if stored.is_new { "stored" } else { "already stored" },
@@ -184,6 +186,7 @@ impl Arguments for Modify {
         let update =
             Update { scope: None, content, kind, tags: tags.map(Tags::into_vec), importance, pinned, reason };
         let new = memory::edit(store, &view, Author::Agent, &id, update)?;
+        Recall::of(call.signet).embed_now(&id);
         as_json(&json!({
             "id": id,
             "status": if new == old { "unchanged" } else { "updated" },

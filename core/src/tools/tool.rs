@@ -12,7 +12,6 @@ use signet_store::{Caller, StoreError, View};
 
 use super::schema;
 use crate::prompt::ToolSchema;
-use crate::recall::ModelCache;
 use crate::signet::Signet;
 
 /// In a description or a guidance, stands for how search works here.
@@ -89,7 +88,6 @@ pub enum Access {
 pub struct Call<'a> {
     pub signet: &'a Signet,
     pub caller: &'a Caller,
-    pub models: &'a ModelCache,
     /// Whether the harness has cancelled the call, or gone.
     pub unwanted: &'a dyn Fn() -> bool,
 }

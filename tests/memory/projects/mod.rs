@@ -58,9 +58,12 @@ impl Sandbox {
     }
 
     /// Format 2 only added to format 1.
-    fn go_back_to_format_1(&self) {
+    pub(super) fn go_back_to_format_1(&self) {
         self.store()
-            .execute_batch("DROP VIEW placed_shelves; DROP TABLE checkouts; PRAGMA user_version = 1")
+            .execute_batch(
+                "DROP VIEW placed_shelves; DROP TABLE checkouts; PRAGMA user_version = 1;
+                 DROP TABLE models; DROP TABLE sketches; CREATE TABLE vector_model (name TEXT NOT NULL)",
+            )
             .unwrap();
     }
 

@@ -35,11 +35,11 @@ pub fn process(mut command: Command, stdin: &str) -> Result<Sample> {
     Ok(Sample { time, peak_bytes: ended.rusage.maxrss, printed: printed as usize })
 }
 
-/// A running process's peak so far; zero where there is no `/proc`.
-pub fn peak_of(child: &Child) -> u64 {
+/// A figure of a running process's memory, such as `VmHWM:`, in bytes; zero where there is no `/proc`.
+pub fn memory_of(child: &Child, field: &str) -> u64 {
     let status = fs_err::read_to_string(format!("/proc/{}/status", child.id())).unwrap_or_default();
     let kilobytes =
-        status.split_once("VmHWM:").and_then(|(_, rest)| rest.split_whitespace().next()?.parse::<u64>().ok());
+        status.split_once(field).and_then(|(_, rest)| rest.split_whitespace().next()?.parse::<u64>().ok());
     kilobytes.unwrap_or(0) * 1024
 }
 

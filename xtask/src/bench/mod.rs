@@ -48,7 +48,7 @@ impl Args {
             hooks::time(&cases, &user, &harnesses)?;
             commands::writing(&cases, &user)?;
             tools::time(&cases, &user)?;
-            model::time(&cases, &user)?;
+            model::time(&cases, &user, size)?;
         }
         if cases.wants("engine") {
             println!("\n### The prompt engine\n");

@@ -34,13 +34,18 @@ impl Server {
         self.ask("tools/call", json!({"name": tool, "arguments": arguments}))
     }
 
+    /// Without the mapped files, which all processes share.
+    pub fn private_bytes(&self) -> u64 {
+        measure::memory_of(&self.child, "RssAnon:")
+    }
+
     fn ask(&mut self, method: &str, params: Value) -> Result<Sample> {
         let (started, mut answer) = (Instant::now(), String::new());
         self.send(&json!({"jsonrpc": "2.0", "id": 1, "method": method, "params": params}))?;
         self.answers.read_line(&mut answer)?;
         let time = started.elapsed();
         ensure!(answer.contains("\"result\"") && !answer.contains("\"isError\":true"), "{params}: {answer}");
-        Ok(Sample { time, peak_bytes: measure::peak_of(&self.child), printed: answer.len() })
+        Ok(Sample { time, peak_bytes: measure::memory_of(&self.child, "VmHWM:"), printed: answer.len() })
     }
 
     fn send(&mut self, message: &Value) -> Result<()> {

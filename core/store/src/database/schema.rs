@@ -12,7 +12,7 @@ const MIGRATIONS: &[&[&str]] = &[
         include_str!("schema/1-recall.sql"),
         include_str!("schema/1-import.sql"),
     ],
-    &[include_str!("schema/2-projects.sql")],
+    &[include_str!("schema/2-projects.sql"), include_str!("schema/2-models.sql")],
 ];
 
 pub(crate) const LATEST: u32 = MIGRATIONS.len() as u32;

@@ -2,15 +2,19 @@
 
 mod corpus;
 mod keywords;
+pub mod models;
 pub mod queue;
 mod scores;
+mod similarity;
+mod sketches;
 pub(crate) mod terms;
 mod update;
-pub(crate) mod vectors;
+mod vectors;
 
 pub(crate) use corpus::Corpus;
 pub(crate) use keywords::{Keywords, Postings, holding};
 pub(crate) use scores::Scores;
+pub(crate) use similarity::Similarity;
 pub(crate) use terms::is_unspaced;
 pub(crate) use update::{Document, add, compact, remove};
-pub(crate) use vectors::match_with_queue;
+pub(crate) use vectors::{Vector, match_with_queue};

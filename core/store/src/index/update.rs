@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use rusqlite::{Connection, params};
 
 use super::corpus::Corpus;
-use super::{terms, vectors};
+use super::{models, terms, vectors};
 use crate::error::StoreError;
 use crate::ids::{DocId, ShelfId};
 use crate::sql;
@@ -17,8 +17,10 @@ pub(crate) type Document = (DocId, String);
 /// writes a segment whenever the numbers fall or another statement comes between.
 pub(crate) fn add(db: &Connection, corpus: Corpus, mut documents: Vec<Document>) -> Result<(), StoreError> {
     documents.sort_unstable();
-    for (doc, _) in &documents {
-        sql::run(db, "INSERT INTO unembedded (corpus, doc) VALUES (?, ?)", params![corpus.name(), doc])?;
+    for label in models::labels(db, corpus)? {
+        for (doc, _) in &documents {
+            sql::run(db, "INSERT INTO unembedded (corpus, doc) VALUES (?, ?)", params![label, doc])?;
+        }
     }
     let sql = format!("INSERT INTO {}_terms (rowid, terms) VALUES (?, ?)", corpus.name());
     post(db, corpus, &sql, &documents, 1)
@@ -31,9 +33,11 @@ pub(crate) fn remove(
     mut documents: Vec<Document>,
 ) -> Result<(), StoreError> {
     documents.sort_unstable();
-    for (doc, _) in &documents {
-        sql::run(db, "DELETE FROM unembedded WHERE corpus = ? AND doc = ?", params![corpus.name(), doc])?;
-        vectors::set(db, corpus, *doc, None)?;
+    for label in models::labels(db, corpus)? {
+        for (doc, _) in &documents {
+            sql::run(db, "DELETE FROM unembedded WHERE corpus = ? AND doc = ?", params![label, doc])?;
+            vectors::set(db, &label, *doc, None)?;
+        }
     }
     let sql =
         format!("INSERT INTO {0}_terms ({0}_terms, rowid, terms) VALUES ('delete', ?, ?)", corpus.name());

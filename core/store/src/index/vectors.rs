@@ -3,18 +3,17 @@
 //! A block is a run of records of one length: the row's place in the block (one byte), the number of
 //! dimensions (`u16`), the scale (`f32`), then a byte for each dimension. Numbers are little-endian.
 
-use std::ops::RangeInclusive;
-
 use rusqlite::{Connection, params};
 
-use super::corpus::Corpus;
 use super::scores::Scores;
+use super::{models, sketches};
 use crate::error::StoreError;
 use crate::ids::DocId;
 use crate::sql;
 
 const BLOCK_BITS: u32 = 6;
 const HEADER: usize = 7;
+const BLOCK: &str = "SELECT records FROM vectors WHERE corpus = ? AND block = ?";
 
 /// A vector of length one, to eight bits a dimension.
 pub(crate) struct Vector {
@@ -32,6 +31,10 @@ impl Vector {
         }
     }
 
+    pub(super) fn values(&self) -> &[i8] {
+        &self.values
+    }
+
     fn record(&self, place: u8) -> impl Iterator<Item = u8> {
         let dimensions = (self.values.len() as u16).to_le_bytes();
         let header = [place].into_iter().chain(dimensions).chain(self.scale.to_le_bytes());
@@ -39,8 +42,12 @@ impl Vector {
     }
 }
 
-fn block_of(doc: DocId) -> i64 {
+pub(super) fn block_of(doc: DocId) -> i64 {
     doc.number() >> BLOCK_BITS
+}
+
+fn doc_of(block: i64, record: &[u8]) -> DocId {
+    DocId::new(block << BLOCK_BITS).plus(record[0])
 }
 
 fn records(block: &[u8]) -> impl Iterator<Item = &[u8]> {
@@ -48,86 +55,87 @@ fn records(block: &[u8]) -> impl Iterator<Item = &[u8]> {
     block.chunks_exact(HEADER + usize::from(dimensions))
 }
 
-/// Gives a row its vector, or takes it away.
-pub(crate) fn set(
+fn read_block(db: &Connection, label: &str, block: i64) -> Result<Vec<u8>, StoreError> {
+    Ok(sql::row(db, BLOCK, params![label, block], |row| row.get(0))?.unwrap_or_default())
+}
+
+/// Gives a row its vector, or takes it away. `label` names a corpus and a model.
+pub(super) fn set(
     db: &Connection,
-    corpus: Corpus,
+    label: &str,
     doc: DocId,
     vector: Option<&Vector>,
 ) -> Result<(), StoreError> {
-    let (key, place) = (params![corpus.name(), block_of(doc)], (doc.number() % (1 << BLOCK_BITS)) as u8);
-    let sql = "SELECT records FROM vectors WHERE corpus = ? AND block = ?";
-    let old: Vec<u8> = sql::row(db, sql, key, |row| row.get(0))?.unwrap_or_default();
+    let (block, place) = (block_of(doc), (doc.number() % (1 << BLOCK_BITS)) as u8);
+    let old = read_block(db, label, block)?;
     let added: Option<Vec<u8>> = vector.map(|vector| vector.record(place).collect());
     let mut kept: Vec<_> =
         records(&old).filter(|record| record[0] != place).chain(added.as_deref()).collect();
     kept.sort_by_key(|record| record[0]);
-    match kept.concat() {
-        new if new == old => 0,
-        new if new.is_empty() => sql::run(db, "DELETE FROM vectors WHERE corpus = ? AND block = ?", key)?,
-        new => sql::run(
-            db,
-            "INSERT OR REPLACE INTO vectors (corpus, block, records) VALUES (?, ?, ?)",
-            [key, params![new]].concat().as_slice(),
-        )?,
-    };
-    Ok(())
+    let new = kept.concat();
+    if new == old { Ok(()) } else { write_block(db, label, block, &new) }
+}
+
+fn write_block(db: &Connection, label: &str, block: i64, bytes: &[u8]) -> Result<(), StoreError> {
+    if records(bytes).next().is_none() {
+        sql::run(db, "DELETE FROM vectors WHERE corpus = ? AND block = ?", params![label, block])?;
+    } else {
+        let sql = "INSERT INTO vectors (corpus, block, records) VALUES (?, ?, ?)
+                   ON CONFLICT DO UPDATE SET records = excluded.records WHERE records != excluded.records";
+        sql::run(db, sql, params![label, block, bytes])?;
+    }
+    sketches::set(db, label, block, records(bytes).map(|record| &record[HEADER..]))
+}
+
+/// Gives a block the sketch that it lacks.
+pub(super) fn sketch(db: &Connection, label: &str, block: i64) -> Result<(), StoreError> {
+    write_block(db, label, block, &read_block(db, label, block)?)
 }
 
 /// In a salvaged store, where every row has been queued: takes those that have a vector off the queue, and
-/// drops the vectors of rows that are gone.
+/// drops the vectors of rows and of models that are gone.
 pub(crate) fn match_with_queue(db: &Connection) -> Result<(), StoreError> {
-    for corpus in Corpus::ALL {
-        let sql = "SELECT block, records FROM vectors WHERE corpus = ?";
-        let blocks = sql::rows(db, sql, [corpus.name()], |row| {
-            let first = DocId::new(row.get::<_, i64>(0)? << BLOCK_BITS);
-            Ok(records(row.get_ref(1)?.as_blob()?).map(|record| first.plus(record[0])).collect::<Vec<_>>())
-        })?;
-        for doc in blocks.into_iter().flatten() {
-            if sql::run(
-                db,
-                "DELETE FROM unembedded WHERE corpus = ? AND doc = ?",
-                params![corpus.name(), doc],
-            )? == 0
-            {
-                set(db, corpus, doc, None)?;
+    models::drop_orphans(db)?;
+    let blocks =
+        sql::rows(db, "SELECT corpus, block FROM vectors", [], |row| <(String, i64)>::try_from(row))?;
+    for (label, block) in blocks {
+        let (bytes, mut kept) = (read_block(db, &label, block)?, Vec::new());
+        for record in records(&bytes) {
+            let doc = doc_of(block, record);
+            if sql::run(db, "DELETE FROM unembedded WHERE corpus = ? AND doc = ?", params![label, doc])? > 0 {
+                kept.extend_from_slice(record);
             }
         }
+        write_block(db, &label, block, &kept)?;
     }
     Ok(())
 }
 
-/// The cosine of `query` with each vector in these ranges of rows, which are in order.
-pub(crate) fn similarities(
+/// The cosine of `query` with each vector in these blocks, which are in order.
+pub(super) fn cosines(
     db: &Connection,
-    corpus: Corpus,
-    ranges: &[RangeInclusive<DocId>],
+    label: &str,
+    blocks: Vec<i64>,
     query: &Vector,
 ) -> Result<Scores, StoreError> {
     // Products of 16-bit numbers are what the baseline SIMD instructions add up fastest.
     let wide: Vec<i16> = query.values.iter().map(|value| i16::from(*value)).collect();
-    let sql = "SELECT block, records FROM vectors WHERE corpus = ? AND block BETWEEN ? AND ? ORDER BY block";
-    let (mut statement, mut scores) = (db.prepare_cached(sql)?, Vec::new());
-    for docs in ranges {
-        let mut blocks =
-            statement.query(params![corpus.name(), block_of(*docs.start()), block_of(*docs.end())])?;
-        while let Some(block) = blocks.next()? {
-            let first = DocId::new(block.get::<_, i64>(0)? << BLOCK_BITS);
-            for record in records(block.get_ref(1)?.as_blob().unwrap_or_default()) {
+    let mut scores = Vec::new();
+    for block in blocks {
+        sql::row(db, BLOCK, params![label, block], |row| {
+            for record in records(row.get_ref(0)?.as_blob().unwrap_or_default()) {
                 let scale = f32::from_le_bytes([record[3], record[4], record[5], record[6]]);
-                let cosine = dot(&record[HEADER..], &wide) as f32 * scale * query.scale;
-                scores.push((first.plus(record[0]), cosine));
+                scores.push((
+                    doc_of(block, record),
+                    dot(&record[HEADER..], &wide) as f32 * scale * query.scale,
+                ));
             }
-        }
+            Ok(())
+        })?;
     }
     Ok(Scores(scores))
 }
 
 fn dot(stored: &[u8], query: &[i16]) -> i32 {
     stored.iter().zip(query).map(|(a, b)| i32::from(*a as i8) * i32::from(*b)).sum()
-}
-
-/// The model that made the stored vectors.
-pub(crate) fn model(db: &Connection) -> Result<Option<String>, StoreError> {
-    sql::row(db, "SELECT name FROM vector_model", [], |row| row.get(0))
 }

@@ -8,7 +8,7 @@ use signet_harness::Clock;
 use super::MemoryError;
 
 /// Every condition that is set must hold.
-#[derive(Debug, Clone, Default)]
+#[derive(Debug, Clone, Default, PartialEq)]
 pub struct Filter {
     pub kind: Option<String>,
     pub tags: Vec<String>,

@@ -4,7 +4,9 @@ mod hit;
 mod query;
 mod ranking;
 mod relevance;
+mod sample;
 
 pub use hit::Hit;
 pub use query::{Encoder, Query, search};
 pub use relevance::relevant;
+pub use sample::sample;

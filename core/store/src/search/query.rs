@@ -9,8 +9,8 @@ use super::hit::{Hit, LONGEST_QUERY};
 use super::ranking;
 use crate::error::StoreError;
 use crate::ids::DocId;
-use crate::index::vectors::{self, Vector};
-use crate::index::{Corpus, Keywords, Scores, terms};
+use crate::index::models::ModelNumber;
+use crate::index::{Corpus, Keywords, Scores, Similarity, Vector, terms};
 use crate::memory::{self, Filter};
 use crate::sessions;
 use crate::shelf::{Shelves, View};
@@ -18,6 +18,8 @@ use crate::store::Store;
 
 /// A memory that scores at least this share of the best hit is not displaced by a session.
 const WORTH_ITS_PLACE: f32 = 0.6;
+/// So many of the best rows by keywords get their cosine in a large store, however far they are in meaning.
+const BEST_BY_KEYWORDS: usize = 100;
 
 pub struct Query<'a> {
     pub text: &'a str,
@@ -29,12 +31,12 @@ pub struct Query<'a> {
 
 /// A model that can embed the query.
 pub struct Encoder<'a> {
-    pub model: &'a str,
+    pub model: ModelNumber,
     /// `None` if it fails, and the search then goes by keywords.
     pub embed: &'a (dyn Fn(&str) -> Option<Vec<f32>> + Sync),
 }
 
-/// The best hits, best first. It goes by meaning too if `encoder`'s model made the store's vectors.
+/// The best hits, best first. It goes by meaning too if there is an `encoder`.
 pub fn search(store: &Store, query: &Query, encoder: Option<Encoder>) -> Result<Vec<Hit>, StoreError> {
     let text = text::cut(query.text, LONGEST_QUERY);
     store.read(|db| {
@@ -59,28 +61,55 @@ pub fn search(store: &Store, query: &Query, encoder: Option<Encoder>) -> Result<
                 ranking::by_keywords(&turns, &terms)?,
             ])
         };
-        let (embedded, keywords) = match encoder {
-            Some(Encoder { model, embed }) if vectors::model(db)?.as_deref() == Some(model) => {
-                in_parallel(|| embed(text), by_keywords)
-            }
-            _ => (None, by_keywords()),
+        let (embedded, keywords) = match &encoder {
+            Some(Encoder { embed, .. }) => in_parallel(|| embed(text), by_keywords),
+            None => (None, by_keywords()),
         };
-        let cosines = match &embedded.map(|direction| Vector::new(&direction)) {
-            Some(vector) => {
+        let mut keywords = keywords?;
+        let cosines = match encoder.zip(embedded) {
+            Some((Encoder { model, .. }, direction)) => {
+                let vector = Vector::new(&direction);
                 let turns = narrowed.as_ref().map_or(&with_sessions, |(ranges, _)| ranges);
                 [
-                    vectors::similarities(db, Corpus::Memories, &visible, vector)?,
-                    vectors::similarities(db, Corpus::Turns, turns, vector)?,
+                    cosines(
+                        query,
+                        &Similarity::new(db, model, Corpus::Memories, &visible),
+                        &vector,
+                        &mut keywords[0],
+                    )?,
+                    cosines(
+                        query,
+                        &Similarity::new(db, model, Corpus::Turns, turns),
+                        &vector,
+                        &mut keywords[1],
+                    )?,
                 ]
             }
             None => Default::default(),
         };
-        let [memories, turns] = ranking::fuse(keywords?, cosines);
+        let [memories, turns] = ranking::fuse(keywords, cosines);
         let memories = best(query, &memories, |doc, score| memory_hit(db, &query.filter, doc, score))?;
         let turns =
             best(query, &turns, |doc, score| turn_hit(db, &query.filter, &session_shelves, doc, score))?;
         Ok(mix(memories, turns, query.limit))
     })
+}
+
+/// Drops from `keywords` the rows that are passed over, which would else be taken to have no vector yet.
+fn cosines(
+    query: &Query,
+    rows: &Similarity,
+    vector: &Vector,
+    keywords: &mut Scores,
+) -> Result<Scores, StoreError> {
+    // A filter may turn away all of the nearest, and a long list reaches beyond them.
+    if query.filter != Filter::default() || query.limit > BEST_BY_KEYWORDS {
+        return rows.of_all(vector);
+    }
+    let nearest =
+        rows.of_nearest(vector, keywords.best_first().take(BEST_BY_KEYWORDS).map(|(doc, _)| doc))?;
+    keywords.0.retain(|(doc, _)| !nearest.passed_over(*doc));
+    Ok(nearest.cosines)
 }
 
 type Loaded = Result<Option<Hit>, StoreError>;

@@ -1,0 +1,96 @@
+//! Making, from a model's published files, the one file that is mapped and run.
+
+use std::io::Write;
+
+use half::{bf16, f16};
+use safetensors::{Dtype, SafeTensors};
+use serde::{Deserialize, Serialize};
+
+use crate::architecture::Architecture;
+use crate::bert::{POSITIONS, TOKEN_TYPES, WORDS};
+use crate::error::{Cause, ModelError};
+use crate::kernels::{LARGEST_FACTOR, Weights};
+use crate::pins::sha256;
+use crate::source::{Source, WEIGHTS};
+use crate::tensors::{self, Draft};
+use crate::tokenizer::Tokenizer;
+
+/// Raise it when the file's layout changes, and every model is prepared again.
+const LAYOUT: u32 = 1;
+
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Header {
+    layout: u32,
+    stamp: String,
+    /// The SHA-256 of the published weights.
+    pub weights: String,
+    pub architecture: Architecture,
+    pub tokenizer: Tokenizer,
+}
+
+impl Header {
+    pub fn is_current(&self, source: &Source) -> bool {
+        self.layout == LAYOUT && self.stamp == source.stamp()
+    }
+}
+
+/// Waits until no other process is preparing this model, and keeps others out until it is dropped.
+pub(crate) fn take_turn(source: &Source) -> std::io::Result<fs_err::File> {
+    let lock = fs_err::File::create(source.prepared.with_added_extension("lock"))?;
+    lock.file().lock()?;
+    Ok(lock)
+}
+
+pub(crate) fn prepare(source: &Source) -> Result<(), ModelError> {
+    let bytes = convert(source).map_err(|cause| source.unusable(cause))?;
+    let partial = source.prepared.with_added_extension("partial");
+    let mut file = fs_err::File::create(&partial)?;
+    file.write_all(&bytes)?;
+    file.sync_all()?;
+    Ok(fs_err::rename(partial, &source.prepared)?)
+}
+
+fn convert(source: &Source) -> Result<Vec<u8>, Cause> {
+    let (stamp, mut draft) = (source.stamp(), Draft::default());
+    let architecture = Architecture::read(&source.folder)?;
+    let tokenizer = Tokenizer::prepare(&source.folder, &mut draft)?;
+    let published = tensors::map(&source.folder.join(WEIGHTS))?;
+    add_weights(&published, &mut draft).map_err(|cause| format!("`{WEIGHTS}`: {cause}"))?;
+    let header = Header { layout: LAYOUT, stamp, weights: sha256(&published), architecture, tokenizer };
+    draft.into_bytes(serde_json::to_string(&header)?)
+}
+
+fn add_weights(published: &[u8], draft: &mut Draft) -> Result<(), Cause> {
+    for (name, tensor) in SafeTensors::deserialize(published)?.iter() {
+        // Checkpoints with a head put the encoder under `bert`, and the oldest have TensorFlow's names.
+        let name = name.trim_start_matches("bert.").replace(".gamma", ".weight").replace(".beta", ".bias");
+        if !name.starts_with("embeddings.") && !name.starts_with("encoder.") || name.ends_with("_ids") {
+            continue;
+        }
+        let floats = decoder(tensor.dtype())?;
+        match *tensor.shape() {
+            [rows, columns] if rows * columns > 0 && name != POSITIONS && name != TOKEN_TYPES => {
+                let largest_byte = if name == WORDS { i8::MAX } else { LARGEST_FACTOR };
+                Weights::prepare(
+                    &name,
+                    tensor.data().chunks(tensor.data().len() / rows).map(floats),
+                    largest_byte,
+                    draft,
+                );
+            }
+            _ => draft.add_floats(&name, &floats(tensor.data())),
+        }
+    }
+    Ok(())
+}
+
+type Decoder = fn(&[u8]) -> Vec<f32>;
+
+fn decoder(dtype: Dtype) -> Result<Decoder, Cause> {
+    Ok(match dtype {
+        Dtype::F32 => |bytes| bytes.as_chunks().0.iter().map(|it| f32::from_le_bytes(*it)).collect(),
+        Dtype::F16 => |bytes| bytes.as_chunks().0.iter().map(|it| f16::from_le_bytes(*it).into()).collect(),
+        Dtype::BF16 => |bytes| bytes.as_chunks().0.iter().map(|it| bf16::from_le_bytes(*it).into()).collect(),
+        other => return Err(format!("its numbers are {other}").into()),
+    })
+}

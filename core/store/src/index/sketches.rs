@@ -1,0 +1,81 @@
+//! The signs of each vector, a bit for a dimension. They are an eighth of the vectors' size, and tell which few
+//! blocks of vectors a query need read.
+//!
+//! A block's sketch is those of its vectors, end to end, each filled up to whole words of 64 bits.
+
+use std::ops::RangeInclusive;
+
+use rusqlite::{Connection, params};
+
+use crate::error::StoreError;
+use crate::sql;
+
+/// The share of a query's dimensions, the smallest, whose signs are too much a matter of chance to count.
+const IGNORED: f32 = 0.4;
+
+type Word = [u8; 8];
+
+fn words(bits: &[bool]) -> impl Iterator<Item = u64> {
+    bits.chunks(64).map(|bits| bits.iter().rev().fold(0, |word, bit| word << 1 | u64::from(*bit)))
+}
+
+/// Replaces a block's sketch with that of `vectors`, each of which is signed bytes.
+pub(super) fn set<'a>(
+    db: &Connection,
+    label: &str,
+    block: i64,
+    vectors: impl Iterator<Item = &'a [u8]>,
+) -> Result<(), StoreError> {
+    let mut signs = Vec::new();
+    for vector in vectors {
+        let negative: Vec<_> = vector.iter().map(|value| value.cast_signed() < 0).collect();
+        signs.extend(words(&negative).flat_map(u64::to_le_bytes));
+    }
+    if signs.is_empty() {
+        sql::run(db, "DELETE FROM sketches WHERE corpus = ? AND block = ?", params![label, block])?;
+    } else {
+        let sql = "INSERT INTO sketches (corpus, block, signs) VALUES (?, ?, ?) ON CONFLICT DO UPDATE SET signs = excluded.signs";
+        sql::run(db, sql, params![label, block, signs])?;
+    }
+    Ok(())
+}
+
+/// A query, as it is compared with sketches.
+pub(super) struct Probe {
+    signs: Vec<u64>,
+    counted: Vec<u64>,
+}
+
+impl Probe {
+    pub fn new(query: &[i8]) -> Self {
+        let mut sizes: Vec<_> = query.iter().map(|value| value.unsigned_abs()).collect();
+        sizes.sort_unstable();
+        let least = sizes.get((sizes.len() as f32 * IGNORED) as usize).copied().unwrap_or_default();
+        let negative: Vec<_> = query.iter().map(|value| *value < 0).collect();
+        let large: Vec<_> = query.iter().map(|value| value.unsigned_abs() >= least).collect();
+        Self { signs: words(&negative).collect(), counted: words(&large).collect() }
+    }
+
+    /// Each of these blocks that has a sketch, in order, and in how many signs its nearest vector differs.
+    pub fn distances(
+        &self,
+        db: &Connection,
+        label: &str,
+        blocks: &RangeInclusive<i64>,
+    ) -> Result<Vec<(i64, u32)>, StoreError> {
+        let sql =
+            "SELECT block, signs FROM sketches WHERE corpus = ? AND block BETWEEN ? AND ? ORDER BY block";
+        sql::rows(db, sql, params![label, blocks.start(), blocks.end()], |row| {
+            let (words, _) = row.get_ref(1)?.as_blob()?.as_chunks();
+            let distances = words.chunks_exact(self.signs.len()).map(|sketch| self.distance(sketch));
+            Ok((row.get(0)?, distances.min().unwrap_or_default()))
+        })
+    }
+
+    fn distance(&self, sketch: &[Word]) -> u32 {
+        let words = sketch.iter().zip(&self.signs).zip(&self.counted);
+        words
+            .map(|((word, signs), counted)| ((u64::from_le_bytes(*word) ^ signs) & counted).count_ones())
+            .sum()
+    }
+}
