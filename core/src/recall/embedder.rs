@@ -28,6 +28,7 @@ impl Recall<'_> {
         let mut encoders = vec![self.load(&source)?];
         // While a new model catches up, searches go by the old one.
         encoders.extend(self.serving()?.map(|serving| serving.model));
+        encoders.dedup_by_key(|model| model.fingerprint());
         for model in encoders {
             let number = models::register(self.store, &identity(&model))?;
             let waiting = Vec::from_iter(queue::memory(self.store, number, id)?);

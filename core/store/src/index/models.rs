@@ -74,6 +74,8 @@ pub fn register(store: &Store, identity: &Identity) -> Result<ModelNumber, Store
 }
 
 fn add(db: &Connection) -> Result<ModelNumber, StoreError> {
+    // Format 1 queued rows even while there was no model.
+    drop_orphans(db)?;
     let sql = "INSERT INTO models (name, has_caught_up) VALUES ('', FALSE) RETURNING number";
     let model = ModelNumber(db.query_row(sql, [], |row| row.get(0))?);
     for (corpus, is_searchable) in

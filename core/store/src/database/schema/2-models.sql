@@ -7,9 +7,8 @@ CREATE TABLE models (
     used INTEGER
 );
 
--- Format 1 had one model, and knew it by name alone. It queued rows even while there was none.
+-- Format 1 had one model, and knew it by name alone.
 INSERT INTO models (number, name, has_caught_up) SELECT 0, name, TRUE FROM vector_model LIMIT 1;
-DELETE FROM unembedded WHERE NOT EXISTS (SELECT 1 FROM models);
 DROP TABLE vector_model;
 
 -- See `index/sketches.rs`. The columns are in another order than those of `vectors`, so a repair can tell their pages apart.
