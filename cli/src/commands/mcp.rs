@@ -44,6 +44,7 @@ pub struct Args {
 impl Args {
     pub fn run(self, signet: &Signet, globals: &Globals) -> Outcome {
         let harness = self.harness.map(|id| signet.harnesses.named(&id)).transpose()?.map(|it| it.id());
+        use_one_heap();
         let server = Server(Arc::new(State { globals: globals.clone(), harness, ..State::default() }));
         let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
         runtime.block_on(async {
@@ -60,6 +61,16 @@ impl Args {
         runtime.shutdown_timeout(Duration::from_millis(if is_busy { 250 } else { 0 }));
         Ok(())
     }
+}
+
+/// glibc gives each thread a heap of its own, and every one of those would keep what its largest search needed.
+fn use_one_heap() {
+    // SAFETY: the call has no precondition.
+    #[cfg(all(target_os = "linux", target_env = "gnu"))]
+    #[allow(unsafe_code)]
+    unsafe {
+        libc::mallopt(libc::M_ARENA_MAX, 1)
+    };
 }
 
 #[cfg(unix)]

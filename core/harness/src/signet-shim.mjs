@@ -168,7 +168,7 @@ function encode(value) {
 }
 
 /**
- * One `signet mcp`, which serves every call and embeds the backlog. It holds up no exit, and
+ * One `signet mcp`, which keeps the embedding model loaded between calls. It holds up no exit, and
  * ends when the harness does, because its standard input closes.
  * @returns {Server}
  */

@@ -76,7 +76,11 @@ fn dashboard(cases: &Cases, user: &User) -> Result<()> {
         stream.write_all(format!("GET /api/{call}&{token} HTTP/1.0\r\nHost: {host}\r\n\r\n").as_bytes())?;
         stream.read_to_string(&mut response)?;
         ensure!(response.starts_with("HTTP/1.0 200"), "{response}");
-        Ok(Sample { time: started.elapsed(), peak_bytes: measure::memory_of(&server, "VmHWM:"), printed: response.len() })
+        Ok(Sample {
+            time: started.elapsed(),
+            peak_bytes: measure::memory_of(&server, "VmHWM:"),
+            printed: response.len(),
+        })
     };
     let mut corpus = Corpus::new(5);
     let timed = cases

@@ -67,15 +67,35 @@ impl Probe {
             "SELECT block, signs FROM sketches WHERE corpus = ? AND block BETWEEN ? AND ? ORDER BY block";
         sql::rows(db, sql, params![label, blocks.start(), blocks.end()], |row| {
             let (words, _) = row.get_ref(1)?.as_blob()?.as_chunks();
-            let distances = words.chunks_exact(self.signs.len()).map(|sketch| self.distance(sketch));
-            Ok((row.get(0)?, distances.min().unwrap_or_default()))
+            Ok((row.get(0)?, self.nearest(words)))
         })
     }
 
-    fn distance(&self, sketch: &[Word]) -> u32 {
-        let words = sketch.iter().zip(&self.signs).zip(&self.counted);
-        words
-            .map(|((word, signs), counted)| ((u64::from_le_bytes(*word) ^ signs) & counted).count_ones())
-            .sum()
+    fn nearest(&self, sketches: &[Word]) -> u32 {
+        // Counting bits is one instruction on nearly every x86, but the compiler may not assume it.
+        #[cfg(target_arch = "x86_64")]
+        if is_x86_feature_detected!("popcnt") {
+            #[target_feature(enable = "popcnt")]
+            fn with_popcnt(probe: &Probe, sketches: &[Word]) -> u32 {
+                probe.least_distance(sketches)
+            }
+            // SAFETY: the processor has the instruction.
+            #[allow(unsafe_code)]
+            return unsafe { with_popcnt(self, sketches) };
+        }
+        self.least_distance(sketches)
+    }
+
+    #[inline(always)]
+    fn least_distance(&self, sketches: &[Word]) -> u32 {
+        let mut least = u32::MAX;
+        for sketch in sketches.chunks_exact(self.signs.len()) {
+            let mut distance = 0;
+            for ((word, signs), counted) in sketch.iter().zip(&self.signs).zip(&self.counted) {
+                distance += ((u64::from_le_bytes(*word) ^ signs) & counted).count_ones();
+            }
+            least = least.min(distance);
+        }
+        least
     }
 }
