@@ -8,8 +8,6 @@ use crate::tensors::Tensors;
 pub(crate) const WORDS: &str = "embeddings.word_embeddings.weight";
 pub(crate) const POSITIONS: &str = "embeddings.position_embeddings.weight";
 pub(crate) const TOKEN_TYPES: &str = "embeddings.token_type_embeddings.weight";
-/// Larger batches fall out of the processor's cache, and smaller ones pack the weights more often.
-const BATCH_TOKENS: usize = 1024;
 
 pub(crate) struct Bert<'a> {
     architecture: &'a Architecture,
@@ -59,25 +57,27 @@ impl<'a> Bert<'a> {
         })
     }
 
-    /// A vector for each text. The tokens of a batch are laid end to end, so nothing is padded.
-    pub fn encode(&self, texts: &[Vec<u32>]) -> Result<Vec<Vec<f32>>, Cause> {
+    /// A vector for each text.
+    pub fn encode(mut self, texts: &[Vec<u32>]) -> Result<Vec<Vec<f32>>, Cause> {
         let config = &self.architecture.config;
         let (mut multiplier, mut buffers) = (Multiplier::new(), Buffers::default());
-        let (mut states, mut spans, mut vectors) = (Vec::new(), Vec::new(), Vec::new());
-        for (number, ids) in texts.iter().enumerate() {
-            let start = states.len();
-            self.look_up(ids, &mut states)?;
-            spans.push(start..states.len());
-            if states.len() < BATCH_TOKENS * config.hidden_size && number + 1 < texts.len() {
-                continue;
+        if texts.len() > 1 {
+            for linear in self.layers.iter_mut().flat_map(Layer::linears) {
+                linear.pack(&multiplier)?;
             }
-            self.norm.apply(&mut states);
-            for layer in &self.layers {
-                layer.attend(config, &spans, &mut states, &mut multiplier, &mut buffers)?;
-                layer.feed_forward(config, &mut states, &mut multiplier, &mut buffers)?;
-            }
-            vectors.extend(spans.drain(..).map(|span| self.pool(&states[span])));
+        }
+        let (mut states, mut vectors) = (Vec::new(), Vec::new());
+        for ids in texts {
             states.clear();
+            self.look_up(ids, &mut states)?;
+            self.norm.apply(&mut states);
+            if !states.is_empty() {
+                for layer in &self.layers {
+                    layer.attend(config, &mut states, &mut multiplier, &mut buffers)?;
+                    layer.feed_forward(config, &mut states, &mut multiplier, &mut buffers)?;
+                }
+            }
+            vectors.push(self.pool(&states));
         }
         Ok(vectors)
     }
@@ -127,11 +127,14 @@ impl<'a> Layer<'a> {
         })
     }
 
-    /// `spans` are the parts of `states` that belong to each text.
+    fn linears(&mut self) -> [&mut Linear<'a>; 6] {
+        let Self { query, key, value, attention_output, intermediate, output, .. } = self;
+        [query, key, value, attention_output, intermediate, output]
+    }
+
     fn attend(
         &self,
         config: &Config,
-        spans: &[std::ops::Range<usize>],
         states: &mut [f32],
         multiplier: &mut Multiplier,
         buffers: &mut Buffers,
@@ -143,10 +146,7 @@ impl<'a> Layer<'a> {
         multiplier.linear(&self.key, input, keys)?;
         multiplier.linear(&self.value, input, values)?;
         output.resize(states.len(), 0.0);
-        for span in spans.iter().filter(|span| !span.is_empty()) {
-            let text = [&*queries, keys, values].map(|all| &all[span.clone()]);
-            multiplier.attend(text, width, config.num_attention_heads, &mut output[span.clone()])?;
-        }
+        multiplier.attend([queries, keys, values], width, config.num_attention_heads, output)?;
         input.set(output, width);
         multiplier.linear(&self.attention_output, input, output)?;
         kernels::add(states, output);

@@ -1,11 +1,11 @@
 //! The arithmetic of a transformer, on matrices that have a row for each token.
 //!
 //! The `rten` crates choose the processor's vector instructions at run time. Weights and the inputs that they
-//! multiply are bytes, with a scale for each row, so a text's vector does not depend on those batched with it.
+//! multiply are bytes, with a scale for each row.
 
 use std::sync::Once;
 
-use rten_gemm::{GemmExecutor, GemmInputA, GemmInputB, GemmOptions, QuantParams};
+use rten_gemm::{GemmExecutor, GemmInputA, GemmInputB, GemmOptions, PackedBMatrix, QuantParams};
 use rten_simd::{Isa, SimdOp, SimdUnaryOp};
 use rten_tensor::{Matrix, NdTensorView};
 use rten_vecmath::{ApproxGelu, Gelu, MinMax, Normalize, NormalizeOptions, Softmax, Sum, SumSquareSub};
@@ -55,6 +55,8 @@ impl<'a> Weights<'a> {
 pub(crate) struct Linear<'a> {
     weights: Weights<'a>,
     bias: &'a [f32],
+    /// A private copy in the order that the processor wants. Without it, each product makes its own.
+    packed: Option<PackedBMatrix<i8>>,
 }
 
 impl<'a> Linear<'a> {
@@ -63,7 +65,17 @@ impl<'a> Linear<'a> {
         if weights.scales.len() != outputs {
             return Err(format!("`{name}` has {} outputs, not {outputs}", weights.scales.len()).into());
         }
-        Ok(Self { weights, bias: tensors.sized(&format!("{name}.bias"), outputs)? })
+        Ok(Self { weights, bias: tensors.sized(&format!("{name}.bias"), outputs)?, packed: None })
+    }
+
+    pub fn pack(&mut self, multiplier: &Multiplier) -> Result<(), Cause> {
+        self.packed = Some(multiplier.bytes.prepack_b(self.matrix()?));
+        Ok(())
+    }
+
+    fn matrix(&self) -> Result<Matrix<'a, i8>, Cause> {
+        let Weights { values, columns, .. } = self.weights;
+        matrix(values, [columns, self.bias.len()], [1, columns])
     }
 }
 
@@ -184,7 +196,10 @@ impl Multiplier {
         self.bytes.gemm(
             sums,
             GemmInputA::Unpacked(matrix(&input.values, [tokens, inputs], [inputs, 1])?),
-            GemmInputB::Unpacked(matrix(layer.weights.values, [inputs, outputs], [1, inputs])?),
+            match &layer.packed {
+                Some(packed) => GemmInputB::Packed(packed),
+                None => GemmInputB::Unpacked(layer.matrix()?),
+            },
             GemmOptions {
                 a_quant: Some(QuantParams { zero_point: &input.zero_points }),
                 ..Default::default()
@@ -247,7 +262,7 @@ impl SimdOp for Rescale<'_> {
 
     #[inline(always)]
     fn eval<I: Isa>(self, _: I) {
-        let Linear { weights, bias } = self.layer;
+        let Linear { weights, bias, .. } = self.layer;
         let rows = self.output.chunks_exact_mut(bias.len()).zip(self.sums.chunks_exact(bias.len()));
         for ((output, sums), input_scale) in rows.zip(&self.input.scales) {
             for (((output, sum), scale), bias) in output.iter_mut().zip(sums).zip(weights.scales).zip(*bias) {

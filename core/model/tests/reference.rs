@@ -54,8 +54,8 @@ fn check(name: &str) {
         assert!(cosine >= LEAST_COSINE, "{cosine} for {text}");
     }
 
-    // Three times over, they fill more than one batch.
-    let passages = Vec::from_iter(cases.iter().map(|case| (case.text.as_str(), 128))).repeat(3);
+    // Several texts go another way through the kernels than one does.
+    let passages = Vec::from_iter(cases.iter().map(|case| (case.text.as_str(), 128)));
     let together = model.embed_passages(&passages).unwrap();
     assert_eq!(together.len(), passages.len());
     for (passage, vector) in passages.iter().zip(together) {
