@@ -2,12 +2,12 @@
 
 use crate::architecture::{Architecture, Config, Pooling};
 use crate::error::Cause;
-use crate::kernels::{self, Input, LayerNorm, Linear, Multiplier, Weights};
+use crate::kernels::{self, LayerNorm, Linear, Multiplier, Weights};
 use crate::tensors::Tensors;
 
 pub(crate) const WORDS: &str = "embeddings.word_embeddings.weight";
-pub(crate) const POSITIONS: &str = "embeddings.position_embeddings.weight";
-pub(crate) const TOKEN_TYPES: &str = "embeddings.token_type_embeddings.weight";
+const POSITIONS: &str = "embeddings.position_embeddings.weight";
+const TOKEN_TYPES: &str = "embeddings.token_type_embeddings.weight";
 
 pub(crate) struct Bert<'a> {
     architecture: &'a Architecture,
@@ -33,7 +33,7 @@ struct Layer<'a> {
 /// What every layer writes over.
 #[derive(Default)]
 struct Buffers {
-    input: Input,
+    attended: Vec<f32>,
     queries: Vec<f32>,
     keys: Vec<f32>,
     values: Vec<f32>,
@@ -139,16 +139,18 @@ impl<'a> Layer<'a> {
         multiplier: &mut Multiplier,
         buffers: &mut Buffers,
     ) -> Result<(), Cause> {
-        let Buffers { input, queries, keys, values, output, .. } = buffers;
-        let width = config.hidden_size;
-        input.set(states, width);
-        multiplier.linear(&self.query, input, queries)?;
-        multiplier.linear(&self.key, input, keys)?;
-        multiplier.linear(&self.value, input, values)?;
-        output.resize(states.len(), 0.0);
-        multiplier.attend([queries, keys, values], width, config.num_attention_heads, output)?;
-        input.set(output, width);
-        multiplier.linear(&self.attention_output, input, output)?;
+        let Buffers { queries, keys, values, attended, output, .. } = buffers;
+        multiplier.linear(&self.query, states, queries)?;
+        multiplier.linear(&self.key, states, keys)?;
+        multiplier.linear(&self.value, states, values)?;
+        attended.resize(states.len(), 0.0);
+        multiplier.attend(
+            [queries, keys, values],
+            config.hidden_size,
+            config.num_attention_heads,
+            attended,
+        )?;
+        multiplier.linear(&self.attention_output, attended, output)?;
         kernels::add(states, output);
         self.attention_norm.apply(states);
         Ok(())
@@ -161,12 +163,10 @@ impl<'a> Layer<'a> {
         multiplier: &mut Multiplier,
         buffers: &mut Buffers,
     ) -> Result<(), Cause> {
-        let Buffers { input, intermediate, output, .. } = buffers;
-        input.set(states, config.hidden_size);
-        multiplier.linear(&self.intermediate, input, intermediate)?;
+        let Buffers { intermediate, output, .. } = buffers;
+        multiplier.linear(&self.intermediate, states, intermediate)?;
         kernels::activate(config.hidden_act, intermediate);
-        input.set(intermediate, config.intermediate_size);
-        multiplier.linear(&self.output, input, output)?;
+        multiplier.linear(&self.output, intermediate, output)?;
         kernels::add(states, output);
         self.output_norm.apply(states);
         Ok(())

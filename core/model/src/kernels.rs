@@ -15,7 +15,7 @@ use crate::error::Cause;
 use crate::tensors::{Draft, Tensors};
 
 /// Weights that are multiplied have seven bits: on x86 without VNNI, the sum of two products must fit in sixteen.
-pub(crate) const LARGEST_FACTOR: i8 = 63;
+const LARGEST_FACTOR: i8 = 63;
 
 /// A matrix of bytes, and the scale of each row.
 pub(crate) struct Weights<'a> {
@@ -54,18 +54,40 @@ impl<'a> Weights<'a> {
 
 pub(crate) struct Linear<'a> {
     weights: Weights<'a>,
+    /// What each column of the weights was divided by, and so each input is multiplied by.
+    column_scales: &'a [f32],
     bias: &'a [f32],
     /// A private copy in the order that the processor wants. Without it, each product makes its own.
     packed: Option<PackedBMatrix<i8>>,
 }
 
 impl<'a> Linear<'a> {
+    /// A few columns are far larger than the rest, and meet the smallest inputs. Moving half of that difference into
+    /// the inputs halves the error of rounding.
+    pub fn prepare(name: &str, weights: &[f32], columns: usize, draft: &mut Draft) {
+        let (rows, mut squares) = (weights.chunks_exact(columns), vec![0.0; columns]);
+        for row in rows.clone() {
+            squares.iter_mut().zip(row).for_each(|(sum, weight)| *sum += weight * weight);
+        }
+        let scale_of = |sum: &f32| (sum / rows.len() as f32).max(f32::MIN_POSITIVE).sqrt().sqrt();
+        let scales: Vec<_> = squares.iter().map(scale_of).collect();
+        let evened = rows.map(|row| row.iter().zip(&scales).map(|(weight, scale)| weight / scale).collect());
+        Weights::prepare(name, evened, LARGEST_FACTOR, draft);
+        draft.add_floats(&format!("{name}.column_scales"), &scales);
+    }
+
     pub fn new(tensors: &'a Tensors, name: &str, inputs: usize, outputs: usize) -> Result<Self, Cause> {
         let weights = Weights::new(tensors, &format!("{name}.weight"), inputs)?;
         if weights.scales.len() != outputs {
             return Err(format!("`{name}` has {} outputs, not {outputs}", weights.scales.len()).into());
         }
-        Ok(Self { weights, bias: tensors.sized(&format!("{name}.bias"), outputs)?, packed: None })
+        let column_scales = tensors.sized(&format!("{name}.weight.column_scales"), inputs)?;
+        Ok(Self {
+            weights,
+            column_scales,
+            bias: tensors.sized(&format!("{name}.bias"), outputs)?,
+            packed: None,
+        })
     }
 
     pub fn pack(&mut self, multiplier: &Multiplier) -> Result<(), Cause> {
@@ -122,18 +144,23 @@ pub(crate) fn add(sums: &mut [f32], values: &[f32]) {
 
 /// The input of a linear layer, as bytes.
 #[derive(Default)]
-pub(crate) struct Input {
+struct Input {
     values: Vec<u8>,
     scales: Vec<f32>,
     zero_points: Vec<u8>,
+    row: Vec<f32>,
 }
 
 impl Input {
-    pub fn set(&mut self, rows: &[f32], width: usize) {
+    fn set(&mut self, rows: &[f32], column_scales: &[f32]) {
+        let width = column_scales.len();
         self.values.resize(rows.len(), 0);
         self.scales.clear();
         self.zero_points.clear();
         for (row, bytes) in rows.chunks_exact(width).zip(self.values.chunks_exact_mut(width)) {
+            self.row.clear();
+            self.row.extend(row.iter().zip(column_scales).map(|(value, scale)| value * scale));
+            let row = &self.row;
             let (least, most) = MinMax::new(row).dispatch();
             let (least, most) = (least.min(0.0), most.max(0.0));
             let scale = ((most - least) / 255.0).max(f32::MIN_POSITIVE);
@@ -170,6 +197,7 @@ impl SimdOp for Quantize<'_> {
 pub(crate) struct Multiplier {
     bytes: GemmExecutor<u8, i8, i32>,
     floats: GemmExecutor,
+    input: Input,
     sums: Vec<i32>,
     scores: Vec<f32>,
     head: Vec<f32>,
@@ -183,13 +211,16 @@ impl Multiplier {
         Self {
             bytes: GemmExecutor::new(),
             floats: GemmExecutor::new(),
+            input: Input::default(),
             sums: Vec::new(),
             scores: Vec::new(),
             head: Vec::new(),
         }
     }
 
-    pub fn linear(&mut self, layer: &Linear, input: &Input, output: &mut Vec<f32>) -> Result<(), Cause> {
+    pub fn linear(&mut self, layer: &Linear, rows: &[f32], output: &mut Vec<f32>) -> Result<(), Cause> {
+        self.input.set(rows, layer.column_scales);
+        let input = &self.input;
         let (tokens, inputs, outputs) = (input.scales.len(), layer.weights.columns, layer.bias.len());
         self.sums.resize(self.sums.len().max(tokens * outputs), 0);
         let sums = &mut self.sums[..tokens * outputs];

@@ -7,9 +7,9 @@ use safetensors::{Dtype, SafeTensors};
 use serde::{Deserialize, Serialize};
 
 use crate::architecture::Architecture;
-use crate::bert::{POSITIONS, TOKEN_TYPES, WORDS};
+use crate::bert::WORDS;
 use crate::error::{Cause, ModelError};
-use crate::kernels::{LARGEST_FACTOR, Weights};
+use crate::kernels::{Linear, Weights};
 use crate::pins::sha256;
 use crate::source::{Source, WEIGHTS};
 use crate::tensors::{self, Draft};
@@ -67,18 +67,15 @@ fn add_weights(published: &[u8], draft: &mut Draft) -> Result<(), Cause> {
         if !name.starts_with("embeddings.") && !name.starts_with("encoder.") || name.ends_with("_ids") {
             continue;
         }
-        let floats = decoder(tensor.dtype())?;
+        let (data, floats) = (tensor.data(), decoder(tensor.dtype())?);
         match *tensor.shape() {
-            [rows, columns] if rows * columns > 0 && name != POSITIONS && name != TOKEN_TYPES => {
-                let largest_byte = if name == WORDS { i8::MAX } else { LARGEST_FACTOR };
-                Weights::prepare(
-                    &name,
-                    tensor.data().chunks(tensor.data().len() / rows).map(floats),
-                    largest_byte,
-                    draft,
-                );
+            [rows, columns] if rows * columns > 0 && name == WORDS => {
+                Weights::prepare(&name, data.chunks(data.len() / rows).map(floats), i8::MAX, draft);
             }
-            _ => draft.add_floats(&name, &floats(tensor.data())),
+            [rows, columns] if rows * columns > 0 && name.starts_with("encoder.") => {
+                Linear::prepare(&name, &floats(data), columns, draft);
+            }
+            _ => draft.add_floats(&name, &floats(data)),
         }
     }
     Ok(())
