@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use signet_core::recall::{ModelCache, Recall};
+use signet_core::recall::Recall;
 use signet_core::{Signet, capture, file_history};
 use signet_harness::Role;
 use signet_store::memory::{DayBound, Filter};
@@ -61,7 +61,7 @@ impl Args {
             }
             return changes.iter().try_for_each(|change| output::line(change.line(&signet.host.clock)));
         }
-        let results = Recall::of(signet).search(&ModelCache::default(), &query)?;
+        let results = Recall::of(signet).search(&query)?;
         if let Some(fault) = results.model_fault {
             output::warn(format_args!("only keywords were used: {}", Failure::from(fault)));
         }

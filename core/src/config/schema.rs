@@ -51,7 +51,7 @@ impl Layer {
                 keep_days: None,
                 mirror: Some(true),
             }),
-            recall: Some(RecallKeys { model: Some("intfloat/e5-small-v2".into()), on_prompt: Some(true) }),
+            recall: Some(RecallKeys { model: Some(signet_model::MINILM.name.into()), on_prompt: Some(true) }),
         }
     }
 }

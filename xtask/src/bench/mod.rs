@@ -52,7 +52,7 @@ impl Args {
             hooks::time(&cases, &user, &harnesses)?;
             commands::writing(&cases, &user)?;
             tools::time(&cases, &user)?;
-            model::time(&cases, &user)?;
+            model::time(&cases, &user, size)?;
         }
         if cases.wants("history") {
             history::time(&signet, &self.history)?;
