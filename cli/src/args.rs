@@ -31,7 +31,7 @@ enum Command {
     Dashboard(commands::dashboard::Args),
     Prompt(commands::prompt::Args),
     Config(commands::config::Args),
-    Remember(commands::memory::Remember),
+    Remember(commands::remember::Remember),
     Recall(commands::recall::Args),
     Memory(commands::memory::Args),
     Session(commands::session::Args),

@@ -19,6 +19,7 @@ mod scope;
 mod secrets;
 mod sequences;
 mod sessions;
+mod staying_true;
 mod storing;
 mod tools;
 mod transcript;

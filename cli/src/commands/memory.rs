@@ -1,4 +1,4 @@
-//! `signet remember` and `signet memory`.
+//! `signet memory`.
 
 use std::io;
 use std::path::{Path, PathBuf};
@@ -10,87 +10,13 @@ use signet_store::erasure::purge_memory;
 use signet_store::memory::{self, Author, Filter, Memory, Naming, Scope, Update};
 use signet_store::{MemoryId, Page, Project, StoreError};
 
-use super::recall::{Narrowing, Reach, check_trust};
+use super::recall::{Narrowing, Reach};
+use super::review::Review;
 use super::run::text_or_stdin;
 use crate::failure::{Failure, Outcome};
 use crate::{embedding, erasure, output};
 
-const REDACTED: &str = "what looked like a secret was redacted; `signet secret put NAME` keeps one";
-
-/// Store a memory for this project, or in the home folder for every project
-#[derive(clap::Args)]
-#[command(after_help = "Examples:
-  signet remember \"Releases are cut from main on Tuesdays\" --tags release
-  signet remember --global --critical \"Never push to main\"")]
-pub struct Remember {
-    /// `-` reads it from stdin. It may start with `critical:` and `[tag,tag]:`
-    text: String,
-    /// Keep it for every project
-    #[arg(long, short)]
-    global: bool,
-    /// Separated by commas
-    #[arg(long, short)]
-    tags: Vec<String>,
-    /// From 0 to 1 [default: 0.7]
-    #[arg(long, short, value_name = "N")]
-    importance: Option<f64>,
-    /// Pin it: it leads every briefing, and no tool can change it
-    #[arg(long)]
-    critical: bool,
-    /// Such as decision or preference [default: fact]
-    #[arg(long = "type", value_name = "TYPE")]
-    kind: Option<String>,
-    /// Who says so
-    #[arg(long, short, default_value = "user")]
-    who: String,
-    /// Print the memory as JSON
-    #[arg(long)]
-    json: bool,
-}
-
-impl Remember {
-    pub fn run(mut self, signet: &Signet) -> Outcome {
-        let text = text_or_stdin(self.text)?;
-        let critical = text.trim_start().strip_prefix("critical:");
-        let content = critical.unwrap_or(&text).trim_start();
-        let tagged = content
-            .strip_prefix('[')
-            .and_then(|rest| rest.split_once("]: "))
-            .filter(|(tags, _)| !tags.contains([']', '\n']));
-        self.tags.extend(tagged.map(|(tags, _)| tags.to_owned()));
-        check_trust(signet)?;
-        let usual = callers::new_memory(
-            signet,
-            &signet.caller_here(),
-            tagged.map_or(content, |(_, rest)| rest).into(),
-        );
-        let new = Memory {
-            kind: self.kind.unwrap_or_default(),
-            tags: self.tags,
-            importance: self.importance.unwrap_or(usual.importance),
-            pinned: self.critical || critical.is_some(),
-            who: self.who,
-            project: if self.global { None } else { usual.project.clone() },
-            ..usual
-        };
-        let given = new.content.clone();
-        let (kept, stored) = memory::remember(&signet.store, Author::User, new)?;
-        Recall::of(signet).embed_now(&kept.id);
-        if kept.was_redacted_from(&given) {
-            output::warn(REDACTED);
-        }
-        warn_of_pins_left_out(signet, &kept)?;
-        if self.json {
-            return output::json(&kept);
-        }
-        let verb = if stored.is_new { "Remembered" } else { "Already remembered" };
-        let place = kept
-            .project
-            .as_ref()
-            .map_or("every project".into(), |it| format!("the project `{}`", signet.host.show(&it.folder)));
-        output::line(format_args!("{verb} as {}, for {place}.", kept.id))
-    }
-}
+pub const REDACTED: &str = "what looked like a secret was redacted; `signet secret put NAME` keeps one";
 
 /// List, change, forget, import and export memories
 #[derive(clap::Args)]
@@ -137,6 +63,8 @@ enum Command {
     },
     /// Bring a forgotten memory back
     Restore { id: MemoryId },
+    /// List close pairs, of which one may have outdated the other
+    Review(Review),
     /// Add the rows of a JSON Lines file, all or none; `-` is stdin
     Import { file: PathBuf },
     /// Print every memory as JSON Lines, or with --project only that project's
@@ -250,6 +178,7 @@ impl Args {
             Command::Restore { id } => {
                 report(memory::restore(&signet.store, view, &id)?, format!("Restored {id}."))
             }
+            Command::Review(review) => review.run(signet, view, self.json),
             Command::Import { file } => {
                 let project_of = &|naming: &Naming| match (&naming.identity, naming.folder.as_deref()) {
                     (_, None | Some("")) => Ok(project.clone()),
@@ -308,7 +237,7 @@ fn local_project(signet: &Signet, reach: &Reach) -> Outcome<Project> {
 }
 
 /// A new pin may push out an older one as well as not fit itself.
-fn warn_of_pins_left_out(signet: &Signet, changed: &Memory) -> Outcome {
+pub fn warn_of_pins_left_out(signet: &Signet, changed: &Memory) -> Outcome {
     if !changed.pinned {
         return Ok(());
     }

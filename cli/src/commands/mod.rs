@@ -14,6 +14,8 @@ pub mod memory;
 pub mod project;
 pub mod prompt;
 pub mod recall;
+pub mod remember;
+mod review;
 pub mod run;
 pub mod secret;
 pub mod session;

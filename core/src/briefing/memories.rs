@@ -3,7 +3,7 @@
 use signet_harness::{injected, text};
 use signet_store::layout::generated_part;
 use signet_store::memory::{self, Memory, Pinning};
-use signet_store::{Store, StoreError, View};
+use signet_store::{MemoryId, Store, StoreError, View};
 
 use super::request::Request;
 use crate::prompt::ProviderError;
@@ -14,6 +14,8 @@ const MARGIN: usize = 110;
 /// No item is much shorter, so this bounds the rows to read.
 const SHORT_ITEM: usize = 40;
 const LONGEST_ITEM: usize = 400;
+/// The global memories may claim one part in so many, however many newer notes the project has.
+const GLOBAL_SHARE: usize = 3;
 const FALLBACK_BUDGET: usize = 1_500;
 
 pub(super) fn best(request: &Request) -> Result<String, ProviderError> {
@@ -37,20 +39,70 @@ fn from_store(request: &Request, store: &Store) -> Result<String, StoreError> {
     if memories.len() < total as usize && length < budget {
         memories = memory::foremost(store, &view, Pinning::Unpinned, limit)?;
     }
-    Ok(within(request, memories, total, budget))
+    let room = budget.saturating_sub(INTRODUCTION.len() + MARGIN);
+    let mut items = fitting(request, memories, room);
+    let global_length: usize = items.iter().filter(|item| item.is_global).map(Item::length).sum();
+    if items.len() < total as usize && global_length < room / GLOBAL_SHARE {
+        items = with_global(request, store, &view, items, room)?;
+    }
+    Ok(listed(request, items, total))
 }
 
-fn within(request: &Request, memories: Vec<Memory>, total: u32, budget: usize) -> String {
-    let mut lines = vec![INTRODUCTION.to_owned()];
-    let mut room = budget.saturating_sub(INTRODUCTION.len() + MARGIN);
-    for memory in memories {
-        let item = injected::quote(&memory.item(&request.signet.host.clock, LONGEST_ITEM));
-        let Some(left) = room.checked_sub(text::chars(&item) + 1) else { break };
-        room = left;
-        request.memories.borrow_mut().push((memory.id, item.clone()));
-        lines.push(item);
+struct Item {
+    id: MemoryId,
+    is_global: bool,
+    line: String,
+}
+
+impl Item {
+    fn length(&self) -> usize {
+        text::chars(&self.line) + 1
     }
-    if let more @ 1.. = (total as usize).saturating_sub(lines.len() - 1) {
+}
+
+/// The first of `memories` that fit.
+fn fitting(request: &Request, memories: Vec<Memory>, room: usize) -> Vec<Item> {
+    let item = |memory: Memory| Item {
+        line: injected::quote(&memory.item(&request.signet.host.clock, LONGEST_ITEM)),
+        is_global: memory.project.is_none(),
+        id: memory.id,
+    };
+    within(memories.into_iter().map(item), room)
+}
+
+fn within(items: impl IntoIterator<Item = Item>, mut room: usize) -> Vec<Item> {
+    let fits = |item: Item| {
+        room = room.checked_sub(item.length())?;
+        Some(item)
+    };
+    items.into_iter().map_while(fits).collect()
+}
+
+/// Gives the foremost global memories their share, at the cost of the last of `items`. Preferences come first.
+fn with_global(
+    request: &Request,
+    store: &Store,
+    view: &View,
+    items: Vec<Item>,
+    room: usize,
+) -> Result<Vec<Item>, StoreError> {
+    let limit = (room / GLOBAL_SHARE / SHORT_ITEM).clamp(1, 700) as u32;
+    let mut global = memory::foremost(store, &view.global_part(), Pinning::Unpinned, limit)?;
+    global.sort_by_key(|memory| !memory.kind.eq_ignore_ascii_case("preference"));
+    let global = fitting(request, global, room / GLOBAL_SHARE);
+    let room = room - global.iter().map(Item::length).sum::<usize>();
+    let others = within(items.into_iter().filter(|item| global.iter().all(|kept| kept.id != item.id)), room);
+    Ok(others.into_iter().chain(global).collect())
+}
+
+fn listed(request: &Request, items: Vec<Item>, total: u32) -> String {
+    let more = (total as usize).saturating_sub(items.len());
+    let mut lines = vec![INTRODUCTION.to_owned()];
+    for Item { id, line, .. } in items {
+        request.memories.borrow_mut().push((id, line.clone()));
+        lines.push(line);
+    }
+    if more > 0 {
         lines.push(format!("[{more} more: search for them, or run `signet memory list`]"));
     }
     lines.join("\n")

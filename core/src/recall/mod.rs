@@ -1,5 +1,6 @@
 //! Joining the embedding model to the store: which model serves, searching with it, and filling in vectors.
 
+mod close;
 mod embedder;
 mod error;
 mod language;

@@ -61,7 +61,8 @@ impl Arguments for Remember {
             }
             None => memory::remember(store, Author::Agent, new)?,
         };
-        Recall::of(call.signet).embed_now(&kept.id);
+        let recall = Recall::of(call.signet);
+        recall.embed_now(&kept.id);
         let mut answer = json!({
             "id": kept.id,
             "status": if stored.is_new { "stored" } else { "already stored" },
@@ -72,6 +73,12 @@ impl Arguments for Remember {
             "pinned": kept.pinned,
             "content": text::one_line(&kept.content, LONGEST_EXCERPT),
         });
+        let close = recall.close_to(&View::of(call.caller), &kept.id);
+        if !close.is_empty() {
+            answer["close"] = close.iter().map(outline).collect();
+            answer["advice"] =
+                "If this outdates one of those, store it again with `supersedes` set to that id".into();
+        }
         if kept.was_redacted_from(&self.content) {
             answer["redacted"] = "What looked like a secret was not stored".into();
         }
@@ -80,6 +87,11 @@ impl Arguments for Remember {
         }
         as_json(&answer)
     }
+}
+
+fn outline(memory: &Memory) -> Value {
+    let content = text::one_line(&memory.content, LONGEST_EXCERPT);
+    json!({"id": memory.id, "content": content, "pinned": memory.pinned, "createdAt": memory.created_at})
 }
 
 #[derive(Deserialize, JsonSchema)]

@@ -16,7 +16,7 @@ pub(super) static TABLE: [Tool; 12] = [
     Tool::new::<knowledge::EntitySessions>("entity_sessions", Read, "The past sessions that dealt with a named thing, newest first.")
         .guided("the sessions that dealt with a named thing"),
     Tool::new::<memories::Remember>("memory_store", Write, "Remember one self-contained fact, decision or preference for later sessions. Never store a secret.")
-        .guided("keep a lasting fact, decision or preference"),
+        .guided("use it when the user corrects you, decides something or states a lasting preference; to replace an outdated memory, give its id as supersedes"),
     Tool::new::<memories::Get>("memory_get", Read, "Read one memory in full."),
     Tool::new::<memories::List>("memory_list", Read, "List memories, newest first."),
     Tool::new::<memories::Modify>("memory_modify", Write, "Correct a memory. Its history is kept."),

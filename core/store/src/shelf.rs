@@ -44,6 +44,11 @@ impl View {
         Self { project: None, projects_above: Vec::new(), ..Self::of(caller) }
     }
 
+    /// The part of this view that every project sees.
+    pub fn global_part(&self) -> Self {
+        Self { project: Some(ProjectId::default()), projects_above: Vec::new(), ..self.clone() }
+    }
+
     /// The owner's view of the whole store.
     pub fn everything() -> Self {
         Self { project: None, projects_above: Vec::new(), agent: None, harness: None }

@@ -47,6 +47,11 @@ impl<'a> Similarity<'a> {
         Self { db, label: model.label(corpus), ranges }
     }
 
+    /// A row's own vector, if it has one.
+    pub fn vector_of(&self, doc: DocId) -> Result<Option<Vector>, StoreError> {
+        vectors::get(self.db, &self.label, doc)
+    }
+
     /// The cosine of every row that has a vector.
     pub fn of_all(&self, query: &Vector) -> Result<Scores, StoreError> {
         vectors::cosines(self.db, &self.label, self.blocks()?, query)

@@ -59,6 +59,20 @@ fn read_block(db: &Connection, label: &str, block: i64) -> Result<Vec<u8>, Store
     Ok(sql::row(db, BLOCK, params![label, block], |row| row.get(0))?.unwrap_or_default())
 }
 
+/// A row's vector, if it has one.
+pub(super) fn get(db: &Connection, label: &str, doc: DocId) -> Result<Option<Vector>, StoreError> {
+    let block = read_block(db, label, block_of(doc))?;
+    let record = records(&block).find(|record| doc_of(block_of(doc), record) == doc);
+    Ok(record.map(|record| Vector {
+        scale: scale_of(record),
+        values: record[HEADER..].iter().map(|value| value.cast_signed()).collect(),
+    }))
+}
+
+fn scale_of(record: &[u8]) -> f32 {
+    f32::from_le_bytes([record[3], record[4], record[5], record[6]])
+}
+
 /// Gives a row its vector, or takes it away. `label` names a corpus and a model.
 pub(super) fn set(
     db: &Connection,
@@ -124,7 +138,7 @@ pub(super) fn cosines(
     for block in blocks {
         sql::row(db, BLOCK, params![label, block], |row| {
             for record in records(row.get_ref(0)?.as_blob().unwrap_or_default()) {
-                let scale = f32::from_le_bytes([record[3], record[4], record[5], record[6]]);
+                let scale = scale_of(record);
                 scores.push((
                     doc_of(block, record),
                     dot(&record[HEADER..], &wide) as f32 * scale * query.scale,

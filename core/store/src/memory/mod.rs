@@ -16,7 +16,7 @@ pub use error::MemoryError;
 pub use filter::{DayBound, Filter, moment};
 pub(crate) use merge::merge;
 pub use read::{Listing, Pinning, count, foremost, get, list, projects_with_pins};
-pub(crate) use read::{matching, of_session};
+pub(crate) use read::{find, matching, of_session};
 pub use record::{LONGEST_CONTENT, Memory, Revision, Tags, split_tags};
 pub use transfer::{Imported, Naming, export, import, import_file};
 pub use write::{Placement, Scope, Update, edit, forget, insert_all, remember, restore, supersede};

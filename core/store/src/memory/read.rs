@@ -55,7 +55,7 @@ pub fn get(store: &Store, view: &View, id: &MemoryId) -> Result<Memory, MemoryEr
     Ok(find(&database.db, view, id)?.1)
 }
 
-pub(super) fn find(db: &Connection, view: &View, id: &MemoryId) -> Result<(DocId, Memory), MemoryError> {
+pub(crate) fn find(db: &Connection, view: &View, id: &MemoryId) -> Result<(DocId, Memory), MemoryError> {
     let shelves = view.shelves(db)?;
     let found = sql::row(db, &format!("{SELECT} WHERE memories.id = ?"), [id.trim()], with_doc)?;
     let (doc, memory) =

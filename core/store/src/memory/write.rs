@@ -63,7 +63,7 @@ pub fn remember(store: &Store, author: Author, memory: Memory) -> Result<(Memory
 }
 
 /// Stores `new` and forgets the memory `old_id`, both or neither. The replacement of a private memory is
-/// private too. A memory that several projects see, and that is replaced for one, stays for the others.
+/// private too, and that of a pin is pinned. A memory that several projects see, and that is replaced for one, stays for the others.
 pub fn supersede(
     store: &Store,
     view: &View,
@@ -77,6 +77,7 @@ pub fn supersede(
         if old.pinned && author == Author::Agent {
             return Err(MemoryError::Pinned(old.id));
         }
+        new.pinned |= old.pinned;
         if reach == Placement::Inherited {
             new.project.clone_from(&old.project);
         }
