@@ -65,19 +65,34 @@ test("half of an emoji does not cost the turn", async (t) => {
   assert.deepEqual(user.captured(), { main: exchanges("cut \ufffd") });
 });
 
-test("questions, answers and reasons for refusing are captured", async (t) => {
+test("a tool's parts are handed over with their message", async (t) => {
   const { user, opencode } = await setUp(t);
   const turn = await opencode.begin("first");
-  const questions = [{ question: "Which port?", options: [{ label: "80" }] }];
-  const error = "The user rejected permission to use this specific tool call with the following feedback: not as root";
-  opencode.add("main", "assistant", "").parts.push(
-    { type: "tool", tool: "question", state: { input: { questions }, metadata: { answers: [["8443"]] } } },
-    { type: "tool", tool: "bash", state: { error } },
-    { type: "tool", tool: "bash", state: { error: "exit 1" } },
-  );
+  const state = { status: "completed", input: { command: "make" }, metadata: { exit: 2 } };
+  opencode.add("main", "assistant", "").parts.push({ type: "tool", tool: "bash", callID: "1", state });
   await turn.end();
-  const turns = user.session("main").turns.map(({ kind, text }) => `${kind}: ${text}`);
-  assert.deepEqual(turns.slice(1, -1), ["assistant: Which port?\n- 80", "user: 8443", "user: not as root"]);
+  const { kind, text, failed } = user.session("main").turns[1];
+  assert.deepEqual([kind, text, failed], ["command", "make", true]);
+});
+
+test("a turn is captured while it waits at a usage limit, and only once when it goes on", async (t) => {
+  const { user, opencode } = await setUp(t);
+  const turn = await opencode.begin("first");
+  await turn.retry();
+  assert.deepEqual(user.captured(), { main: ["first"] });
+  await turn.end();
+  assert.deepEqual(user.captured(), { main: exchanges("first") });
+});
+
+test("a turn that began off the record stays so after a wait at a usage limit", async (t) => {
+  const { user, opencode } = await setUp(t);
+  user.write(".agents/agent.yaml", "capture: {enabled: false}");
+  const turn = await opencode.begin("hush");
+  await turn.retry();
+  user.write(".agents/agent.yaml", "");
+  await turn.end();
+  await opencode.turn("aloud");
+  assert.deepEqual(user.captured(), { main: exchanges("aloud") });
 });
 
 test("an undone turn is withdrawn", async (t) => {

@@ -145,8 +145,8 @@ impl Connector for ClaudeCode {
         memory::read(host, archive, folder)
     }
 
-    fn open(&self, opening: &Opening, _host: &Host) -> Option<Vec<String>> {
-        Some(match *opening {
+    fn open(&self, opening: &Opening, _host: &Host) -> Result<Vec<String>, &'static str> {
+        Ok(match *opening {
             Opening::New { message, .. } => vec![message.into()],
             Opening::Resume { session } => vec!["--resume".into(), session.into()],
         })

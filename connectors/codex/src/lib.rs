@@ -132,8 +132,8 @@ impl Connector for Codex {
         history::list(&self.config_dir(host), archive)
     }
 
-    fn open(&self, opening: &Opening, _host: &Host) -> Option<Vec<String>> {
-        Some(match *opening {
+    fn open(&self, opening: &Opening, _host: &Host) -> Result<Vec<String>, &'static str> {
+        Ok(match *opening {
             Opening::New { message, .. } => vec![message.into()],
             Opening::Resume { session } => vec!["resume".into(), session.into()],
         })

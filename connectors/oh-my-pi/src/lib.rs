@@ -67,8 +67,8 @@ impl Connector for OhMyPi {
         history::list(host, archive)
     }
 
-    fn open(&self, opening: &Opening, _host: &Host) -> Option<Vec<String>> {
-        Some(match *opening {
+    fn open(&self, opening: &Opening, _host: &Host) -> Result<Vec<String>, &'static str> {
+        Ok(match *opening {
             Opening::New { message, .. } => vec!["--allow-home".into(), message.into()],
             Opening::Resume { session } => vec!["--allow-home".into(), "--resume".into(), session.into()],
         })

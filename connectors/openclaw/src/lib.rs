@@ -94,23 +94,19 @@ impl Connector for OpenClaw {
         history::list(host, archive)
     }
 
-    fn open(&self, opening: &Opening, host: &Host) -> Option<Vec<String>> {
-        let mut args = vec!["tui".to_owned()];
-        if !Profile::active(host).has_gateway() {
-            args.push("--local".into());
-        }
-        match *opening {
-            Opening::New { message, ticket } => {
-                args.extend([
-                    "--session".into(),
-                    format!("signet-{ticket}"),
-                    "--message".into(),
-                    message.into(),
-                ]);
+    fn open(&self, opening: &Opening, host: &Host) -> Result<Vec<String>, &'static str> {
+        let has_gateway = Profile::active(host).has_gateway();
+        let args: &[&str] = match *opening {
+            Opening::New { message, ticket } if has_gateway => {
+                &["tui", "--session", &format!("signet-{ticket}"), "--message", message]
             }
-            Opening::Resume { session } => args.extend(["--session".into(), session.into()]),
-        }
-        Some(args)
+            Opening::New { .. } => {
+                return Err("no gateway is running, and without one its interface runs no plugin");
+            }
+            Opening::Resume { session } if has_gateway => &["tui", "--session", session],
+            Opening::Resume { session } => &["tui", "--local", "--session", session],
+        };
+        Ok(args.iter().map(|&arg| arg.into()).collect())
     }
 
     fn spawn(&self, run: &Run, host: &Host) -> Spawn {

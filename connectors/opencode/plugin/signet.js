@@ -10,6 +10,7 @@ import { callTool, capture, harmless, hook, listTools, textOf } from "./signet-s
  * @typedef {{id: string, time: {created: number}}} Info
  * @typedef {{info: Info, parts: Part[]}} Message
  * @typedef {{sessionID: string, model?: {id?: string, modelID?: string}}} Input
+ * @typedef {{type: string, properties: {sessionID: string, status?: {type: string}}}} SessionEvent
  * @typedef {{sessionID: string, abort: AbortSignal, ask: (request: object) => Promise<void>}} ToolContext
  *
  * @typedef {object} Sessions
@@ -83,11 +84,11 @@ async function server({ client, directory }) {
     return [{ by: "title", text: title, at: 0 }];
   };
 
-  const captureNew = harmless(async (/** @type {string} */ sessionID) => {
+  const captureNew = harmless(async (/** @type {string} */ sessionID, /** @type {boolean} */ hasEnded) => {
     const [session, messages] = await Promise.all([sessionOf({ sessionID }), newMessages(sessionID)]);
     const [rewind, title] = await Promise.all([rewindIn(sessionID).catch(() => []), titleOf(sessionID)]);
     await capture(session, [...rewind, ...messages.map((record) => ({ record })), ...title]);
-    captureFrom.set(sessionID, messages[messages.length - 1].info.id);
+    if (hasEnded) captureFrom.set(sessionID, messages[messages.length - 1].info.id);
   });
 
   /** @param {Tool} tool */
@@ -152,9 +153,13 @@ async function server({ client, directory }) {
       await hook("compaction-complete", await sessionOf(input));
     }),
 
-    event: harmless(async (/** @type {{event: {type: string, properties: Input}}} */ { event }) => {
-      if (event.type === "message.removed") rewound.add(event.properties.sessionID);
-      if (event.type === "session.idle") captures = captures.then(() => captureNew(event.properties.sessionID));
+    event: harmless(async (/** @type {{event: SessionEvent}} */ { event }) => {
+      const { sessionID, status } = event.properties;
+      if (event.type === "message.removed") rewound.add(sessionID);
+      // At a usage limit OpenCode keeps trying, so the session is not idle when the user turns to another harness.
+      const isWaiting = event.type === "session.status" && status?.type === "retry";
+      const hasEnded = event.type === "session.idle";
+      if (isWaiting || hasEnded) captures = captures.then(() => captureNew(sessionID, hasEnded));
     }),
 
     // Events are not awaited, and `opencode run` would exit in the middle of a capture.

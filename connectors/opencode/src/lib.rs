@@ -73,8 +73,8 @@ impl Connector for OpenCode {
         history::list(host, archive)
     }
 
-    fn open(&self, opening: &Opening, _host: &Host) -> Option<Vec<String>> {
-        Some(match *opening {
+    fn open(&self, opening: &Opening, _host: &Host) -> Result<Vec<String>, &'static str> {
+        Ok(match *opening {
             Opening::New { message, .. } => vec!["--prompt".into(), message.into()],
             Opening::Resume { session } => vec!["--session".into(), session.into()],
         })

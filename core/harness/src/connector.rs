@@ -84,9 +84,9 @@ pub trait Connector: Sync {
     /// The command that starts or resumes a session.
     fn spawn(&self, run: &Run, host: &Host) -> Spawn;
 
-    /// The arguments that open the harness's own interface; `None` if it cannot be opened so. They widen no
+    /// The arguments that open the harness's own interface, or why it cannot be opened so. They widen no
     /// permission.
-    fn open(&self, opening: &Opening, host: &Host) -> Option<Vec<String>>;
+    fn open(&self, opening: &Opening, host: &Host) -> Result<Vec<String>, &'static str>;
 
     /// The folders in which the harness works when it is not given a project. Memories there are global.
     fn own_workspaces(&self, _setup: &Setup) -> Vec<PathBuf> {

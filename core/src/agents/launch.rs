@@ -50,8 +50,8 @@ pub enum RunError {
     NotConnected(&'static str),
     #[error("there is no session of {0} to resume in this project")]
     NothingToResume(&'static str),
-    #[error("`{0}` cannot be opened with a message")]
-    TakesNoMessage(&'static str),
+    #[error("`{harness}` cannot be opened on a hand-off: {why}")]
+    TakesNoHandOff { harness: &'static str, why: &'static str },
     #[error("Signet is bypassed, so no hand-off would arrive")]
     Bypassed,
     #[error("session {session} cannot be resumed: {why}")]
@@ -75,8 +75,8 @@ impl Hint for RunError {
             Self::NothingToResume(_) => {
                 "leave out `--resume`, or give the same `--agent` and `--role` as before".into()
             }
-            Self::TakesNoMessage(id) => {
-                format!("`signet run {id} \"Carry on\"` runs one turn with the recent conversation")
+            Self::TakesNoHandOff { harness, .. } => {
+                format!("`signet run {harness} \"Carry on\"` runs one turn with the recent conversation")
             }
             Self::Bypassed => "unset `SIGNET_BYPASS`".into(),
             Self::CannotResume { session, .. } => {

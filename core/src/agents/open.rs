@@ -31,7 +31,7 @@ pub fn continuing(
     let (caller, ticket) = (Caller { harness: Some(connector.id()), ..from }, text::random_hex(12)?);
     let opening = Opening::New { message: HandOff::OPENING, ticket: &ticket };
     let own_arguments =
-        connector.open(&opening, &signet.host).ok_or(RunError::TakesNoMessage(connector.id()))?;
+        connector.open(&opening, &signet.host).map_err(|why| RunError::TakesNoHandOff { harness: connector.id(), why })?;
     let mut command = Command::new(launch::connected_program(signet, connector)?);
     // A flag of the user's that takes any number of values would take the message too, if it came first.
     command.args(own_arguments).args(arguments);
@@ -69,7 +69,7 @@ impl Resumption {
         let opening = Opening::Resume { session: past.name.as_deref().unwrap_or(&past.key) };
         let arguments = connector
             .open(&opening, &signet.host)
-            .ok_or_else(|| cannot(format!("{} cannot be opened on a session", connector.title())))?;
+            .map_err(|why| cannot(why.into()))?;
         Ok(Self { connector, arguments, folder: past.cwd })
     }
 

@@ -3,7 +3,7 @@
 mod pending;
 mod text;
 
-pub(crate) use pending::{deliver, offer};
+pub(crate) use pending::{deliver, offer, repeat};
 use signet_store::sessions::{self, Session};
 use signet_store::{Caller, StoreError};
 pub use text::compose;

@@ -54,7 +54,20 @@ pub(crate) fn deliver(
             earlier
         }
     };
-    Ok(text::compose(signet, &sessions::get(&signet.store, &View::of(caller), &earlier)?)?)
+    compose(signet, caller, &earlier)
+}
+
+/// The hand-off that a session has had, for a harness that forgets what stood beside an earlier prompt.
+pub(crate) fn repeat(signet: &Signet, caller: &Caller) -> Result<String, SessionError> {
+    let (Some(new), Role::Lead) = (caller.session_id(), caller.role) else { return Ok(String::new()) };
+    match sessions::continued_by(&signet.store, &new)? {
+        Some(earlier) => compose(signet, caller, &earlier),
+        None => Ok(String::new()),
+    }
+}
+
+fn compose(signet: &Signet, caller: &Caller, earlier: &SessionId) -> Result<String, SessionError> {
+    Ok(text::compose(signet, &sessions::get(&signet.store, &View::of(caller), earlier)?)?)
 }
 
 /// The one with this ticket, or else the latest for this harness and folder.

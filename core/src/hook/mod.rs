@@ -100,7 +100,7 @@ fn reply(
         }
         Action::Prompt { text, kept, route } => {
             let briefing = late_briefing::deliver(signet, connector, &caller, payload, route, faults);
-            let hand_off = hand_off_for(signet, &caller, &session, &text, faults);
+            let hand_off = hand_off_for(signet, &caller, &session, &text, kept, faults);
             let room =
                 Route { cap: route.cap.map(|cap| cap.saturating_sub(text::utf16_units(&hand_off))), ..route };
             let beside = beside_prompt::deliver(signet, &mut caller, &text, kept, room, faults);
@@ -137,12 +137,17 @@ fn hand_off_for(
     caller: &Caller,
     session: &SessionInfo,
     prompt: &str,
+    kept: bool,
     faults: &mut Vec<String>,
 ) -> String {
-    if !HandOff::is_opening(prompt) {
+    let hand_off = if HandOff::is_opening(prompt) {
+        hand_off::deliver(signet, caller, callers::ticket(signet, session))
+    } else if kept {
         return String::new();
-    }
-    hand_off::deliver(signet, caller, callers::ticket(signet, session)).unwrap_or_else(|fault| {
+    } else {
+        hand_off::repeat(signet, caller)
+    };
+    hand_off.unwrap_or_else(|fault| {
         faults.push(format!("hand-off: {fault}"));
         String::new()
     })

@@ -44,11 +44,10 @@ class OpenCode {
       beside: parts.slice(1).map((part) => part.text).join("\n"),
       tools: Object.keys(this.hooks.tool),
       call: (name, args) => this.hooks.tool[name].execute(args, { sessionID, ask: (it) => this.#ask(it) }),
-      end: async () => {
+      retry: () => this.#emit("session.status", { sessionID, status: { type: "retry" } }),
+      end: () => {
         this.add(sessionID, "assistant", replyTo(prompt));
-        // Events are not awaited, so only `dispose` can wait for the capture.
-        void this.hooks.event({ event: { type: "session.idle", properties: { sessionID } } });
-        await this.hooks.dispose();
+        return this.#emit("session.idle", { sessionID });
       },
     };
   }
@@ -79,6 +78,12 @@ class OpenCode {
   async compact(summary) {
     await this.hooks["experimental.session.compacting"]({ sessionID: "main" }, { context: [] });
     this.add("main", "assistant", summary).info.summary = true;
+  }
+
+  /** Events are not awaited, so only `dispose` can wait for a capture. */
+  async #emit(type, properties) {
+    void this.hooks.event({ event: { type, properties } });
+    await this.hooks.dispose();
   }
 
   /** A permission is one action, or an action for each command. What no rule names is allowed. */
