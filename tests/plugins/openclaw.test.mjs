@@ -181,6 +181,12 @@ describe("where the prompt hook has not run", () => {
   });
 });
 
+test("a prompt is known by the key under which OpenClaw stored it", async (t) => {
+  const { user, gateway } = await setUp(t);
+  for (const key of ["a", "a", "b"]) await gateway.turn("again", { ...OWNER, key });
+  assert.equal(user.captured().main.filter((text) => text === "again").length, 2);
+});
+
 test("a session keeps its label as its title", async (t) => {
   const { user, gateway } = await setUp(t);
   gateway.rename("Ports");

@@ -12,8 +12,8 @@ import { noteSubagent, seemsGuest, sessionOf, settleSpeaker, turnOf } from "./tu
  * @typedef {import("./turns.js").Context & HookContext} Context
  * @typedef {import("./turns.js").Lookup} Lookup
  * @typedef {import("./turns.js").WorkspaceFile} WorkspaceFile
- * @typedef {{role: string, timestamp: number}} Message
- * @typedef {{prompt: string, currentUserMessage?: string, messages: Message[]}} TurnEvent
+ * @typedef {{role: string, timestamp: number, idempotencyKey?: string}} Message
+ * @typedef {{prompt: string, currentUserMessage?: string, message: Message, messages: Message[]}} TurnEvent
  * @typedef {{toolName: string, params: object, childSessionKey: string}} CallEvent
  * @typedef {{context: {sessionKey: string, bootstrapFiles: WorkspaceFile[]}}} BootstrapEvent
  * @typedef {(event: TurnEvent & CallEvent, context: Context) => Promise<unknown>} Handler
@@ -26,7 +26,7 @@ import { noteSubagent, seemsGuest, sessionOf, settleSpeaker, turnOf } from "./tu
  * @property {ToolPolicy} [tools]
  *
  * @typedef {object} Api
- * @property {(event: string, handler: Handler, options?: object) => void} on
+ * @property {(event: string, handler: (...args: Parameters<Handler>) => unknown, options?: object) => void} on
  * @property {(event: string, handler: (event: BootstrapEvent) => Promise<void>, options: object) => void} registerHook
  * @property {(factory: (context: Context) => object[], options: object) => void} registerTool
  * @property {{agent: {session: {getSessionEntry: Lookup}}}} runtime
@@ -68,8 +68,11 @@ const isFromPerson = ({ inputProvenance }) => (inputProvenance?.kind ?? "externa
  * @returns {Said[]}
  */
 function said(message, context) {
-  if (message.role === "user" && !isFromPerson(context)) return [];
-  return [{ record: { type: "message", message: { ...message, __openclaw: { senderIsOwner: true } } } }];
+  if (message.role !== "user") return [{ record: { type: "message", message } }];
+  if (!isFromPerson(context)) return [];
+  const idempotencyKey = message.idempotencyKey ?? turnOf(context.sessionKey).promptKey;
+  const prompt = { ...message, idempotencyKey, __openclaw: { senderIsOwner: true } };
+  return [{ record: { type: "message", message: prompt } }];
 }
 
 /**
@@ -140,7 +143,7 @@ function registerTools(api, lookup) {
 function register(api) {
   /** @type {Lookup} */
   const lookup = (session) => api.runtime.agent.session.getSessionEntry(session);
-  /** @type {Api["on"]} */
+  /** @type {(event: string, handler: Handler, options?: object) => void} */
   const on = (event, handler, options) => api.on(event, harmless(handler), options);
 
   registerTools(api, lookup);
@@ -186,6 +189,11 @@ function register(api) {
     },
     { requiresToolAuthority: true },
   );
+
+  // An import knows a prompt by its stored key, which `agent_end` may lack. OpenClaw takes no promise here.
+  api.on("before_message_write", ({ message }, { sessionKey }) => {
+    if (message.role === "user") turnOf(sessionKey).promptKey = message.idempotencyKey;
+  });
 
   on("subagent_spawned", async ({ childSessionKey }, { requesterSessionKey }) => {
     noteSubagent(requesterSessionKey, childSessionKey);

@@ -33,6 +33,7 @@ import { shared } from "./signet-shim.mjs";
  * @property {boolean} [hasShell]
  * @property {WorkspaceFile[]} [files] What OpenClaw injects itself.
  * @property {WorkspaceFile[]} [withheld] What the briefing replaces.
+ * @property {string} [promptKey] The key under which OpenClaw stored the latest prompt.
  * @property {number} [after] The time of the last message before the turn that is running.
  */
 

@@ -1,8 +1,8 @@
 //! The conversation in the events of an OpenClaw session.
 
 use serde_json::Value;
-use signet_harness::row::{self, string};
-use signet_harness::{Entry, Provenance, Speaker};
+use signet_harness::row::{self, items, string};
+use signet_harness::{Entry, Provenance, Speaker, files};
 
 use crate::work;
 
@@ -15,13 +15,31 @@ pub fn entries(record: &str) -> Vec<Entry> {
     if let Some(event) = event["row"]["event_json"].as_str() {
         return entries(event);
     }
-    let written = row::time(&event["timestamp"]).map(|at| at.as_millisecond());
-    let (entries, at) = match string(&event["type"]) {
-        "message" => (in_message(&event["message"]), event["message"]["timestamp"].as_i64().or(written)),
-        "compaction" => (vec![Entry::compaction(Some(string(&event["summary"]).into()))], written),
+    let (message, written) = (&event["message"], row::time(&event["timestamp"]));
+    let (entries, sent) = match string(&event["type"]) {
+        "message" => (in_message(message), row::milliseconds(&message["timestamp"])),
+        "compaction" => (vec![Entry::compaction(Some(string(&event["summary"]).into()))], None),
         _ => return Vec::new(),
     };
-    entries.into_iter().map(|entry| entry.known_by_time(at.unwrap_or_default())).collect()
+    if let Some(key) = prompt_key(message) {
+        return entries
+            .into_iter()
+            .map(|entry| entry.known_as(Some(key.clone()), written.or(sent)))
+            .collect();
+    }
+    let at = sent.or(written).unwrap_or_default().as_millisecond();
+    entries.into_iter().map(|entry| entry.known_by_time(at)).collect()
+}
+
+/// A prompt has one time in the database and another in a plugin's hook, so it cannot be known by that.
+fn prompt_key(message: &Value) -> Option<String> {
+    if message["role"] != "user" {
+        return None;
+    }
+    // A client chooses this, and may use it again in another session.
+    let chosen = message["idempotencyKey"].as_str()?;
+    let text = row::texts(&message["content"]).join("\n");
+    Some(format!("{chosen}:{:.16}", files::sha256(text.as_bytes())))
 }
 
 fn in_message(message: &Value) -> Vec<Entry> {
@@ -59,8 +77,10 @@ fn provenance(message: &Value, text: &str) -> Provenance {
     if !is_from_person(message) || JOBS.iter().any(|start| text.starts_with(start)) {
         return Provenance::Foreign;
     }
-    // Web chat is never flagged as the owner's, but takes the gateway's own credentials.
-    if sender["senderIsOwner"] == true || sender["transport"]["channel"] == "webchat" {
+    // Web chat is never flagged as the owner's, but comes from a client with the gateway's own credentials.
+    let transport = &sender["transport"];
+    let is_web_chat = transport["channel"].is_null() && !items(&transport["clients"]).is_empty();
+    if sender["senderIsOwner"] == true || is_web_chat {
         Provenance::Own
     } else if sender["senderIsOwner"] == false || sender["senderId"].is_string() {
         Provenance::Guest

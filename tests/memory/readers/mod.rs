@@ -3,6 +3,8 @@
 mod claude_code;
 mod codex;
 mod oh_my_pi;
+mod openclaw;
+mod opencode;
 mod rewinds;
 
 use std::cell::Cell;
@@ -12,6 +14,9 @@ use std::path::PathBuf;
 use serde_json::{Value, json};
 
 use crate::support::Sandbox;
+
+/// In milliseconds, shortly before the sandbox's time.
+const AT: i64 = 1_798_880_000_000;
 
 /// The transcript file of the session `s`.
 struct History {
@@ -36,6 +41,13 @@ impl History {
             self.write_line(&row.to_string());
         }
         self.hook("session-end", json!({}));
+    }
+
+    /// Ends the turn as a plugin does whose harness has no such file.
+    fn hand_over(&self, records: impl IntoIterator<Item = Value>) {
+        let said: Value = records.into_iter().map(|record| json!({"record": record})).collect();
+        let payload = json!({"session_id": "s", "said": said});
+        self.sandbox.run_with(&["hook", "session-end", "-H", self.harness], payload.to_string()).success();
     }
 
     fn write_line(&self, line: &str) {

@@ -76,7 +76,10 @@ class Gateway {
     const early = await this.#emit("before_prompt_build", event, context);
     const toolAuthority = { allows: (tool) => tool !== "exec" || this.hasShell };
     const late = await this.#emit("before_prompt_build", event, { ...context, toolAuthority });
-    messages.push({ role: "user", content: prompt, timestamp: nextTime() });
+    const message = { role: "user", content: prompt, timestamp: nextTime() };
+    const stored = { ...message, idempotencyKey: from.key ?? `${message.timestamp}:user` };
+    await this.#emit("before_message_write", { message: stored }, { sessionKey: context.sessionKey });
+    messages.push(message);
 
     return {
       system: [early?.prependSystemContext ?? "", ...files.map((file) => file.content)].join("\n"),
