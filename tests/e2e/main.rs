@@ -37,6 +37,8 @@ tests! {
         briefing::a_session_is_briefed_once_throughout,
         briefing::the_terminal_interface_is_briefed_and_captured,
         catch_up::a_turn_that_meets_a_locked_store_arrives_later,
+        hand_off::work_that_meets_the_usage_limit_is_carried_on_in_another_harness,
+        history::what_was_said_before_install_is_imported_once,
         install::the_users_own_instructions_arrive_once,
         install::relocated_folders_are_followed,
         install::the_plugin_comes_and_goes_without_harm,
@@ -50,6 +52,8 @@ tests! {
         briefing::a_subagent_has_one_briefing,
         briefing::the_command_hook_stands_in_for_the_module,
         catch_up::a_turn_that_meets_the_usage_limit_is_in_the_others_briefing,
+        hand_off::a_run_passes_on_arguments_and_resumes_no_heartbeat,
+        history::its_own_memory_reaches_codex_from_any_folder_of_the_repository,
         install::a_linked_skills_folder_is_left_alone,
         memory::a_fork_is_briefed_once_and_repeats_no_turn,
         memory::an_unfinished_turn_is_in_the_next_briefing,
@@ -63,19 +67,26 @@ tests! {
         briefing::a_session_from_before_install_that_compacts_on_resume_is_briefed_once,
         briefing::a_subagent_with_no_history_is_briefed_as_a_worker,
         catch_up::a_turn_that_meets_the_usage_limit_is_in_the_others_briefing,
+        hand_off::a_run_passes_on_arguments_and_resumes_no_heartbeat,
         memory::a_sandboxed_command_in_a_subfolder_hides_no_memory,
         memory::an_unfinished_turn_is_in_the_next_briefing,
         memory::a_fork_is_briefed_once_and_repeats_no_turn,
         secrets::an_approved_command_has_the_shells_selectors,
     ]
-    oh_my_pi: OhMyPi [briefing::a_subagent_has_one_briefing]
+    oh_my_pi: OhMyPi [
+        briefing::a_subagent_has_one_briefing,
+        history::a_session_copied_from_claude_code_is_not_doubled,
+    ]
     openclaw: OpenClaw [
         gateway::a_gateway_tells_its_owner_from_guests,
+        history::an_import_after_a_resumed_turn_puts_the_earlier_one_first,
+        history::an_import_takes_the_owners_turns_alone,
         install::a_shared_workspace_gets_linked_instructions_once,
         install::a_shared_workspace_keeps_its_identity_without_the_executable,
     ]
     opencode: OpenCode [
         briefing::a_subagent_has_one_briefing,
+        history::an_import_after_a_resumed_turn_puts_the_earlier_one_first,
         memory::a_fork_is_briefed_once_and_repeats_no_turn,
     ]
 }

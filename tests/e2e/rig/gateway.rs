@@ -33,14 +33,19 @@ pub struct Gateway<'a> {
 impl<'a> Gateway<'a> {
     /// Installs Signet and starts a gateway whose workspace is Signet's own.
     pub fn start(user: &'a User) -> Self {
+        user.share_workspace_with_openclaw();
+        user.install();
+        Self::run(user)
+    }
+
+    /// Starts a gateway in the home as it is.
+    pub fn run(user: &'a User) -> Self {
         let chat = Arc::<Mutex<Chat>>::default();
         let telegram = serve_telegram(chat.clone());
         let port = TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap().port();
         let channel = include_str!("settings/openclaw-gateway.json5");
         let channel = channel.replace("TELEGRAM_URL", &telegram).replace("PORT", &port.to_string());
         user.edit(".openclaw/openclaw.json", "{", channel.trim_end_matches(['}', '\n']));
-        user.share_workspace_with_openclaw();
-        user.install();
 
         let log = fs_err::File::create(user.log.join("gateway.txt")).unwrap().into_file();
         let mut command = user.command(&["openclaw", "gateway", "run"]);
@@ -64,6 +69,12 @@ impl<'a> Gateway<'a> {
         self.send(from, chat, text);
         eventually("the bot replies", || self.chat.lock().unwrap().sent.contains(&reply));
         self.user.model.requests()
+    }
+
+    /// Writes in the web chat, to the session that direct messages share.
+    pub fn web_chat(&self, text: &str) {
+        let chat = json!({"sessionKey": "agent:main:main", "message": text, "idempotencyKey": text});
+        self.user.ok(&["openclaw", "gateway", "call", "chat.send", "--params", &chat.to_string()]);
     }
 
     pub fn send(&self, from: i64, chat: i64, text: &str) {

@@ -45,7 +45,18 @@ struct State {
     requests: Vec<Request>,
     script: VecDeque<Step>,
     awaited: Option<Test>,
+    limited: Option<Test>,
     served: usize,
+}
+
+impl State {
+    fn next_step(&mut self, request: &Request) -> Option<Step> {
+        let is_limited = self.limited.as_ref().is_some_and(|limited| limited(request));
+        if is_limited || self.script.front().is_some_and(|step| step.answer.is_none()) {
+            return Some(Step::usage_limit());
+        }
+        self.script.pop_front()
+    }
 }
 
 #[derive(Clone)]
@@ -81,6 +92,11 @@ impl Model {
         self.shared.0.lock().unwrap().awaited = Some(Arc::new(wanted));
     }
 
+    /// From now on such requests meet the usage limit, and take no step of any script.
+    pub fn limit(&self, limited: impl Fn(&Request) -> bool + Send + Sync + 'static) {
+        self.shared.0.lock().unwrap().limited = Some(Arc::new(limited));
+    }
+
     /// The agent's requests, without those for titles and the like.
     pub fn requests(&self) -> Vec<Request> {
         self.shared.0.lock().unwrap().requests.clone()
@@ -110,10 +126,7 @@ impl Model {
             state.served += 1;
             let is_agent = request.is_from_agent();
             state.requests.extend(is_agent.then(|| request.clone()));
-            let step = is_agent.then(|| state.script.pop_front()).flatten();
-            if step.as_ref().is_some_and(|step| step.answer.is_none()) {
-                state.script.push_front(Step::usage_limit());
-            }
+            let step = if is_agent { state.next_step(&request) } else { None };
             (state.served, step, state.awaited.clone().filter(|_| is_agent))
         };
         self.shared.1.notify_all();

@@ -1,8 +1,10 @@
 //! A user with every harness in one scratch home.
 
 use std::cell::Cell;
+use std::fs::Permissions;
 use std::io::Write;
 use std::ops::Deref;
+use std::os::unix::fs::PermissionsExt;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::{env, thread};
@@ -53,6 +55,13 @@ impl User {
         Self { env: environment(&sandbox, &model.url), sandbox, model, sessions: Cell::new(0), log }
     }
 
+    /// For where Signet sets its own times beside those that a harness wrote down.
+    pub fn with_real_clock() -> Self {
+        let mut user = Self::new();
+        user.env.retain(|(name, _)| *name != "SIGNET_NOW");
+        user
+    }
+
     pub fn install(&self) {
         self.ok(&["signet", "install", "all", "--yes", "--offline"]);
     }
@@ -64,7 +73,29 @@ impl User {
     }
 
     pub fn share_workspace_with_openclaw(&self) {
-        self.edit(".openclaw/openclaw.json", "skipBootstrap", r#"workspace: "~/.agents", skipBootstrap"#);
+        self.move_openclaw_to("~/.agents");
+    }
+
+    pub fn move_openclaw_to(&self, workspace: &str) {
+        let setting = format!("workspace: {workspace:?}, skipBootstrap");
+        self.edit(".openclaw/openclaw.json", "skipBootstrap", &setting);
+    }
+
+    pub fn let_git_commit(&self) {
+        self.write(".gitconfig", "[user]\nname = Zoë\nemail = zoe@example.com\n");
+    }
+
+    pub fn turn_on_task_lists(&mut self) {
+        self.env.push(("CLAUDE_CODE_ENABLE_TODO_TOOLS", "1".into()));
+        self.edit(".codex/config.toml", "[analytics]", "[tools.update_plan]\nenabled = true\n\n[analytics]");
+    }
+
+    /// For when Signet opens Codex's interface. Its shared daemon would outlive the test.
+    pub fn keep_codex_from_its_daemon(&self) {
+        // This script's own folder is the first of `PATH`.
+        let script =
+            self.write("bin/codex", "#!/bin/sh\nPATH=\"${PATH#*:}\" exec codex --no-daemon \"$@\"\n");
+        fs_err::set_permissions(script, Permissions::from_mode(0o755)).unwrap();
     }
 
     /// Identity files that bring the briefing over 20,000 characters, with text that is easy to mangle.
@@ -133,15 +164,19 @@ impl User {
         entries.map(|path| fs_err::read_to_string(&path).unwrap_or_else(|_| self.files_under(path))).collect()
     }
 
+    /// What `signet session` prints as JSON, over all projects.
+    pub fn session(&self, args: &[&str]) -> Value {
+        let printed = self.ok(&[&["signet", "session"], args, &["--all-projects", "--json"]].concat());
+        serde_json::from_str(&printed).unwrap()
+    }
+
     /// The turns of each session in the store.
     pub fn captured(&self) -> Vec<Vec<String>> {
         let texts = |list: &Value, field: &str| -> Vec<String> {
             list.as_array().unwrap().iter().map(|each| each[field].as_str().unwrap().to_owned()).collect()
         };
-        let ids = texts(&self.json(&["session", "list", "--all-projects", "--json"]), "id");
-        let turns = |id: &String| {
-            texts(&self.json(&["session", "show", id, "--all-projects", "--json"])["turns"], "text")
-        };
+        let ids = texts(&self.session(&["list"]), "id");
+        let turns = |id: &String| texts(&self.session(&["show", id])["turns"], "text");
         let mut sessions: Vec<_> = ids.iter().map(turns).collect();
         sessions.sort();
         sessions

@@ -8,6 +8,16 @@ use super::Harness::{self, ClaudeCode, Codex, OhMyPi, OpenClaw, OpenCode};
 use super::Step;
 
 impl Harness {
+    /// The arguments with which its interface does all of the below unasked.
+    pub fn leave_to_work(self) -> &'static [&'static str] {
+        match self {
+            ClaudeCode => &["--permission-mode", "acceptEdits", "--allowedTools", "Bash"],
+            // Its sandbox would keep a commit out of `.git`.
+            Codex => &["--sandbox", "danger-full-access"],
+            OpenCode | OpenClaw | OhMyPi => &[],
+        }
+    }
+
     pub fn shell(self, command: &str) -> Step {
         match self {
             ClaudeCode => Step::call("Bash", json!({"command": command})),

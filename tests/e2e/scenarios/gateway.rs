@@ -37,7 +37,7 @@ pub fn a_gateway_tells_its_owner_from_guests(harness: Harness) {
     direct_messages_share_a_session(&user, &gateway, harness);
     assert_guest(&gateway.message(OWNER, GROUP, "said-in-a-group", [])[0]);
     subagents_have_their_parents_trust(&user, &gateway, harness);
-    the_owners_other_ways_in_are_trusted(&user);
+    the_owners_other_ways_in_are_trusted(&user, &gateway);
     a_reset_rebuilds_the_briefing(&user, &gateway);
     super::agents::dispatch(&user, harness);
 
@@ -81,16 +81,14 @@ fn subagents_have_their_parents_trust(user: &User, gateway: &Gateway, harness: H
     assert_owner(&parent);
 }
 
-fn the_owners_other_ways_in_are_trusted(user: &User) {
+fn the_owners_other_ways_in_are_trusted(user: &User, gateway: &Gateway) {
     let assert_trusted = |prompt: &str| assert_owner(&user.model.wait_for(|request| request.has(prompt)));
     user.model.script([]);
 
     user.ok(&["openclaw", "agent", "--session-key", "agent:main:terminal", "--message", "from-the-terminal"]);
     assert_trusted("from-the-terminal");
 
-    let chat =
-        json!({"sessionKey": "agent:main:main", "message": "from-the-web-chat", "idempotencyKey": "1"});
-    user.ok(&["openclaw", "gateway", "call", "chat.send", "--params", &chat.to_string()]);
+    gateway.web_chat("from-the-web-chat");
     assert_trusted("from-the-web-chat");
 
     let job =

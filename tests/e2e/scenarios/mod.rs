@@ -4,6 +4,8 @@ pub mod agents;
 pub mod briefing;
 pub mod catch_up;
 pub mod gateway;
+pub mod hand_off;
+pub mod history;
 pub mod install;
 pub mod memory;
 pub mod secrets;
