@@ -30,8 +30,9 @@ pub fn continuing(
     }
     let (caller, ticket) = (Caller { harness: Some(connector.id()), ..from }, text::random_hex(12)?);
     let opening = Opening::New { message: HandOff::OPENING, ticket: &ticket };
-    let own_arguments =
-        connector.open(&opening, &signet.host).map_err(|why| RunError::TakesNoHandOff { harness: connector.id(), why })?;
+    let own_arguments = connector
+        .open(&opening, &signet.host)
+        .map_err(|why| RunError::TakesNoHandOff { harness: connector.id(), why })?;
     let mut command = Command::new(launch::connected_program(signet, connector)?);
     // A flag of the user's that takes any number of values would take the message too, if it came first.
     command.args(own_arguments).args(arguments);
@@ -67,9 +68,7 @@ impl Resumption {
             return Err(cannot(format!("its folder, `{}`, is gone", signet.host.show(&past.cwd))));
         }
         let opening = Opening::Resume { session: past.name.as_deref().unwrap_or(&past.key) };
-        let arguments = connector
-            .open(&opening, &signet.host)
-            .map_err(|why| cannot(why.into()))?;
+        let arguments = connector.open(&opening, &signet.host).map_err(|why| cannot(why.into()))?;
         Ok(Self { connector, arguments, folder: past.cwd })
     }
 
