@@ -31,6 +31,11 @@ impl Request {
         self.count(needle) > 0
     }
 
+    /// As a message of its own, and not merely quoted among a briefing's recent sessions.
+    pub fn has_message(&self, text: &str) -> bool {
+        self.texts().contains(&text)
+    }
+
     #[track_caller]
     pub fn assert_count(&self, needle: &str, times: usize) {
         let start: String = needle.chars().take(80).collect();

@@ -50,7 +50,10 @@ pub fn a_session_is_briefed_once_throughout(harness: Harness) {
     }
     let compacted = user.resume(harness, "fourth-prompt", []).pop().unwrap();
     // OpenClaw's summary quotes the last few turns.
-    assert!(!compacted.has("first-reply") || compacted.has("was compacted into"), "nothing was compacted");
+    assert!(
+        !compacted.has_message("first-reply") || compacted.has("was compacted into"),
+        "nothing was compacted"
+    );
     for once in ["[signet active]", INSTRUCTIONS, "lighthouse keeper", "USER 229", "Clear skies at last."] {
         compacted.assert_count(once, 1);
     }
@@ -69,7 +72,7 @@ pub fn a_session_from_before_install_is_briefed_once(harness: Harness) {
     let briefing = user.briefing(harness, &[]);
     let assert_resumes_briefed = |prompt: &str| {
         let request = &user.resume(harness, prompt, [])[0];
-        assert!(request.has("first-reply"));
+        assert!(request.has_message("first-reply"));
         request.assert_briefed(&briefing);
         request.assert_count(INSTRUCTIONS, 1);
     };
@@ -87,7 +90,7 @@ pub fn a_session_from_before_install_that_compacts_on_resume_is_briefed_once(har
     user.start(harness, "first-prompt", [Step::say("first-reply").overflowing()]);
     user.install();
     let compacted = user.resume(harness, "second-prompt", []).pop().unwrap();
-    assert!(!compacted.has("first-reply"), "nothing was compacted");
+    assert!(!compacted.has_message("first-reply"), "nothing was compacted");
     compacted.assert_count("[signet active]", 1);
     compacted.assert_count(INSTRUCTIONS, 1);
 }

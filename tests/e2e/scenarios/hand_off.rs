@@ -57,7 +57,7 @@ pub fn work_that_meets_the_usage_limit_is_carried_on_in_another_harness(harness:
     resumed.wait_for(CARRIED_ON);
     resumed.submit("and-then");
     let request = user.model.wait_for(|request| request.has("and-then"));
-    assert!(request.has(CARRIED_ON));
+    assert!(request.has_message(CARRIED_ON));
     assert_handed_over(&request);
 }
 
@@ -167,7 +167,7 @@ pub fn a_run_passes_on_arguments_and_resumes_no_heartbeat(harness: Harness) {
     assert!(hand_off.contains(REQUEST) && !hand_off.contains(JOB), "{hand_off}");
     user.model.script([]);
     let resumed = run(&["--resume", "and-then"], "second-model");
-    assert!(resumed.has("first-reply") && resumed.has("and-then") && !resumed.has("heartbeat-reply"));
+    assert!(resumed.has_message("first-reply") && resumed.has("and-then") && !resumed.has("heartbeat-reply"));
 
     let briefed = &user.start(harness, "carry-on", [])[0];
     assert!(briefed.has(REQUEST) && !briefed.has("heartbeat-reply"));

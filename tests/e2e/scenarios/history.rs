@@ -28,7 +28,7 @@ pub fn what_was_said_before_install_is_imported_once(harness: Harness) {
     assert_eq!(user.captured(), [BEFORE]);
     assert_nothing_to_import(&user);
 
-    assert!(user.resume(harness, AFTER[0], [Step::say(AFTER[1])])[0].has(BEFORE[1]));
+    assert!(user.resume(harness, AFTER[0], [Step::say(AFTER[1])])[0].has_message(BEFORE[1]));
     assert_eq!(user.captured(), [[BEFORE, AFTER].concat()]);
     assert_nothing_to_import(&user);
 }
@@ -92,7 +92,7 @@ pub fn a_session_copied_from_claude_code_is_not_doubled(_: Harness) {
     terminal.press("Enter");
     terminal.wait_for(BEFORE[1]);
     terminal.submit(AFTER[0]);
-    assert!(user.model.wait_for(|request| request.has(AFTER[0])).has(BEFORE[1]));
+    assert!(user.model.wait_for(|request| request.has(AFTER[0])).has_message(BEFORE[1]));
     eventually("the turn is captured", || user.files_under(".agents/sessions").contains(AFTER[1]));
     assert_eq!(user.captured(), [AFTER, BEFORE]);
     assert_nothing_to_import(&user);
