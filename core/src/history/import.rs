@@ -1,12 +1,12 @@
 //! Taking in what a survey has found. Each session is stored in small transactions, so it is safe to stop.
 
-use std::ops::{ControlFlow, RangeInclusive};
+use std::ops::RangeInclusive;
 
 use jiff::Timestamp;
 use signet_harness::{Entry, EntryKind, Role, Transcript, Work};
 use signet_store::imported::Ledger;
 use signet_store::memory::MemoryError;
-use signet_store::sessions::{self, Notes, Occasion, Source};
+use signet_store::sessions::{self, Known, Notes, Occasion, Source};
 use signet_store::{Caller, StoreError};
 
 use super::reading::Found;
@@ -40,6 +40,7 @@ pub fn import(
     progress: &dyn Fn(u64, u64),
 ) -> Result<Imported, MemoryError> {
     capture::decide_waiting(signet)?;
+    let known = Known::new(&signet.store)?;
     let (ledger, mut imported) = (Ledger::new(&signet.store), Imported::default());
     for (Pending { found, news }, done) in survey.pending.iter().zip(1..) {
         let left =
@@ -47,7 +48,7 @@ pub fn import(
         if left.is_some() && !news.has_noted {
             continue;
         }
-        match import_session(signet, found, left) {
+        match import_session(signet, found, &known, left) {
             Ok(turns) => {
                 imported.sessions += usize::from(turns > 0);
                 imported.turns += turns;
@@ -74,6 +75,7 @@ pub fn import(
 fn import_session(
     signet: &Signet,
     found: &Found,
+    known: &Known,
     left: Option<&RangeInclusive<Timestamp>>,
 ) -> Result<usize, StoreError> {
     let Found { connector, session } = found;
@@ -100,13 +102,14 @@ fn import_session(
     let branch = signet.projects().branch_in(&session.cwd, session.changed);
     extra.extend(branch.map(|branch| Entry::work(Work::Branch(branch))));
 
+    let known = known.session(connector.id(), &session.key)?;
     let transcript = match (archive::plain_file(session), left) {
         // Capture keeps its place in the file, from which the session's hooks go on.
         (Some(path), None) => Transcript::File { path: path.into(), extra },
-        (_, None) => Transcript::Entries(all_entries(found, extra)?),
+        (_, None) => Transcript::Entries(found.all_entries(extra, &known)?),
         (_, Some(time)) => {
             Notes::read(&signet.store.layout, &found.id())?.note_gap()?;
-            let mut entries = all_entries(found, extra)?;
+            let mut entries = found.all_entries(extra, &known)?;
             entries.retain(|entry| {
                 matches!(entry.kind, EntryKind::Provenance(_)) || !unnoted::covers(time, entry)
             });
@@ -114,16 +117,4 @@ fn import_session(
         }
     };
     sessions::capture(&signet.store, &caller, source, transcript)
-}
-
-/// A parent comes first, since it decides what may be kept, and a title last, since a guest may bar it.
-fn all_entries(found: &Found, extra: Vec<Entry>) -> std::io::Result<Vec<Entry>> {
-    let (mut entries, last): (Vec<_>, Vec<_>) =
-        extra.into_iter().partition(|entry| matches!(entry.kind, EntryKind::Parent { .. }));
-    archive::each_record(&found.session, 0, &mut |record| {
-        entries.extend(found.entries(record));
-        ControlFlow::Continue(())
-    })?;
-    entries.extend(last);
-    Ok(entries)
 }

@@ -38,19 +38,26 @@ impl News {
     /// Reads only as far as it takes to answer.
     pub fn of(found: &Found, known: &KnownSession, mut question: Question) -> Result<Self, StoreError> {
         question.unnoted_time = question.unnoted_time.filter(|time| !found.ended_before(*time.start()));
-        let offset = archive::plain_file(&found.session).map_or(Ok(0), |file| known.offset_in(file))?;
+        let file = archive::plain_file(&found.session);
+        let offset = file.map_or(Ok(0), |file| known.offset_in(file))?;
         let mut news = Self { has_speech: offset > 0, ..Self::default() };
+        if question.wants_folders {
+            archive::each_record(&found.session, offset, &mut |record| {
+                news.folders.extend(found.connector.folder_of_record(record));
+                ControlFlow::Continue(())
+            })?;
+        }
+        if file.is_none() && known.is_stored() {
+            let entries = found.all_entries(Vec::new(), known)?;
+            entries.iter().try_for_each(|entry| news.add(entry, known, question))?;
+            return Ok(news);
+        }
+
         let mut outcome = Ok(());
         archive::each_record(&found.session, offset, &mut |record| {
-            if question.wants_folders {
-                news.folders.extend(found.connector.folder_of_record(record));
-            }
+            outcome = found.entries(record).iter().try_for_each(|entry| news.add(entry, known, question));
             let is_answered = news.has_noted && news.is_recent && question.unnoted_time.is_none();
-            if !is_answered {
-                outcome = found.entries(record).iter().try_for_each(|entry| news.add(entry, known, question));
-            }
-            let is_done = outcome.is_err() || (is_answered && !question.wants_folders);
-            if is_done { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
+            if is_answered || outcome.is_err() { ControlFlow::Break(()) } else { ControlFlow::Continue(()) }
         })?;
         outcome.map(|()| news)
     }

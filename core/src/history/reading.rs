@@ -1,10 +1,14 @@
 //! Reading a past session with its harness's own reader.
 
+use std::ops::ControlFlow;
 use std::path::PathBuf;
 
 use jiff::Timestamp;
-use signet_harness::{Connector, Entry, EntryKind, PastSession, Provenance, Records};
-use signet_store::SessionId;
+use signet_harness::{Connector, Entry, EntryKind, PastSession, Provenance, Records, Speaker};
+use signet_store::sessions::KnownSession;
+use signet_store::{SessionId, StoreError};
+
+use crate::archive;
 
 /// A session of one harness.
 pub(super) struct Found {
@@ -76,6 +80,38 @@ impl Found {
             }
         }
         entries
+    }
+
+    /// A parent comes first, since it decides what may be kept, and a title last, since a guest may bar it.
+    ///
+    /// A plugin may have handed a prompt over under another key than the history gives it. So a prompt is left out if
+    /// its reply has been captured or skipped.
+    pub fn all_entries(&self, extra: Vec<Entry>, known: &KnownSession) -> Result<Vec<Entry>, StoreError> {
+        let (mut entries, last): (Vec<_>, Vec<_>) =
+            extra.into_iter().partition(|entry| matches!(entry.kind, EntryKind::Parent { .. }));
+        archive::each_record(&self.session, 0, &mut |record| {
+            entries.extend(self.entries(record));
+            ControlFlow::Continue(())
+        })?;
+        entries.extend(last);
+
+        let (mut kept, mut is_reply_known) = (Vec::new(), false);
+        for entry in entries.into_iter().rev() {
+            match entry.kind {
+                EntryKind::Message { speaker: Speaker::Assistant, .. } => {
+                    is_reply_known = known.has(&entry)?
+                }
+                EntryKind::Message { speaker: Speaker::User, .. }
+                    if std::mem::take(&mut is_reply_known) && !known.has(&entry)? =>
+                {
+                    continue;
+                }
+                _ => {}
+            }
+            kept.push(entry);
+        }
+        kept.reverse();
+        Ok(kept)
     }
 
     /// The ledger's entry which says that the session, as it is now, has been imported.

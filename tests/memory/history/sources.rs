@@ -296,8 +296,17 @@ fn of_openclaws_past_only_the_owners_turns_come() {
     );
     sandbox.write(".openclaw/agents/old/sessions/early.jsonl", lines(events(&[("Early", json!({}))])));
 
+    // Release 0.1.0's plugin gave a prompt another time than the database has.
+    let said = json!([{"by": "user", "text": "From the shell", "at": AT - 9}, {"by": "assistant", "text": "re: From the shell", "at": AT}]);
+    sandbox
+        .run_with(
+            &["hook", "session-end", "-H", "openclaw"],
+            json!({"session_id": "local", "said": said}).to_string(),
+        )
+        .success();
+
     assert_snapshot!(import_all(&sandbox), @"
-    Imported 4 sessions with 10 turns.
+    Imported 3 sessions with 8 turns.
     cold: Frozen | re: Frozen
     early: Early | re: Early
     local: From the shell | re: From the shell
