@@ -121,3 +121,25 @@ fn an_unreadable_store_falls_back_on_the_files() {
         assert!(briefing.contains(expected), "{briefing}");
     }
 }
+
+#[test]
+fn the_user_is_told_what_was_recalled_unless_that_is_turned_off() {
+    let sandbox = Sandbox::new();
+    sandbox.remember(&[
+        "Deployments to the kestrel cluster need the canary flag, or they go to every node at once.",
+    ]);
+    let asked = json!({"prompt": "Which flag do deployments to the kestrel cluster need?"});
+    let reply = || {
+        let printed =
+            sandbox.run_with(&["hook", "user-prompt-submit", "-H", "codex"], asked.to_string()).success();
+        serde_json::from_str::<serde_json::Value>(&printed).unwrap()
+    };
+    assert_eq!(
+        reply()["systemMessage"],
+        "Signet recalled \"Deployments to the kestrel cluster need the canary flag, or…\"."
+    );
+    assert!(sandbox.hook("user-prompt-submit", asked.clone()).starts_with("<signet-recall>"));
+
+    sandbox.write(".agents/agent.yaml", "recall: {announce: false}");
+    assert!(reply().get("systemMessage").is_none() && reply().to_string().contains("canary"));
+}

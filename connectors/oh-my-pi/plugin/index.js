@@ -2,7 +2,7 @@
 
 import { basename } from "node:path";
 
-import { callTool, harmless, hook, listTools } from "./signet-shim.mjs";
+import { besidePrompt, callTool, harmless, hook, listTools } from "./signet-shim.mjs";
 
 /**
  * @typedef {import("./signet-shim.mjs").Session} Session
@@ -20,6 +20,7 @@ import { callTool, harmless, hook, listTools } from "./signet-shim.mjs";
  * @property {{id: string}} [model]
  * @property {SessionManager} sessionManager
  * @property {() => string[]} getSystemPrompt
+ * @property {{notify: (message: string, level: "info") => void}} ui
  *
  * @typedef {object} Pi
  * @property {(event: string, handler: (event: Event, context: Context) => Promise<unknown>) => void} on
@@ -85,7 +86,9 @@ export default function signet(pi) {
     const session = sessionOf(context);
     briefing = await hook("session-start", session);
     const transcript_path = context.sessionManager.getSessionFile();
-    const content = await hook("user-prompt-submit", { ...session, prompt, transcript_path });
+    const content = await besidePrompt({ ...session, prompt, transcript_path }, (notice) =>
+      context.ui.notify(notice, "info"),
+    );
     return {
       systemPrompt: briefing ? [...systemPrompt, briefing] : undefined,
       message: content ? { customType: "signet", content, display: false } : undefined,

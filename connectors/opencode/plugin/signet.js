@@ -1,6 +1,6 @@
 // Signet's plugin for OpenCode. `signet install` writes this file, so edits are lost.
 
-import { callTool, capture, harmless, hook, listTools, textOf } from "./signet-shim.mjs";
+import { besidePrompt, callTool, capture, harmless, hook, listTools, textOf } from "./signet-shim.mjs";
 
 /**
  * @typedef {import("./signet-shim.mjs").Session} Session
@@ -24,7 +24,7 @@ const deadline = () => AbortSignal.timeout(5_000);
 /** @param {Part[]} parts */
 const spoken = (parts) => textOf(parts.filter((part) => !part.synthetic && !part.ignored));
 
-/** @param {{client: {session: Sessions}, directory: string}} context */
+/** @param {{client: {session: Sessions, tui: {showToast: (request: object) => Promise<unknown>}}, directory: string}} context */
 async function server({ client, directory }) {
   const tools = listTools({ cwd: directory });
   /** @type {Map<string, string>} For each session, the message from which the next capture starts. */
@@ -141,7 +141,9 @@ async function server({ client, directory }) {
         const session = await sessionOf(input);
         // The briefing comes first, so that what it holds is not recalled as well.
         await hook("session-start", session);
-        const text = await hook("user-prompt-submit", { ...session, prompt: spoken(parts) });
+        const text = await besidePrompt({ ...session, prompt: spoken(parts) }, (notice) =>
+          client.tui.showToast({ body: { message: notice, variant: "info" }, signal: deadline() }),
+        );
         const id = `${parts[parts.length - 1].id}signet`;
         const part = { id, sessionID, messageID: message.id, type: "text", text, synthetic: true };
         if (text) parts.push(part);

@@ -48,9 +48,13 @@ pub fn output(payload: &Value, reply: &Reply) -> String {
             Some(event @ "SubagentStart") => context(event, text),
             _ => context("SessionStart", text),
         },
-        Reply::BesidePrompt(text) => context("UserPromptSubmit", text),
+        Reply::BesidePrompt { text, .. } => context("UserPromptSubmit", text),
         Reply::Approved => json!({"hookEventName": "PreToolUse", "permissionDecision": "allow"}),
         Reply::Nothing | Reply::Tools(_) | Reply::Later => return String::new(),
     };
-    json!({"hookSpecificOutput": output}).to_string()
+    let mut output = json!({"hookSpecificOutput": output});
+    if let Reply::BesidePrompt { notice: Some(notice), .. } = reply {
+        output["systemMessage"] = notice.as_str().into();
+    }
+    output.to_string()
 }

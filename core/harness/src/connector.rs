@@ -64,7 +64,7 @@ impl Protocol {
     pub fn output(self, payload: &Value, reply: &Reply) -> String {
         match self {
             Self::CommandHook(_) => command_hook::output(payload, reply),
-            Self::Shim => shim::output(reply),
+            Self::Shim => shim::output(payload, reply),
         }
     }
 }

@@ -128,7 +128,11 @@ pub enum Reply {
     /// The briefing, followed by `AGENTS.md` where the harness does not read that itself.
     Briefing(String),
     /// Runtime context and recalled memories, to go beside the user's prompt.
-    BesidePrompt(String),
+    BesidePrompt {
+        text: String,
+        /// One line for the user, which the model must not see.
+        notice: Option<String>,
+    },
     Tools(Vec<NativeTool>),
     Approved,
     /// The entries could not be taken now, and should be handed over again with the next ones.

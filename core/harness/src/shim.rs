@@ -131,9 +131,12 @@ pub fn native_name(tool: &str) -> String {
     format!("signet_{tool}")
 }
 
-pub fn output(reply: &Reply) -> String {
+pub fn output(payload: &Value, reply: &Reply) -> String {
     match reply {
-        Reply::Briefing(text) | Reply::BesidePrompt(text) => text.clone(),
+        Reply::BesidePrompt { text, notice } if payload["wants_notice"] == true => {
+            json!({"text": text, "notice": notice}).to_string()
+        }
+        Reply::Briefing(text) | Reply::BesidePrompt { text, .. } => text.clone(),
         Reply::Tools(tools) => {
             let tools = tools.iter().map(|NativeTool { schema, runs_commands }| Tool {
                 schema,

@@ -25,6 +25,7 @@ import { createInterface } from "node:readline";
  * @property {"clear"} [source]
  * @property {string[]} [already_read]
  * @property {string} [prompt]
+ * @property {boolean} [wants_notice]
  * @property {string} [transcript_path]
  * @property {Said[]} [said]
  *
@@ -82,6 +83,19 @@ export function harmless(handler) {
  */
 export async function hook(event, payload) {
   return (await runHook(event, payload)) ?? "";
+}
+
+/**
+ * What goes beside a prompt, for a harness that can `show` the user a line which the model does not see.
+ * @param {Session & Details} payload
+ * @param {(notice: string) => unknown} show
+ * @returns {Promise<string>}
+ */
+export async function besidePrompt(payload, show) {
+  /** @type {{text?: string, notice?: string}} */
+  const { text = "", notice } = JSON.parse((await hook("user-prompt-submit", { ...payload, wants_notice: true })) || "{}");
+  if (notice) void harmless(async () => show(notice))();
+  return text;
 }
 
 /**
@@ -170,7 +184,7 @@ function encode(value) {
 }
 
 /**
- * One `signet mcp`, which keeps the embedding model loaded between calls. It holds up no exit, and
+ * One `signet mcp` for all calls. It holds up no exit, and
  * ends when the harness does, because its standard input closes.
  * @returns {Server}
  */

@@ -52,7 +52,7 @@ impl Doubt {
         ];
         match block {
             "capture" => self.capture = true,
-            "recall" if key != "model" => self.on_prompt = true,
+            "recall" if !["model", "announce"].contains(&key) => self.on_prompt = true,
             "prompt" if !HIDE_NO_TOOLS.contains(&key) => self.hide(Vec::<String>::new()),
             _ => {}
         }

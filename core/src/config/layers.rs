@@ -34,6 +34,7 @@ pub struct Recall {
     /// A Hugging Face name or a folder.
     pub model: String,
     pub on_prompt: bool,
+    pub announce: bool,
 }
 
 impl Config {
@@ -112,6 +113,7 @@ fn recall(layers: &[(String, Layer)], doubt: &Doubt) -> Recall {
     let strongest_first = || layers.iter().rev().filter_map(|(_, layer)| layer.recall.as_ref());
     Recall {
         model: strongest_first().find_map(|keys| keys.model.clone()).unwrap_or_default(),
+        announce: strongest_first().find_map(|keys| keys.announce) == Some(true),
         on_prompt: !doubt.on_prompt && strongest_first().find_map(|keys| keys.on_prompt) == Some(true),
     }
 }

@@ -51,7 +51,11 @@ impl Layer {
                 keep_days: None,
                 mirror: Some(true),
             }),
-            recall: Some(RecallKeys { model: Some(signet_model::MINILM.name.into()), on_prompt: Some(true) }),
+            recall: Some(RecallKeys {
+                model: Some(signet_model::MINILM.name.into()),
+                on_prompt: Some(true),
+                announce: Some(true),
+            }),
         }
     }
 }
@@ -77,6 +81,8 @@ pub struct RecallKeys {
     pub model: Option<String>,
     /// Whether relevant memories are sent beside each prompt.
     pub on_prompt: Option<bool>,
+    /// `false`: you are not shown a line about what was recalled for a prompt.
+    pub announce: Option<bool>,
 }
 
 /// The briefing.

@@ -4,8 +4,8 @@ use signet_harness::injected::Block;
 use signet_harness::{Role, Route, text};
 use signet_store::{Caller, live};
 
-use super::recall;
 use super::state::State;
+use super::{notice, recall};
 use crate::briefing;
 use crate::signet::Signet;
 
@@ -13,6 +13,7 @@ use crate::signet::Signet;
 const SNAPSHOT_SHARE: usize = 3;
 const SNAPSHOT_LIMIT: usize = 24_000;
 
+/// Gives the text for the model, and a line for the user.
 pub(super) fn deliver(
     signet: &Signet,
     caller: &mut Caller,
@@ -20,7 +21,7 @@ pub(super) fn deliver(
     kept: bool,
     route: Route,
     faults: &mut Vec<String>,
-) -> String {
+) -> (String, Option<String>) {
     let before: State = live::state(&signet.store, caller).unwrap_or_default();
     let mut state = before.clone();
     caller.model = caller.model.take().or(state.model.clone());
@@ -45,11 +46,15 @@ pub(super) fn deliver(
         }
     }
     if kept {
-        state.recalled.extend(recalled.iter().flat_map(|notes| notes.ids.clone()));
+        state
+            .recalled
+            .extend(recalled.iter().flat_map(|notes| notes.memories.iter().map(|memory| memory.id.clone())));
     }
     if state != before {
         faults.extend(live::save_state(&signet.store, caller, &state).err().map(|fault| fault.to_string()));
     }
+    let announced = recalled.as_ref().filter(|_| signet.config().recall.announce);
+    let notice = announced.map(|recalled| notice::of(&recalled.memories, 0));
     let blocks: Vec<_> = context.into_iter().chain(recalled.map(|notes| notes.text)).collect();
-    signet.harnesses.portable(&blocks.join("\n\n"))
+    (signet.harnesses.portable(&blocks.join("\n\n")), notice)
 }

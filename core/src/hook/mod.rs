@@ -6,6 +6,7 @@ mod brief;
 mod instructions;
 pub mod journal;
 mod late_briefing;
+mod notice;
 mod recall;
 mod state;
 
@@ -57,7 +58,9 @@ pub fn answer(
         journal::note_fault(&signet.workspace, &signet.host.clock, connector.id(), fault);
     }
     match reply {
-        Reply::Briefing(text) | Reply::BesidePrompt(text) if as_json => json!({"inject": text}).to_string(),
+        Reply::Briefing(text) | Reply::BesidePrompt { text, .. } if as_json => {
+            json!({"inject": text}).to_string()
+        }
         reply => connector.harness().protocol.output(payload, &reply),
     }
 }
@@ -103,11 +106,11 @@ fn reply(
             let hand_off = hand_off_for(signet, &caller, &session, &text, kept, faults);
             let room =
                 Route { cap: route.cap.map(|cap| cap.saturating_sub(text::utf16_units(&hand_off))), ..route };
-            let beside = beside_prompt::deliver(signet, &mut caller, &text, kept, room, faults);
+            let (beside, notice) = beside_prompt::deliver(signet, &mut caller, &text, kept, room, faults);
             let parts: Vec<_> =
                 [briefing, hand_off, beside].into_iter().filter(|part| !part.is_empty()).collect();
             let text = parts.join("\n\n");
-            if text.is_empty() { Reply::Nothing } else { Reply::BesidePrompt(text) }
+            if text.is_empty() { Reply::Nothing } else { Reply::BesidePrompt { text, notice } }
         }
         Action::Compacted { .. } => {
             faults.extend(

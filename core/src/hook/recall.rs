@@ -13,7 +13,7 @@ const LONGEST_ITEM: usize = 560;
 
 pub(super) struct Recalled {
     pub text: String,
-    pub ids: Vec<MemoryId>,
+    pub memories: Vec<signet_store::memory::Memory>,
 }
 
 /// `held` are the ids of the memories that the model's context has already.
@@ -31,7 +31,7 @@ pub(super) fn for_prompt(
         let items: Vec<_> = memories.iter().map(|memory| memory.item(&store.clock, LONGEST_ITEM)).collect();
         let text = Block::wrap("recall", &format!("{INTRODUCTION}\n{}", items.join("\n")));
         if text::chars(&text) <= BUDGET {
-            return Ok(Some(Recalled { text, ids: memories.into_iter().map(|memory| memory.id).collect() }));
+            return Ok(Some(Recalled { text, memories }));
         }
         memories.pop();
     }

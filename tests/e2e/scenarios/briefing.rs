@@ -157,4 +157,18 @@ pub fn the_terminal_interface_is_briefed_and_captured(harness: Harness) {
     crate::rig::eventually("the turn is closed", || {
         user.files_under(".agents/.signet/open-turns").is_empty()
     });
+    if harness == Harness::OpenClaw {
+        return;
+    }
+
+    // What is recalled is told to the user in a line that the model never gets, not even with a later prompt.
+    user.ok(&["signet", "remember", "Deployments to the kestrel cluster need the canary flag."]);
+    user.model.script([Step::say("second-reply")]);
+    terminal.submit("Which flag do deployments to the kestrel cluster need?");
+    terminal.wait_for("Signet recalled");
+    terminal.wait_for("second-reply");
+    terminal.submit("third-prompt");
+    let request = user.model.wait_for(|request| request.has("third-prompt"));
+    request.assert_count("canary flag", 1);
+    request.assert_count("Signet recalled", 0);
 }
