@@ -1,5 +1,7 @@
 //! The command line's top level.
 
+use std::io::IsTerminal;
+
 use clap::{CommandFactory, Parser, Subcommand};
 
 use crate::failure::Outcome;
@@ -37,6 +39,7 @@ enum Command {
     Session(commands::session::Args),
     Project(commands::project::Args),
     Store(commands::store::Args),
+    Sync(commands::sync::Args),
     Secret(commands::secret::Args),
     Agent(commands::agent::Args),
     Dispatch(commands::run::Dispatch),
@@ -52,6 +55,8 @@ impl Cli {
     pub fn run(self) -> Outcome {
         let signet = &self.globals.open()?;
         let Some(command) = self.command else { return commands::status::run(signet) };
+        // Nobody reads what a server or an agent's script is told.
+        let has_reader = matches!(command, Command::Sync(_)) || std::io::stderr().is_terminal();
         let outcome = match command {
             Command::Install(args) => args.run(signet),
             Command::Uninstall(args) => args.run(signet),
@@ -65,6 +70,7 @@ impl Cli {
             Command::Session(args) => args.run(signet),
             Command::Project(args) => args.run(signet),
             Command::Store(args) => args.run(signet),
+            Command::Sync(args) => args.run(signet),
             Command::Secret(args) => args.run(signet),
             Command::Agent(args) => args.run(signet),
             Command::Dispatch(args) => args.run(signet),
@@ -77,6 +83,9 @@ impl Cli {
             Command::Hook(_) => Ok(()),
         };
         commands::project::announce_joins(signet);
+        if has_reader {
+            commands::sync::announce_pins(signet);
+        }
         signet.store.take_warnings().iter().for_each(output::warn);
         outcome
     }

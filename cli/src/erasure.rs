@@ -1,8 +1,11 @@
 //! Telling the user how far an erasure reached.
 
 use serde_json::json;
+use signet_core::Signet;
+use signet_core::sync::{self, Membership, Wait};
 use signet_harness::host::Host;
 use signet_store::erasure::Remains;
+use signet_store::sync::machines_holding;
 
 use crate::failure::{Failure, Outcome};
 use crate::output;
@@ -40,6 +43,28 @@ pub fn report_as_json(id: &str, remains: &Remains) -> Outcome {
         json!({"id": id, "remains": remains})
     })?;
     check(remains)
+}
+
+/// Takes what was just erased out of this machine's files in the shared folder, and says whose still hold it.
+pub fn report_on_sync(signet: &Signet, id: Option<&str>) -> Outcome {
+    let Some(membership) = Membership::of(signet)? else { return Ok(()) };
+    if let Err(fault) = sync::run(signet, Wait::ForOthers) {
+        output::warn(format_args!("the shared folder holds it until the next sync: {fault}"));
+        return Ok(());
+    }
+    let holders = match id {
+        Some(id) => machines_holding(&sync::folder(signet, &membership)?, id)?,
+        None => vec!["your other machines".into()],
+    };
+    if holders.is_empty() {
+        output::say("It has left the shared folder too.");
+    } else {
+        output::say(format_args!(
+            "It has left this machine's files in the shared folder. It leaves those of {} once each has synced.",
+            holders.join(", ")
+        ));
+    }
+    Ok(())
 }
 
 /// For a secret, which is stored whatever became of its earlier copies.

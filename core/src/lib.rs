@@ -26,6 +26,7 @@ pub mod projects;
 pub mod prompt;
 pub mod recall;
 mod signet;
+pub mod sync;
 pub mod tools;
 pub mod workspace;
 

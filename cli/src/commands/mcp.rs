@@ -16,6 +16,7 @@ use rmcp::service::RequestContext;
 use rmcp::{ErrorData, RoleServer, ServerHandler, ServiceExt};
 use signet_core::prompt::ToolSchema;
 use signet_core::recall::Recall;
+use signet_core::sync::{self, Membership, Wait};
 use signet_core::tools::{self, Access, Call, Offer};
 use signet_core::{Signet, callers, capture, mirror};
 use signet_store::memory::snapshot;
@@ -228,6 +229,9 @@ fn look_after_store(globals: &Globals) -> Outcome {
     }
     refreshed.and(saved).and(caught_up)?;
     mirrored?;
+    if !signet.host.is_bypassed && Membership::of(signet)?.is_some() {
+        sync::run(signet, Wait::Never)?;
+    }
     Ok(tidied?)
 }
 

@@ -165,6 +165,7 @@ impl Args {
             }
             Command::Forget { id, purge: true } => {
                 let remains = purge_memory(&signet.store, view, &id)?;
+                erasure::report_on_sync(signet, Some(&id))?;
                 if self.json {
                     erasure::report_as_json(&id, &remains)
                 } else {

@@ -21,3 +21,4 @@ pub mod secret;
 pub mod session;
 pub mod status;
 pub mod store;
+pub mod sync;

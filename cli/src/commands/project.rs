@@ -1,12 +1,14 @@
 //! `signet project`.
 
 use signet_core::projects::{Folder, Overview};
+use signet_core::sync::{self, Membership};
 use signet_core::{Signet, capture};
 use signet_harness::text::counted;
 use signet_store::checkouts;
 use signet_store::erasure::forget_project;
 use signet_store::projects::{self, Contents, Folders};
 use signet_store::sessions::open_turns;
+use signet_store::sync::note_project_erasure;
 
 use super::recall::check_trust;
 use crate::failure::{Failure, Outcome};
@@ -99,6 +101,10 @@ impl Args {
                     described(overview.contents),
                     folders.join(", ")
                 ));
+                let membership = Membership::of(signet)?;
+                if membership.is_some() {
+                    output::say("This machine syncs, so the project is erased on every machine.");
+                }
                 if !yes {
                     output::require_consent("Erase them for good?")?;
                 }
@@ -107,7 +113,16 @@ impl Args {
                     session.erase(&signet.store)?;
                     open_turns::close(&signet.store.layout, &session.id())?;
                 }
+                // Nothing of an excluded project is in the shared folder, not even its name.
+                if let (Some(membership), Folders::Forget) = (&membership, folders) {
+                    note_project_erasure(
+                        &signet.store,
+                        &overview.project,
+                        &sync::folder(signet, membership)?.machine,
+                    )?;
+                }
                 let remains = forget_project(&signet.store, &overview.project, folders)?;
+                erasure::report_on_sync(signet, None)?;
                 if self.json {
                     erasure::report_as_json(&overview.id, &remains)
                 } else {

@@ -91,7 +91,10 @@ impl Args {
             Command::Forget { id } => {
                 // In another project, it may have yet to be taken in. Some other session's fault must not stop this.
                 let _ = capture::catch_up_everywhere(signet);
+                let own_id =
+                    sessions::get(&signet.store, view, &id).map_or(id.as_str().into(), |session| session.id);
                 let remains = forget_session(&signet.store, view, &id)?;
+                erasure::report_on_sync(signet, Some(&own_id))?;
                 if self.json {
                     erasure::report_as_json(&id, &remains)
                 } else {

@@ -1,6 +1,7 @@
 //! A bare `signet`: how things stand, and the next step.
 
 use signet_core::recall::Recall;
+use signet_core::sync::{self, Membership};
 use signet_core::{Signet, install};
 use signet_store::index::queue;
 
@@ -23,8 +24,15 @@ pub fn run(signet: &Signet) -> Outcome {
         "`signet prompt` shows the briefing, and `signet dashboard` edits it".to_owned()
     };
     let method = Recall::of(signet).method();
+    let mut synced = String::new();
+    if let Some(membership) = Membership::of(signet)? {
+        synced = format!("sync       {}\n", signet.host.show(&membership.folder));
+        for machine in sync::machine_lines(signet, &membership).unwrap_or_default() {
+            synced += &format!("           {machine}\n");
+        }
+    }
     output::line(format_args!(
-        "Signet {}\nworkspace  {}\nconnected  {}\nmemories   {}\n\nNext: {next}. `signet --help` lists the commands.",
+        "Signet {}\nworkspace  {}\nconnected  {}\nmemories   {}\n{synced}\nNext: {next}. `signet --help` lists the commands.",
         env!("CARGO_PKG_VERSION"),
         signet.host.show(signet.workspace.root()),
         if connected.is_empty() { "none".into() } else { connected.join(", ") },

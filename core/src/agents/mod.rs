@@ -10,6 +10,7 @@ mod task;
 pub use dispatch::dispatch;
 pub use launch::{Invocation, Launch, MESSAGE_LIMIT, RunError};
 pub use open::{Resumption, continuing};
+pub(crate) use roster::check;
 pub use roster::{AgentError, Fields, add, find, remove, set};
 pub use signet_store::agents::{Agent, list};
 pub use task::{Task, TaskError};

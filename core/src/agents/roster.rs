@@ -85,6 +85,11 @@ pub fn remove(store: &Store, name: &str) -> Result<(), AgentError> {
     Ok(agents::remove(store, &find(store, name)?.name)?)
 }
 
+/// Holds an agent from elsewhere to the rules for one that is added here.
+pub(crate) fn check(agent: Agent, harnesses: Harnesses) -> Result<Agent, AgentError> {
+    Fields::default().apply(agent, harnesses)
+}
+
 impl Fields {
     /// `old` with these fields set, and checked.
     fn apply(self, old: Agent, harnesses: Harnesses) -> Result<Agent, AgentError> {

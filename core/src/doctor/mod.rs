@@ -5,6 +5,7 @@ mod jobs;
 mod mounts;
 mod report;
 mod stores;
+mod sync;
 mod workspace;
 
 pub use report::{Approvals, Check, ConnectorState, Finding, HarnessRow, Report};
@@ -15,6 +16,7 @@ pub fn examine(signet: &Signet) -> Report {
     let mut report = Report::default();
     workspace::examine(signet, &mut report);
     stores::examine(signet, &mut report);
+    sync::examine(signet, &mut report);
     jobs::examine(signet, &mut report);
     harness::examine(signet, &mut report);
     report

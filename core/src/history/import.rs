@@ -12,10 +12,9 @@ use signet_store::{Caller, StoreError};
 use super::reading::Found;
 use super::survey::{Pending, Survey};
 use super::unnoted;
-use crate::capture;
 use crate::capture::work::Places;
 use crate::signet::Signet;
-use crate::{archive, mirror};
+use crate::{archive, capture, mirror};
 
 /// What becomes of the turns that release 0.1.0 missed.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

@@ -53,7 +53,7 @@ impl Git {
     }
 
     /// For a command that looks at many repositories.
-    pub(super) fn renew(&self) {
+    pub(crate) fn renew(&self) {
         if !self.is_hurried.get() {
             self.time_left.set(TIME);
         }

@@ -4,6 +4,7 @@ use rusqlite::{Connection, params};
 use serde::{Deserialize, Serialize};
 
 use crate::error::StoreError;
+use crate::secrets::Redactor;
 use crate::sql;
 use crate::store::Store;
 
@@ -20,11 +21,33 @@ pub struct Agent {
     pub appendix: String,
 }
 
+impl Agent {
+    pub(crate) fn redact(&mut self, redactor: &Redactor) {
+        (self.description, self.appendix) = (redactor.text(&self.description), redactor.text(&self.appendix));
+    }
+}
+
+const INSERT: &str = "INSERT OR IGNORE INTO agents (name, harness, model, type, description, appendix) VALUES (?1, ?2, ?3, ?4, ?5, ?6)";
+
 /// In the order in which they were added.
 pub fn list(store: &Store) -> Result<Vec<Agent>, StoreError> {
     let Some(database) = store.existing()? else { return Ok(Vec::new()) };
-    let sql = "SELECT name, harness, model, type, description, appendix FROM agents ORDER BY rowid";
-    sql::rows(&database.db, sql, [], |row| {
+    such_that(&database.db, "TRUE", [])
+}
+
+pub(crate) fn named(db: &Connection, name: &str) -> Result<Option<Agent>, StoreError> {
+    Ok(such_that(db, "name = ?", [name])?.pop())
+}
+
+fn such_that(
+    db: &Connection,
+    condition: &str,
+    values: impl rusqlite::Params,
+) -> Result<Vec<Agent>, StoreError> {
+    let sql = format!(
+        "SELECT name, harness, model, type, description, appendix FROM agents WHERE {condition} ORDER BY rowid"
+    );
+    sql::rows(db, &sql, values, |row| {
         let (name, harness, model, kind, description, appendix) = row.try_into()?;
         Ok(Agent { name, harness, model, kind, description, appendix })
     })
@@ -32,8 +55,7 @@ pub fn list(store: &Store) -> Result<Vec<Agent>, StoreError> {
 
 /// Returns false if the name is taken.
 pub fn add(store: &Store, agent: &Agent) -> Result<bool, StoreError> {
-    let sql = "INSERT OR IGNORE INTO agents (name, harness, model, type, description, appendix) VALUES (?1, ?2, ?3, ?4, ?5, ?6)";
-    Ok(save(&store.open()?.db, sql, agent)? > 0)
+    Ok(save(&store.open()?.db, INSERT, agent)? > 0)
 }
 
 /// Saves what `revised` returns, with no other writer between its reading and that.
@@ -50,7 +72,13 @@ pub fn update<E: From<StoreError>>(
 }
 
 pub fn remove(store: &Store, name: &str) -> Result<(), StoreError> {
-    sql::run(&store.open()?.db, "DELETE FROM agents WHERE name = ?", [name]).map(drop)
+    put(&store.open()?.db, name, None)
+}
+
+/// Makes the agent of this name that one, or removes it.
+pub(crate) fn put(db: &Connection, name: &str, agent: Option<&Agent>) -> Result<(), StoreError> {
+    sql::run(db, "DELETE FROM agents WHERE name = ?", [name])?;
+    agent.map_or(Ok(()), |agent| save(db, INSERT, agent).map(drop))
 }
 
 fn save(db: &Connection, sql: &str, agent: &Agent) -> Result<usize, StoreError> {

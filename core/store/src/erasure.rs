@@ -21,6 +21,7 @@ use crate::secrets::{self, Reach, SecretError};
 use crate::sessions::{self, SessionError, queue, unstored};
 use crate::shelf::View;
 use crate::store::Store;
+use crate::sync;
 
 /// A shorter text would be found in files by chance.
 const SHORTEST_TELLING_TEXT: usize = 12;
@@ -111,6 +112,7 @@ pub(crate) fn scrub(store: &Store, values: &[String]) -> Result<Remains, MemoryE
     }
     let values: Vec<_> = values.iter().map(|value| text::normalise(value)).collect();
     for value in &values {
+        sync::follow_scrub(store, value)?;
         memory::scrub(store, value)?;
         sessions::scrub(store, value)?;
     }
@@ -127,6 +129,7 @@ pub(crate) fn scrub(store: &Store, values: &[String]) -> Result<Remains, MemoryE
 fn from_other_files(store: &Store, traces: &[&str], samples: &[&str]) -> Result<Remains, StoreError> {
     let layout = &store.layout;
     let mut failures = store.take_warnings();
+    failures.extend(sync::follow_erasure(store).err().map(|error| error.to_string()));
     if let Err(error) = snapshot::retake(store) {
         failures.push(format!("`{}` could not be replaced: {error}", layout.snapshot_file().display()));
     }

@@ -26,6 +26,7 @@ pub mod sessions;
 mod shelf;
 mod sql;
 mod store;
+pub mod sync;
 pub mod tool_calls;
 
 pub use caller::{Caller, DEFAULT_AGENT};

@@ -8,7 +8,7 @@ use serde::Serialize;
 use signet_harness::files;
 
 use crate::error::StoreError;
-use crate::ids::{MemoryId, ProjectId, ShelfId};
+use crate::ids::{MemoryId, ProjectId, SessionId, ShelfId};
 use crate::memory::{self, MemoryError, snapshot};
 use crate::project::Project;
 use crate::removals::{self, Removal};
@@ -89,20 +89,46 @@ pub(crate) fn erase(store: &Store, project: &Project, folders: Folders) -> Resul
             }
             Ok(())
         })?;
-        for ids in sessions::transfer::ids_in(&database.db, &project.id)?.chunks(SESSION_BATCH) {
-            let mut gone = Vec::new();
-            for id in ids {
-                gone.extend(database.write(|db| sessions::erase_rows(db, id))?);
-            }
-            sessions::remove_files(store, &gone)?;
-            let removals: Vec<_> =
-                gone.iter().map(|session| Removal::Erased { id: session.id.to_string() }).collect();
-            store.derived(removals::note(&store.layout, &removals))?;
-            erased.extend(gone.iter().map(|session| session.id.to_string()));
-        }
+        erased.extend(erase_sessions(store, &sessions::transfer::ids_in(&database.db, &project.id)?)?);
     }
     let removed = files::optional(fs_err::remove_dir_all(sessions::files_folder(store, Some(project))));
     store.derived(removed.map_err(Into::into))?;
+    Ok(erased)
+}
+
+/// The same, keeping its folders, and the memories and sessions with these ids.
+pub(crate) fn erase_all_but(store: &Store, project: &Project, kept: &[String]) -> Result<(), MemoryError> {
+    if kept.is_empty() {
+        return erase(store, project, Folders::Keep).map(drop);
+    }
+    let db = &store.open()?.db;
+    let sql = "SELECT memories.id FROM memories JOIN shelves ON shelves.id = shelf WHERE project = ?";
+    let mut ids = sql::rows(db, sql, [&project.id], |row| row.get::<_, MemoryId>(0))?;
+    ids.retain(|id| !kept.iter().any(|kept| **kept == **id));
+    for ids in ids.chunks(BATCH as usize) {
+        memory::writing(store, |writer| {
+            ids.iter().try_for_each(|id| writer.erase(&View::everything(), id).map(drop))
+        })?;
+    }
+    let mut ids = sessions::transfer::ids_in(db, &project.id)?;
+    ids.retain(|id| !kept.iter().any(|kept| **kept == **id));
+    Ok(erase_sessions(store, &ids).map(drop)?)
+}
+
+/// Gives the ids of what was erased, subagents among it.
+fn erase_sessions(store: &Store, ids: &[SessionId]) -> Result<Vec<String>, StoreError> {
+    let (database, mut erased) = (store.open()?, Vec::new());
+    for ids in ids.chunks(SESSION_BATCH) {
+        let mut gone = Vec::new();
+        for id in ids {
+            gone.extend(database.write(|db| sessions::erase_rows(db, id))?);
+        }
+        sessions::remove_files(store, &gone)?;
+        let removals: Vec<_> =
+            gone.iter().map(|session| Removal::Erased { id: session.id.to_string() }).collect();
+        store.derived(removals::note(&store.layout, &removals))?;
+        erased.extend(gone.iter().map(|session| session.id.to_string()));
+    }
     Ok(erased)
 }
 

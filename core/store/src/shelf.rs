@@ -167,3 +167,8 @@ pub(crate) fn next_doc(
     let last: Option<DocId> = last.query_row([docs.start(), docs.end()], |row| row.get(0))?;
     Ok(last.unwrap_or(*docs.start()).plus(step))
 }
+
+/// Empty for a global shelf.
+pub(crate) fn project_of(db: &Connection, shelf: ShelfId) -> Result<ProjectId, StoreError> {
+    Ok(db.prepare_cached("SELECT project FROM shelves WHERE id = ?")?.query_row([shelf], |row| row.get(0))?)
+}

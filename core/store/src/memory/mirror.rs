@@ -14,6 +14,10 @@ use crate::store::Store;
 
 const PREFIX: &str = "mirror-";
 
+pub(crate) fn is_id(id: &str) -> bool {
+    id.starts_with(PREFIX)
+}
+
 /// One folder of a harness's memory. The ids of its memories start with this.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Folder(String);

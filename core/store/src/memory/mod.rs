@@ -7,6 +7,7 @@ mod merge;
 pub mod mirror;
 mod read;
 mod record;
+mod replica;
 pub mod snapshot;
 mod transfer;
 mod write;

@@ -169,7 +169,7 @@ impl Memory {
     }
 
     /// Tidies and redacts every text, fills in the times, and checks the limits.
-    pub(super) fn prepare(&mut self, redactor: &Redactor, now: Timestamp) -> Result<(), String> {
+    pub(crate) fn prepare(&mut self, redactor: &Redactor, now: Timestamp) -> Result<(), String> {
         if text::chars(&self.content) > LONGEST_CONTENT {
             return Err(format!("`content` is over the limit of {LONGEST_CONTENT} characters"));
         }

@@ -83,7 +83,7 @@ impl<'a> Writer<'a> {
         shelf::next_doc(self.db, "memories", self.shelf_for(memory)?.docs(), 1)
     }
 
-    fn shelf_for(&self, memory: &Memory) -> Result<ShelfId, StoreError> {
+    pub(super) fn shelf_for(&self, memory: &Memory) -> Result<ShelfId, StoreError> {
         shelf::find(self.db, memory.project.as_ref(), memory.owner().as_deref())
     }
 
@@ -178,12 +178,17 @@ impl<'a> Writer<'a> {
         }
         self.delete(doc, &old)?;
         self.save(new_doc, &new)?;
+        self.note_removal(&old, &new);
+        Ok(new)
+    }
+
+    pub(super) fn note_removal(&mut self, old: &Memory, new: &Memory) {
+        let id = old.id.clone();
         match (old.forgotten_at, new.forgotten_at) {
-            (None, Some(at)) => self.removals.push(Removal::Forgotten { id: old.id, at }),
-            (Some(_), None) => self.removals.push(Removal::Restored { id: old.id }),
+            (None, Some(at)) => self.removals.push(Removal::Forgotten { id, at }),
+            (Some(_), None) => self.removals.push(Removal::Restored { id }),
             _ => {}
         }
-        Ok(new)
     }
 
     /// Forgets the memory, if it is here and live.

@@ -1,0 +1,24 @@
+//! The shared folder, and the machines in it.
+
+use super::Report;
+use crate::signet::Signet;
+use crate::sync::{self, Membership, SyncError};
+
+pub(super) fn examine(signet: &Signet, report: &mut Report) {
+    let described = describe(signet, report);
+    if let Some(Some(state)) = report.attempt("sync", described) {
+        report.check("sync", state);
+    }
+}
+
+fn describe(signet: &Signet, report: &mut Report) -> Result<Option<String>, SyncError> {
+    let Some(membership) = Membership::of(signet)? else { return Ok(None) };
+    if !sync::folder(signet, &membership)?.root().is_dir() {
+        report.attempt("sync", Err::<(), _>(SyncError::Missing(membership.folder.clone())));
+    }
+    Ok(Some(format!(
+        "{}; {}",
+        signet.host.show(&membership.folder),
+        sync::machine_lines(signet, &membership)?.join("; ")
+    )))
+}

@@ -1,0 +1,121 @@
+//! Taking in the files that are new in the folder.
+
+use std::collections::HashSet;
+use std::path::Path;
+
+use signet_harness::text;
+
+use super::folder::Listing;
+use super::incoming::Intake;
+use super::record::{self, Record, SESSION_PART};
+use super::state::Sync;
+use super::{file, local, project_erasure};
+use crate::error::StoreError;
+use crate::memory::{self, MemoryError, snapshot};
+use crate::project::Project;
+use crate::{sessions, sql};
+
+impl Sync<'_> {
+    /// This machine's own files are read like any other, if it does not know them, as after a restore.
+    pub fn receive(&mut self, listing: &Listing) -> Result<(), MemoryError> {
+        let db = &self.store.open()?.db;
+        self.taken =
+            sql::rows(db, "SELECT name FROM sync_files", [], |row| row.get(0))?.into_iter().collect();
+        let mut has_erased = false;
+        for (machine, names) in listing {
+            for name in names {
+                let is_wanted = !name.starts_with(SESSION_PART) || self.surroundings.carries_sessions();
+                if is_wanted && !self.taken.contains(name) {
+                    has_erased |= self.take_file(&self.folder.path_of(machine).join(name), name)?;
+                }
+            }
+        }
+        for erasure in project_erasure::all(db)? {
+            if !erasure.done.contains(&self.folder.machine) {
+                let project = self.surroundings.project_for(&erasure.project)?;
+                erasure.carry_out(self.store, &project, &self.folder.machine)?;
+                has_erased = true;
+            }
+        }
+        local::record_changes(self.store)?;
+        if has_erased {
+            self.store.derived(snapshot::retake(self.store))?;
+            self.store.open()?.empty_log()?;
+        }
+        Ok(())
+    }
+
+    /// Returns whether it erased anything.
+    fn take_file(&mut self, path: &Path, name: &str) -> Result<bool, MemoryError> {
+        let lines = match file::read(path) {
+            Ok(lines) => lines,
+            Err(flaw) => {
+                // Its machine may have just replaced it.
+                if path.exists() {
+                    self.outcome.faults.push(format!("`{}` {flaw}", path.display()));
+                }
+                return Ok(false);
+            }
+        };
+        let mut refusals = Vec::new();
+        let arrivals = self.arrivals(file::part_in(name).unwrap_or_default(), &lines, &mut refusals)?;
+        let mut intake = Intake::default();
+        memory::writing(self.store, |writer| {
+            for (record, project) in arrivals {
+                match intake.take(self.store, writer, record, project) {
+                    Err(MemoryError::Invalid(refusal)) => refusals.push(refusal),
+                    taken => taken?,
+                }
+            }
+            sessions::remove_files(self.store, &intake.erased_sessions)?;
+            Ok(sql::run(writer.db, "INSERT OR IGNORE INTO sync_files (name) VALUES (?)", [name])?)
+        })?;
+        if let Some(first) = refusals.first() {
+            let records = text::counted(refusals.len(), "record", "records");
+            self.outcome
+                .faults
+                .push(format!("`{}` has {records} that cannot be taken: {first}", path.display()));
+        }
+        self.taken.insert(name.into());
+        self.outcome.received += intake.news;
+        Ok(intake.has_erased)
+    }
+
+    /// The records among `lines` that may be news here, each with its project.
+    fn arrivals(
+        &mut self,
+        part: &str,
+        lines: &[String],
+        refusals: &mut Vec<String>,
+    ) -> Result<Vec<(Record, Option<Project>)>, StoreError> {
+        let db = &self.store.open()?.db;
+        let sql = "SELECT record FROM sync_records WHERE part = ?";
+        let ours: HashSet<String> = sql::rows(db, sql, [part], |row| row.get(0))?.into_iter().collect();
+        let mut erasures = project_erasure::all(db)?;
+        erasures.retain(|erasure| erasure.done.contains(&self.folder.machine));
+        let mut arrivals = Vec::new();
+        for line in lines.iter().filter(|line| !ours.contains(*line)) {
+            let mut record: Record = match serde_json::from_str(line) {
+                Ok(record) => record,
+                Err(error) => {
+                    refusals.push(text::one_line(&error.to_string(), 100));
+                    continue;
+                }
+            };
+            if let Record::Agent(record::AgentRecord { agent, .. }) = &record
+                && let Some(fault) = agent.1.as_ref().and_then(|agent| self.surroundings.fault_of(agent))
+            {
+                refusals.push(fault);
+                continue;
+            }
+            if erasures.iter().any(|erasure| erasure.takes(&mut record)) {
+                continue;
+            }
+            let project = record.place().map(|(identity, _)| self.project_for(identity)).transpose()?;
+            if !project.as_ref().map_or(Ok(false), |project| self.excludes(project))? {
+                arrivals.push((record, project));
+            }
+        }
+        Ok(arrivals)
+    }
+}
