@@ -432,3 +432,46 @@ fn the_files_show_the_work_and_it_expires_with_the_talk() {
     assert_eq!(sandbox.turns("s"), NOTHING);
     assert_eq!(sandbox.files_holding("test --quiet"), NOTHING);
 }
+
+#[test]
+fn a_script_keeps_its_commands_without_files_or_signets_own_calls() {
+    let cases = [
+        ("cat <<A >a; cat <<B >b\nBODY\nA\nBODY\nB\nls", "cat <<A >a; cat <<B >b ls"),
+        ("echo $((1<<3)); cat >f <<EOF\n  EOF\nBODY\nEOF", "echo $((1<<3)); cat >f <<EOF"),
+        ("cat >f <<-'THE-END'\nBODY\n\tTHE-END\nls", "cat >f <<-'THE-END' ls"),
+        ("sh -c 'cat >f <<1\nBODY\n1'", "sh -c 'cat >f <<1"),
+        ("cat >f <<EOF\nBODY", "cat >f <<EOF"),
+        ("grep 'a << b' f\nls", "grep 'a << b' f ls"),
+        ("cd a && printf '%s\n' 'BODY; >' >> f && ls", "cd a && printf … >> f && ls"),
+        ("# It's new\necho BODY | sudo tee f", "# It's new echo … | sudo tee f"),
+        ("cat >f <<< \"BODY \\\" BODY\"", "cat >f <<< …"),
+        ("echo kept >&2; echo too 2>/dev/null; ls >f", "echo kept >&2; echo too 2>/dev/null; ls >f"),
+        ("signet recall BODY 2>&1 && cargo test", "cargo test"),
+        ("make && A=1 ~/bin/signet remember BODY", "make"),
+        ("cd a && echo BODY | signet secret put KEY", ""),
+    ];
+    let sandbox = detached();
+    let claude = Claude::new(&sandbox, "s");
+    claude.failing_turn("Set it up");
+    cases.iter().for_each(|(script, _)| claude.run(script, Ok("")));
+    claude.reply("Done.");
+
+    let kept: Vec<_> = cases.iter().map(|(_, kept)| *kept).filter(|kept| !kept.is_empty()).collect();
+    assert_eq!(sandbox.turns("s"), [&["Set it up"], &kept[..], &["Done."]].concat());
+}
+
+#[test]
+fn only_a_shells_script_stands_for_its_command() {
+    let sandbox = detached();
+    let call = |id: &str, command: Value| {
+        let arguments = json!({"command": command}).to_string();
+        let payload =
+            json!({"type": "function_call", "name": "shell", "call_id": id, "arguments": arguments});
+        json!({"type": "response_item", "payload": payload})
+    };
+    sandbox.capture_rows(
+        "codex",
+        &[call("a", json!(["/bin/zsh", "-c", "make"])), call("b", json!(["rg", "-c", "retry"]))],
+    );
+    assert_eq!(sandbox.turns("s"), ["make", "rg -c retry"]);
+}

@@ -95,13 +95,19 @@ fn shell(call: &str, command: &Value) -> Option<Work> {
     let words: Vec<_> = items(command).iter().map(string).collect();
     let line = match words[..] {
         [] => command.as_str()?.to_owned(),
-        [_, .., "-lc" | "-c" | "-Command", script] => script.to_owned(),
+        [program, .., "-lc" | "-c" | "-Command", script] if is_shell(program) => script.to_owned(),
         _ => words.join(" "),
     };
     if line.starts_with("apply_patch") {
         return Some(Work::patch(call, &line));
     }
     Some(Work::command(call, &line))
+}
+
+/// `grep` and `python` have a `-c` too.
+fn is_shell(program: &str) -> bool {
+    let name = program.trim_end_matches(".exe");
+    name.ends_with("sh") || name.ends_with("powershell")
 }
 
 /// Codex's own models call tools from a script, and nothing else records the plan.

@@ -20,6 +20,7 @@ pub mod plugin;
 mod role;
 pub mod row;
 mod setup;
+mod shell;
 pub mod shim;
 mod spawn;
 pub mod text;

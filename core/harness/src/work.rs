@@ -4,10 +4,11 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use crate::row::{items, string};
+use crate::shell;
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 pub enum Work {
-    /// A shell command was started. Its outcome names the same `call`.
+    /// A shell command was started. Its outcome names the same `call`. The line is empty if it was no work.
     Command {
         call: String,
         line: String,
@@ -33,7 +34,7 @@ pub enum Work {
 
 impl Work {
     pub fn command(call: &str, line: &str) -> Self {
-        Self::Command { call: call.into(), line: without_here_documents(line) }
+        Self::Command { call: call.into(), line: shell::outline(line) }
     }
 
     /// `output` is what a command printed, of which only git's news is kept.
@@ -72,28 +73,6 @@ impl Work {
             Self::CutOff => Vec::new(),
         }
     }
-}
-
-/// A command without the bodies of its here-documents, which are files' contents.
-fn without_here_documents(command: &str) -> String {
-    let (mut kept, mut lines) = (Vec::new(), command.lines());
-    while let Some(line) = lines.next() {
-        kept.push(line);
-        if let Some(end) = here_document_end(line) {
-            lines.find(|body| body.trim() == end);
-        }
-    }
-    kept.join("\n")
-}
-
-fn here_document_end(line: &str) -> Option<&str> {
-    let (_, rest) = line.split_once("<<")?;
-    let word = rest
-        .trim_start_matches(['-', ' ', '\'', '"', '\\'])
-        .split(|c: char| !c.is_alphanumeric() && c != '_')
-        .next()?;
-    // `<<<` takes a string, and `1 << 3` is a shift.
-    if word.starts_with(|c: char| c.is_alphabetic() || c == '_') { Some(word) } else { None }
 }
 
 /// What git reported while a command ran.

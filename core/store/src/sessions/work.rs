@@ -87,7 +87,7 @@ impl Recorder<'_> {
         at: Timestamp,
         outcome: Option<Outcome>,
     ) -> Result<(), StoreError> {
-        if is_signets_own(line) {
+        if line.is_empty() {
             return Ok(());
         }
         let redacted = self.line(line, usize::MAX);
@@ -177,10 +177,4 @@ impl Recorder<'_> {
     fn line(&self, text: &str, width: usize) -> String {
         text::one_line(&self.redactor.text(text), width)
     }
-}
-
-/// Searching the memory is not what a session worked on, and would find itself ever after.
-fn is_signets_own(command: &str) -> bool {
-    let program = command.split_whitespace().next().unwrap_or_default();
-    program == "signet" || program.ends_with("/signet")
 }
