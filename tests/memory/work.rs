@@ -475,3 +475,27 @@ fn only_a_shells_script_stands_for_its_command() {
     );
     assert_eq!(sandbox.turns("s"), ["make", "rg -c retry"]);
 }
+
+#[test]
+fn a_visit_to_an_excluded_folder_within_a_turn_stays_out() {
+    let sandbox = detached();
+    sandbox.write(".agents/agent.yaml", "capture: {exclude: [~/code/client]}");
+    sandbox.write("code/client/file", "");
+    let claude = Claude::new(&sandbox, "s");
+    let row_in = |folder: &str, role: &str, block: Value| {
+        claude.write_row(json!({"type": role, "message": {"content": [block]}, "cwd": sandbox.path(folder)}));
+    };
+    let call = |id: &str, line: &str| json!({"type": "tool_use", "id": id, "name": "Bash", "input": {"command": line}});
+    claude.failing_turn("Look round");
+    row_in("code/app", "assistant", call("a", "cd ../client && git commit"));
+    let output = "[main 1a2b3c4] PRIVATE\n 1 file changed";
+    row_in("code/client", "user", json!({"type": "tool_result", "tool_use_id": "a", "content": output}));
+    row_in("code/client", "assistant", json!({"type": "text", "text": "I see PRIVATE"}));
+    row_in("code/client", "assistant", call("b", "cat PRIVATE; cd ../app"));
+    claude.reply("Back.");
+    claude.write_row(json!({"type": "ai-title", "aiTitle": "About PRIVATE"}));
+    claude.turn("Next");
+
+    assert_eq!(sandbox.turns("s"), ["Look round", "cd ../client && git commit", "Back.", "Next", "re: Next"]);
+    assert_eq!(sandbox.files_holding("PRIVATE"), NOTHING);
+}

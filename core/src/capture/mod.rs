@@ -1,6 +1,7 @@
 //! Getting conversations into the store: at a turn's end, and afterwards where no hook came.
 
 mod catch_up;
+mod excluded;
 mod turns;
 pub(crate) mod work;
 

@@ -8,6 +8,7 @@ use signet_store::sessions::open_turns::{self, OpenTurn};
 use signet_store::sessions::{self, Consent, Expiry, Header, Notes, Occasion, Source, queue};
 use signet_store::{Caller, Project, SessionId, StoreError, live};
 
+use super::excluded;
 use super::work::{self, Places};
 use crate::callers;
 use crate::signet::Signet;
@@ -134,18 +135,26 @@ impl<'a> Capture<'a> {
                         .map_or(Ok(()), |expiry| expiry.run(TIME_FOR_EXPIRY))?;
                 }
             }
-            Consent::Given => match (self.store(source, transcript.clone(), &mut notes), transcript) {
-                (Ok(Some(expiry)), _) => {
-                    expiry.protect(&self.id)?;
-                    expiry.run(TIME_FOR_EXPIRY)?;
+            Consent::Given => {
+                let reader = excluded::Reader::new(signet, connector, self.cwd);
+                let source = Source { parse: &|line| reader.entries(line), ..source };
+                let stored = self.store(source, transcript.clone(), &mut notes);
+                if reader.has_met_excluded_folder() {
+                    self.notes()?.note_gap()?;
                 }
-                (Ok(None), _) => {}
-                // There is no file to read again, and the harness may be about to exit.
-                (Err(error), Transcript::Entries(entries)) => {
-                    queue::add(store, self.header(), entries, &error)?
+                match (stored, transcript) {
+                    (Ok(Some(expiry)), _) => {
+                        expiry.protect(&self.id)?;
+                        expiry.run(TIME_FOR_EXPIRY)?;
+                    }
+                    (Ok(None), _) => {}
+                    // There is no file to read again, and the harness may be about to exit.
+                    (Err(error), Transcript::Entries(entries)) => {
+                        queue::add(store, self.header(), entries, &error)?
+                    }
+                    (Err(error), Transcript::File { .. }) => return Err(error),
                 }
-                (Err(error), Transcript::File { .. }) => return Err(error),
-            },
+            }
         }
         Ok(Fate::Settled)
     }
