@@ -190,3 +190,62 @@ fn a_session_is_resumed_in_its_own_folder_while_its_harness_has_it() {
     hint: `signet continue HARNESS sb187d3aa422` starts a new session on its work
     ");
 }
+
+#[test]
+fn it_has_a_short_request_an_answers_question_a_subagents_files_and_a_running_command() {
+    let sandbox = Sandbox::new();
+    let claude = Claude::new(&sandbox, "old");
+    claude.turn("Add a queue");
+    claude.failing_turn("Test it again");
+    let result = |call: &str, details: serde_json::Value| {
+        let block = json!({"type": "tool_result", "tool_use_id": call, "content": "Noted"});
+        claude.write_row(json!({"type": "user", "message": {"content": [block]}, "toolUseResult": details}));
+    };
+    let questions = json!([{"question": "Drop the old table?", "options": [{"label": "No"}]}]);
+    let asked = claude.call("AskUserQuestion", json!({"questions": questions}));
+    result(&asked, json!({"questions": questions, "answers": {"Drop the old table?": "No"}}));
+    result(&claude.call("Bash", json!({"command": "make soak"})), json!({"backgroundTaskId": "b1"}));
+    let subagent = Claude::new(&sandbox, "helper");
+    subagent.edit("src/queue.rs");
+    claude.hook(
+        "session-end",
+        json!({"agent_id": "a1", "agent_type": "x", "agent_transcript_path": subagent.file}),
+    );
+
+    let hand_off = sandbox.hand_off();
+    assert_snapshot!(hand_off.split_once("\n\n").unwrap().1, @"
+    The goal, as the user first put it: Add a queue
+
+    The user's corrections and answers:
+    - No (in answer to: Drop the old table?)
+
+    The last request: Test it again
+
+    Branch: main
+
+    Files edited:
+    - src/queue.rs
+
+    The last commands:
+    - unfinished: make soak
+
+    The agent's last words: Drop the old table?
+        - No
+
+    Ended: cut off before its reply, or still running.
+    </signet-hand-off>
+    ");
+}
+
+#[test]
+fn the_briefing_says_which_session_a_continuation_serves() {
+    let sandbox = Sandbox::new();
+    sandbox.ok(&["install", "claude-code", "--offline", "--yes"]);
+    cut_off_session(&sandbox);
+    sandbox.with_harnesses(&["continue", "claude-code"]);
+    let new = Claude::new(&sandbox, "new");
+    new.failing_turn(OPENING);
+    new.reply("Mended.");
+    let briefing = Claude::new(&sandbox, "next").hook("session-start", json!({}));
+    assert!(briefing.contains(", continuing sc1bca87fede) Ended: Mended."), "{briefing}");
+}

@@ -11,7 +11,8 @@ pub const TOOL_NAMES: [&str; 7] =
 /// For a row that holds nothing but one tool's result, which is most of a transcript and too long to parse.
 pub fn plain_outcome(line: &str) -> Option<Work> {
     const ID: &str = r#""tool_use_id":"#;
-    let has_news = row::has_any(line, &GitNews::SIGNS) || row::has_any(line, &[r#""subject":"#]);
+    let has_news = row::has_any(line, &GitNews::SIGNS)
+        || row::has_any(line, &[r#""subject":"#, r#""backgroundTaskId":"#]);
     let (_, after_first) = line.split_once(ID)?;
     if has_news || row::has_any(after_first, &[ID]) {
         return None;
@@ -31,6 +32,8 @@ pub fn in_row(row: &Value) -> Vec<Work> {
     for block in items(content) {
         match string(&block["type"]) {
             "tool_use" => work.extend(call(block)),
+            // The command goes on, and this says nothing of how it ends.
+            "tool_result" if row["toolUseResult"]["backgroundTaskId"].is_string() => {}
             "tool_result" => {
                 let output = row::texts(&block["content"]).join("\n");
                 work.push(Work::outcome(string(&block["tool_use_id"]), block["is_error"] == true, &output));

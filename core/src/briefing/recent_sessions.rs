@@ -25,7 +25,12 @@ pub(super) fn list(request: &Request) -> Result<String, ProviderError> {
 
 fn item(request: &Request, session: &Session) -> String {
     let ended = request.signet.host.clock.show_time(session.ended);
-    format!("\n- {} ({}, {ended}) {}", session.id, session.harness, session.digest(DIGEST_WIDTH))
+    // The request that a continuation serves is in the earlier session.
+    let continues = match request.read_store(|store| sessions::continued_by(store, &session.id)) {
+        Some(Some(earlier)) => format!(", continuing {earlier}"),
+        _ => String::new(),
+    };
+    format!("\n- {} ({}, {ended}{continues}) {}", session.id, session.harness, session.digest(DIGEST_WIDTH))
 }
 
 fn from_files(request: &Request) -> Result<String, ProviderError> {

@@ -106,11 +106,15 @@ impl Recap {
 /// A greeting, or a nudge to go on.
 pub(super) fn is_filler(said: &str) -> bool {
     const LONGEST: usize = 40;
-    const WORDS: [&str; 32] = [
-        "hi", "hello", "hey", "there", "test", "ping", "yes", "yep", "yeah", "y", "no", "ok", "okay", "sure",
-        "good", "great", "thanks", "thank", "you", "please", "go", "on", "ahead", "continue", "carry",
-        "keep", "going", "proceed", "do", "it", "try", "again",
+    const WORDS: [&str; 31] = [
+        "hi", "hello", "hey", "there", "ping", "yes", "yep", "yeah", "y", "no", "ok", "okay", "sure", "good",
+        "great", "thanks", "thank", "you", "please", "go", "on", "ahead", "continue", "carry", "keep",
+        "going", "proceed", "do", "it", "try", "again",
     ];
+    // With any other word, it asks for something.
+    if said.trim().eq_ignore_ascii_case("test") {
+        return true;
+    }
     let mut words = said.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
     said.len() <= LONGEST && words.all(|word| WORDS.iter().any(|filler| filler.eq_ignore_ascii_case(word)))
 }

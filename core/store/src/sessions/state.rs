@@ -74,6 +74,19 @@ fn predecessor(db: &Connection, session: &Session) -> Result<Option<Session>, St
     Ok(read::parents(db, &session.id)?.into_iter().find(is_predecessor).map(|(parent, _)| parent))
 }
 
+fn subagents(db: &Connection, session: &Session) -> Result<Vec<Session>, StoreError> {
+    let condition = "sessions.id IN (SELECT child FROM lineage WHERE parent = ? AND relation = 'subagent') ORDER BY ended";
+    let mut subagents = read::such_that(db, condition, [&session.id])?;
+    subagents.retain(|subagent| subagent.project == session.project);
+    Ok(subagents)
+}
+
+/// An answer such as "The second" says nothing by itself.
+fn with_questions(answer: String, before: &str) -> String {
+    let questions: Vec<_> = before.lines().filter(|line| line.ends_with(['?', '？'])).collect();
+    if questions.is_empty() { answer } else { format!("{answer} (in answer to: {})", questions.join(" ")) }
+}
+
 impl WorkState {
     /// Lays a later session over what is there.
     fn add(&mut self, db: &Connection, session: &Session) -> Result<(), StoreError> {
@@ -88,7 +101,9 @@ impl WorkState {
             self.goal = first_request(db, session)?;
         }
         for number in &landmarks.corrections {
-            self.corrections.extend(text_of(*number, TurnKind::User)?);
+            let Some(said) = text_of(*number, TurnKind::User)? else { continue };
+            let before = text_of(number.saturating_sub(1), TurnKind::Assistant)?.unwrap_or_default();
+            self.corrections.push(with_questions(said, &before));
         }
         let last_request = match text_of(landmarks.last_request, TurnKind::User)? {
             Some(request) => request,
@@ -115,8 +130,10 @@ impl WorkState {
             self.tasks.clone_from(&recap.tasks);
         }
         self.branch = recap.branch.clone().or(self.branch.take());
-        self.files.retain(|file| !recap.files.contains(file));
-        self.files.extend(recap.files.iter().cloned());
+        for editor in subagents(db, session)?.iter().chain([session]) {
+            self.files.retain(|file| !editor.recap.files.contains(file));
+            self.files.extend(editor.recap.files.iter().cloned());
+        }
 
         let kinds = [TurnKind::Command, TurnKind::FailedCommand];
         for command in read::last_of_kinds(db, session, &kinds, MOST_COMMANDS)?.into_iter().rev() {
