@@ -4,7 +4,7 @@ use std::io;
 use std::path::Path;
 
 use signet_harness::row::{self, string};
-use signet_harness::{Archive, Entry, History, PastSession, Relation, files};
+use signet_harness::{Archive, Entry, History, PastSession, Relation, files, no_session_in};
 
 /// A workflow's subagents lie in `SLUG/SESSION/subagents/workflows/RUN`.
 const LEVELS: usize = 5;
@@ -27,7 +27,7 @@ pub fn session_in(file: &Path, archive: &dyn Archive) -> io::Result<Option<PastS
         return Ok(None);
     }
     let names_folder = |line: &str| row::has_any(line, &[r#""cwd":"#]) && row::parse(line)["cwd"].is_string();
-    let Some(line) = archive.find_line(file, &names_folder)? else { return Ok(None) };
+    let Some(line) = archive.find_line(file, &names_folder)? else { return no_session_in(file, archive) };
     let first = row::parse(&line);
     if agent.is_some() && first["message"]["content"] == "Warmup" {
         return Ok(None);

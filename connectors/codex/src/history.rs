@@ -7,7 +7,7 @@ use std::path::Path;
 use jiff::Timestamp;
 use serde_json::Value;
 use signet_harness::row::{self, items, string};
-use signet_harness::{Archive, History, PastSession, files};
+use signet_harness::{Archive, History, PastSession, files, no_session_in};
 
 use crate::{titles, transcript};
 
@@ -37,7 +37,7 @@ pub fn list(config: &Path, archive: &dyn Archive) -> History {
 fn thread_in(file: &Path, archive: &dyn Archive) -> io::Result<Option<PastSession>> {
     // A legacy fork has its parent's after its own.
     let is_meta = |line: &str| row::has_any(line, &[r#""session_meta""#]);
-    let Some(line) = archive.find_line(file, &is_meta)? else { return Ok(None) };
+    let Some(line) = archive.find_line(file, &is_meta)? else { return no_session_in(file, archive) };
     let first = row::parse(&line);
     let meta = &first["payload"];
     let source = meta["source"].to_string();

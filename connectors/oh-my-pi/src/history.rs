@@ -4,7 +4,7 @@ use std::io;
 use std::path::Path;
 
 use signet_harness::row::{self, string};
-use signet_harness::{Archive, Entry, History, Host, PastSession, Relation, files};
+use signet_harness::{Archive, Entry, History, Host, PastSession, Relation, files, no_session_in};
 
 use crate::folders;
 
@@ -25,7 +25,7 @@ pub fn list(host: &Host, archive: &dyn Archive) -> History {
 }
 
 fn session_in(file: &Path, relation: Relation, archive: &dyn Archive) -> io::Result<Option<PastSession>> {
-    let Some(header) = row_of_type(file, "session", archive)? else { return Ok(None) };
+    let Some(header) = row_of_type(file, "session", archive)? else { return no_session_in(file, archive) };
     let Some(id) = header["id"].as_str() else { return Ok(None) };
     let mut session = PastSession::in_file(id, file, string(&header["cwd"]))?;
     session.began = row::time(&header["timestamp"]);

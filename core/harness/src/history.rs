@@ -6,6 +6,7 @@ use std::path::{Path, PathBuf};
 use jiff::Timestamp;
 use serde_json::Value;
 
+use crate::row;
 use crate::transcript::{Entry, EntryKind, Relation};
 
 /// Reads containers for a connector, which so needs no library for them. It changes nothing.
@@ -32,6 +33,14 @@ impl History {
             Ok(sessions) => self.sessions.extend(sessions),
             Err(error) => self.faults.push(format!("`{}` cannot be read: {error}", file.display())),
         }
+    }
+}
+
+/// For a file in which no row says whose session it is. That is a fault if it looks like a conversation.
+pub fn no_session_in(file: &Path, archive: &dyn Archive) -> io::Result<Option<PastSession>> {
+    match archive.find_line(file, &row::names_a_speaker)? {
+        Some(_) => Err(io::Error::other("it has a conversation in a form that Signet does not know")),
+        None => Ok(None),
     }
 }
 

@@ -35,7 +35,7 @@ pub use error::InstallError;
 pub use event::{Action, Event, Hook, Reply, Route, SessionInfo};
 pub use health::{Checkup, Problem};
 pub use hint::Hint;
-pub use history::{Archive, History, Note, OwnMemory, PastSession, Records};
+pub use history::{Archive, History, Note, OwnMemory, PastSession, Records, no_session_in};
 pub use host::Host;
 pub use leftover::Leftover;
 pub use payload::fields;

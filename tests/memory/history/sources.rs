@@ -315,3 +315,22 @@ fn of_openclaws_past_only_the_owners_turns_come() {
     let kept = sandbox.files_holding("GUEST").into_iter().chain(sandbox.files_holding("Title of shared"));
     assert_eq!(kept.filter(|file| file.starts_with(".agents")).count(), 0);
 }
+
+#[test]
+fn a_conversation_with_no_known_header_is_named_and_a_file_with_none_is_not() {
+    let sandbox = Sandbox::new();
+    for folder in [".claude/projects/p", ".codex/sessions", ".omp/agent/sessions/p"] {
+        sandbox.write(&format!("{folder}/new.jsonl"), lines([json!({"role": "user", "body": "Hello"})]));
+        sandbox.write(
+            &format!("{folder}/bare.jsonl"),
+            lines([json!({"type": "summary", "summary": "A title"})]),
+        );
+    }
+    let said = sandbox.import_history(&[]);
+    assert_eq!(
+        said.matches("new.jsonl` cannot be read: it has a conversation in a form").count(),
+        3,
+        "{said}"
+    );
+    assert!(!said.contains("bare.jsonl"), "{said}");
+}
