@@ -103,7 +103,14 @@ fn import_session(
     extra.extend(branch.map(|branch| Entry::work(Work::Branch(branch))));
 
     let known = known.session(connector.id(), &session.key)?;
+    let mut added = 0;
     let transcript = match (archive::plain_file(session), left) {
+        // What was missed lies before capture's place in the file. The end comes first, to settle a provisional reply.
+        (Some(path), None) if known.is_from_first_release => {
+            let end = Transcript::File { path: path.into(), extra: Vec::new() };
+            added = sessions::capture(&signet.store, &caller, source, end)?;
+            Transcript::Entries(found.all_entries(extra, &known)?)
+        }
         // Capture keeps its place in the file, from which the session's hooks go on.
         (Some(path), None) => Transcript::File { path: path.into(), extra },
         (_, None) => Transcript::Entries(found.all_entries(extra, &known)?),
@@ -116,5 +123,5 @@ fn import_session(
             Transcript::Entries(entries)
         }
     };
-    sessions::capture(&signet.store, &caller, source, transcript)
+    Ok(added + sessions::capture(&signet.store, &caller, source, transcript)?)
 }

@@ -5,7 +5,7 @@ use std::ops::{ControlFlow, RangeInclusive};
 use std::path::PathBuf;
 
 use jiff::Timestamp;
-use signet_harness::{Entry, EntryKind, Provenance};
+use signet_harness::{Entry, EntryKind, Provenance, Work};
 use signet_store::StoreError;
 use signet_store::sessions::KnownSession;
 
@@ -70,7 +70,9 @@ impl News {
     fn add(&mut self, entry: &Entry, known: &KnownSession, question: Question) -> Result<(), StoreError> {
         self.has_unread |= entry.kind == EntryKind::Unread;
         self.has_speech |= entry.kind.is_speech();
-        if !self.provenance.admits(&entry.kind) || !entry.kind.is_speech() {
+        let is_work = matches!(entry.kind, EntryKind::Work(Work::Command { .. } | Work::Edit { .. }));
+        let counts = entry.kind.is_speech() || (is_work && known.is_from_first_release);
+        if !self.provenance.admits(&entry.kind) || !counts {
             return Ok(());
         }
         self.is_recent |= entry.at.is_none() || entry.at >= question.since;

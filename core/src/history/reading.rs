@@ -94,6 +94,9 @@ impl Found {
             ControlFlow::Continue(())
         })?;
         entries.extend(last);
+        if archive::plain_file(&self.session).is_some() {
+            return Ok(entries);
+        }
 
         let (mut kept, mut is_reply_known) = (Vec::new(), false);
         for entry in entries.into_iter().rev() {

@@ -192,3 +192,35 @@ fn the_newest_come_first_and_a_killed_import_goes_on() {
     let in_order: String = sandbox.store().query_row(sql, [], |row| row.get(0)).unwrap();
     assert_eq!(in_order, (10..60).rev().map(|minute| format!("s{minute}=2")).collect::<Vec<_>>().join(" "));
 }
+
+#[test]
+fn what_the_first_release_passed_over_within_a_session_takes_its_place() {
+    let sandbox = Sandbox::new();
+    let mut rows = sandbox.claude_rows("code/app", "s", "2026-12-10T10:00", &["Tidy up", "", "", "Done."]);
+    let capture = |rows: &[serde_json::Value]| {
+        let file = sandbox.write(".claude/projects/p/s.jsonl", lines(rows.to_vec()));
+        let payload = json!({"session_id": "s", "transcript_path": file, "cwd": sandbox.path("code/app")});
+        sandbox.run_with(&["hook", "session-end", "-H", "claude-code"], payload.to_string()).success();
+    };
+    let refusal = "The user doesn't want to proceed, the user said: Keep the logs";
+    rows[1]["message"]["content"] =
+        json!([{"type": "tool_use", "id": "c", "name": "Bash", "input": {"command": "rm -r logs"}}]);
+    rows[2]["message"]["content"] =
+        json!([{"type": "tool_result", "tool_use_id": "c", "is_error": true, "content": refusal}]);
+    // That release kept the first and the last, and read to the end.
+    capture(&[rows[0].clone(), rows[3].clone()]);
+    let as_it_was = "CREATE TABLE kept AS SELECT * FROM captured";
+    sandbox.store().execute_batch(as_it_was).unwrap();
+    capture(&rows);
+    let passed_over = "DELETE FROM captured WHERE fingerprint NOT IN (SELECT fingerprint FROM kept);
+        DELETE FROM turns WHERE text LIKE '% logs'; DROP TABLE kept;
+        UPDATE sessions SET turns = 2, progress = json_remove(progress, '$.recap', '$.landmarks')";
+    sandbox.store().execute_batch(passed_over).unwrap();
+    sandbox.go_back_to_format_1();
+
+    assert!(sandbox.import_history(&[]).contains("0.1.0 missed 2 turns"));
+    assert_eq!(sandbox.turns("s"), ["Tidy up", "Done."]);
+    sandbox.import_answering("", "y\n");
+    assert_eq!(sandbox.turns("s"), ["Tidy up", "rm -r logs", "Keep the logs", "Done."]);
+    assert_eq!(sandbox.import_history(&[]), "There is nothing new to import.");
+}

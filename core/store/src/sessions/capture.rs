@@ -220,7 +220,9 @@ impl<'a> Capture<'a> {
             self.copies.remove_from(&mut new);
 
             self.added += new.iter().filter_map(Addition::turn).filter(|turn| turn.kind.is_speech()).count();
-            self.set_dates(&mut log, new.iter().find_map(Addition::time))?;
+            // A file that has a cursor has been read in order.
+            let follows_on = batch.end.is_some() && !log.progress.read.is_at_start();
+            self.set_dates(&mut log, new.iter().find_map(Addition::time), follows_on)?;
             let recorder = Recorder { redactor: &self.redactor, place: self.source.place };
             additions::append(&mut log, &recorder, new, early)?;
             if let Some(end) = batch.end {
@@ -278,7 +280,12 @@ impl<'a> Capture<'a> {
     }
 
     /// A session starts with its first turn, and drops a last date that a wrong clock gave it.
-    fn set_dates(&mut self, log: &mut Log, first_new: Option<Timestamp>) -> Result<(), StoreError> {
+    fn set_dates(
+        &mut self,
+        log: &mut Log,
+        first_new: Option<Timestamp>,
+        follows_on: bool,
+    ) -> Result<(), StoreError> {
         if log.session.ended > self.store.clock.latest_plausible() {
             log.session.ended = self.store.clock.now();
         }
@@ -287,8 +294,7 @@ impl<'a> Capture<'a> {
             None if log.session.asked.is_empty() && log.session.outcome.is_empty() => {
                 (log.session.started, log.session.ended) = (first, first);
             }
-            // A file that has a cursor has been read in order.
-            Some(last) if self.source.occasion == Occasion::Import && log.progress.read.is_at_start() => {
+            Some(last) if self.source.occasion == Occasion::Import && !follows_on => {
                 self.is_out_of_order |= first < last.at;
             }
             _ => {}

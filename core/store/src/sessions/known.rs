@@ -26,6 +26,8 @@ pub struct KnownSession<'a> {
     skipped: &'a BTreeSet<i64>,
     marks: Option<Marks<'a>>,
     read: Cursor,
+    /// That release passed over some of what the user typed, and all work, and moved on in the file.
+    pub is_from_first_release: bool,
 }
 
 impl<'a> Known<'a> {
@@ -46,13 +48,19 @@ impl<'a> Known<'a> {
     }
 
     pub fn session(&'a self, harness: &'a str, key: &str) -> Result<KnownSession<'a>, StoreError> {
-        let mut known =
-            KnownSession { harness, skipped: &self.skipped, marks: None, read: Cursor::default() };
+        let mut known = KnownSession {
+            harness,
+            skipped: &self.skipped,
+            marks: None,
+            read: Cursor::default(),
+            is_from_first_release: false,
+        };
         if let Some(database) = self.store.existing()?
             && let Some(session) = read::by_id(&database.db, &SessionId::of(harness, key))?
         {
             let progress = Progress::of(&database.db, &session.id)?;
             known.marks = Some(Marks::of(&database.db, &session, &progress));
+            known.is_from_first_release = session.recap.folder.is_none() && !progress.read.is_at_start();
             known.read = progress.read;
         }
         Ok(known)
@@ -75,8 +83,11 @@ impl KnownSession<'_> {
         Ok(false)
     }
 
-    /// Where in its plain file capture would go on.
+    /// Before this place in its plain file, nothing is new.
     pub fn offset_in(&self, transcript: &Path) -> Result<u64, StoreError> {
+        if self.is_from_first_release {
+            return Ok(0);
+        }
         Ok(Tail::open(transcript, &self.read)?.map_or(0, |tail| tail.offset()))
     }
 }
