@@ -10,7 +10,7 @@ use signet_harness::hint::Hint;
 use signet_harness::{Connector, Relation};
 use signet_store::imported::Ledger;
 use signet_store::sessions::Known;
-use signet_store::{Project, SessionId, StoreError};
+use signet_store::{ForgottenProjects, Project, SessionId, StoreError};
 
 use super::news::{News, Question};
 use super::reading::{Evidence, Found};
@@ -92,6 +92,7 @@ pub fn survey(
         signet,
         finder: signet.projects().without_saving(),
         known: Known::new(&signet.store)?,
+        forgotten: ForgottenProjects::read(&signet.store.layout).map_err(StoreError::from)?,
         since: since.max(kept_from),
         projects: HashMap::new(),
         barred: HashSet::new(),
@@ -134,6 +135,7 @@ struct Surveyor<'a> {
     signet: &'a Signet,
     finder: Finder<'a>,
     known: Known<'a>,
+    forgotten: ForgottenProjects,
     since: Option<Timestamp>,
     /// An excluded folder has none.
     projects: HashMap<Evidence, Option<Project>>,
@@ -169,7 +171,9 @@ impl Surveyor<'_> {
         {
             return Ok(());
         }
-        let Some(project) = self.project_of(&found)? else {
+        let began = found.session.began.unwrap_or(found.session.created);
+        let Some(project) = self.project_of(&found)?.filter(|project| !self.forgotten.covers(project, began))
+        else {
             self.barred.insert(found.id());
             return Ok(());
         };

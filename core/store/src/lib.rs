@@ -33,6 +33,7 @@ pub use error::StoreError;
 pub use ids::{CheckoutNumber, MemoryId, ProjectId, SessionId};
 pub use layout::Layout;
 pub use project::Project;
+pub use removals::ForgottenProjects;
 pub use shelf::View;
 pub use sql::Page;
 pub use store::Store;

@@ -82,6 +82,12 @@ pub enum Folders {
 /// Erases a project's memories, sessions and files, and gives the ids of what was erased.
 pub(crate) fn erase(store: &Store, project: &Project, folders: Folders) -> Result<Vec<String>, MemoryError> {
     let (database, mut erased) = (store.open()?, Vec::new());
+    // Its id goes with its rows, and a folder that is seen again gets a new one.
+    let mut emptied = vec![Removal::emptied(&project.id, store.clock.now())];
+    for checkout in checkouts::of_project(store, &project.id)?.iter().filter(|checkout| !checkout.is_former) {
+        emptied.push(Removal::emptied(&checkout.folder.to_string_lossy(), store.clock.now()));
+    }
+    store.derived(removals::note(&store.layout, &emptied))?;
     while !database.write_durably(|db| drop_if_empty(db, &project.id, folders))? {
         memory::writing(store, |writer| {
             for id in memory_ids(writer.db, &project.id)? {

@@ -13,7 +13,8 @@ use signet_harness::files;
 use super::error::StoreError;
 use crate::ids::MemoryId;
 use crate::layout::Layout;
-use crate::sql::{self, Time};
+use crate::project::Project;
+use crate::sql::{self, Time, fingerprint};
 
 /// In a memory's history, before the id of its replacement.
 pub(crate) const SUPERSEDED_BY: &str = "superseded by ";
@@ -38,6 +39,31 @@ pub(crate) enum Removal {
     Erased {
         id: String,
     },
+    /// All that a project had until then. It is named by the fingerprint of its id, or of one of its folders.
+    Emptied {
+        project: i64,
+        at: Timestamp,
+    },
+}
+
+impl Removal {
+    pub fn emptied(name: &str, at: Timestamp) -> Self {
+        Self::Emptied { project: fingerprint([name]), at }
+    }
+}
+
+/// When projects were forgotten. What a harness still has from before then is not to come in.
+pub struct ForgottenProjects(BTreeMap<i64, Timestamp>);
+
+impl ForgottenProjects {
+    pub fn read(layout: &Layout) -> io::Result<Self> {
+        Ok(Self(Removals::logged(layout)?.emptied))
+    }
+
+    pub fn covers(&self, project: &Project, time: Timestamp) -> bool {
+        let names = [&*project.id, &*project.folder.to_string_lossy()].map(|name| fingerprint([name]));
+        names.iter().any(|name| self.0.get(name).is_some_and(|forgotten| time <= *forgotten))
+    }
 }
 
 /// The removals that stand.
@@ -45,6 +71,7 @@ pub(crate) enum Removal {
 pub(crate) struct Removals {
     pub forgotten: BTreeMap<MemoryId, Timestamp>,
     pub erased: BTreeSet<String>,
+    emptied: BTreeMap<i64, Timestamp>,
     /// For those of the forgotten that were superseded.
     replacements: BTreeMap<MemoryId, MemoryId>,
 }
@@ -70,6 +97,7 @@ impl Removals {
                 Removal::Superseded { id, by } => drop(removals.replacements.insert(id, by)),
                 Removal::Restored { id } => drop(removals.forgotten.remove(&id)),
                 Removal::Erased { id } => drop(removals.erased.insert(id)),
+                Removal::Emptied { project, at } => drop(removals.emptied.insert(project, at)),
             }
         }
         Ok(removals)

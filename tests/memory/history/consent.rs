@@ -224,3 +224,21 @@ fn what_the_first_release_passed_over_within_a_session_takes_its_place() {
     assert_eq!(sandbox.turns("s"), ["Tidy up", "rm -r logs", "Keep the logs", "Done."]);
     assert_eq!(sandbox.import_history(&[]), "There is nothing new to import.");
 }
+
+#[test]
+fn a_forgotten_projects_past_stays_out_even_if_it_was_never_stored() {
+    let sandbox = Sandbox::new();
+    Claude::new(&sandbox, "live").turn("Captured");
+    let backup = sandbox.path("backup.db").display().to_string();
+    sandbox.ok(&["store", "backup", &backup]);
+    sandbox.claude_session("code/app/src", "before", DECEMBER, &["Never stored"]);
+    sandbox.claude_session("code/app", "after", "2027-01-02T09:45", &["A fresh start"]);
+    sandbox.claude_session("notes", "other", DECEMBER, &["Of another project"]);
+    sandbox.ok(&["project", "forget", ".", "--yes"]);
+    sandbox.ok(&["store", "restore", &backup, "--yes"]);
+    sandbox.import_history(&[]);
+    assert_snapshot!(sandbox.all_sessions(), @"
+    after: A fresh start
+    other: Of another project
+    ");
+}
