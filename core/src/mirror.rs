@@ -8,8 +8,8 @@ use signet_harness::{Connector, Note, OwnMemory, files, text};
 use signet_store::imported::Ledger;
 use signet_store::memory::mirror::{self, Folder};
 use signet_store::memory::{LONGEST_CONTENT, Memory, MemoryError};
-use signet_store::sessions::Notes;
-use signet_store::{Caller, Project, SessionId, StoreError};
+use signet_store::sessions::{self, Notes};
+use signet_store::{Caller, ForgottenProjects, Project, SessionId, StoreError};
 
 use crate::archive::Reader;
 use crate::projects::Finder;
@@ -65,14 +65,18 @@ pub fn follow_all(signet: &Signet) -> Result<(), MemoryError> {
     Ok(())
 }
 
-/// The projects whose mirror is out of date, each with the number of its notes. Nothing is written.
+/// The projects whose mirror is out of date, each with the number of its notes that are new. Nothing is written.
 pub(crate) fn due(signet: &Signet, connector: &dyn Connector) -> Result<Vec<(Project, usize)>, StoreError> {
     let (finder, mut due) = (signet.projects().without_saving(), Vec::new());
     for folder in connector.memory_folders(&signet.host, None) {
         if new_stamp(signet, &folder)?.is_some()
             && let Some((project, notes)) = notes_in(signet, &finder, connector, &folder)?
         {
-            due.push((project, notes.len()));
+            let (ledger, stored, mut new) = (Ledger::read_only(&signet.store), in_store(&folder), 0);
+            for note in notes {
+                new += usize::from(!ledger.knows(&stored.id_of(&note.name))?);
+            }
+            due.push((project, new));
         }
     }
     Ok(due)
@@ -103,7 +107,8 @@ fn new_stamp(signet: &Signet, folder: &Path) -> Result<Option<String>, StoreErro
         let metadata = file.metadata().map(|metadata| (metadata.len(), metadata.modified().ok())).ok();
         seen += &format!("{file:?} {metadata:?}");
     }
-    let settings = format!("{} {:?}", capture.mirror, capture.exclude);
+    let settings =
+        format!("{} {:?} {}", capture.mirror, capture.exclude, sessions::privacy_stamp(&signet.store.layout));
     let stamp = if seen.is_empty() { seen } else { files::sha256((seen + &settings).as_bytes()) };
     let noted = Ledger::read_only(&signet.store).get(in_store(folder).name())?.unwrap_or_default();
     Ok(if noted == stamp { None } else { Some(stamp) })
@@ -149,8 +154,9 @@ fn notes_in(
     if signet.config().capture.mirror
         && !finder.excludes(&signet.config().capture.exclude, &folders[0], project)?
     {
+        let forgotten = ForgottenProjects::read(&signet.store.layout)?;
         for note in notes {
-            if !is_off_record(signet, connector, &note)? {
+            if !forgotten.covers(project, note.changed) && !is_off_record(signet, connector, &note)? {
                 kept.push(note);
             }
         }
@@ -160,6 +166,9 @@ fn notes_in(
 
 /// A note may repeat what its session was not to keep.
 fn is_off_record(signet: &Signet, connector: &dyn Connector, note: &Note) -> Result<bool, StoreError> {
+    if sessions::was_edited_off_record(&signet.store.layout, &note.file)? {
+        return Ok(true);
+    }
     let Some(key) = &note.session else { return Ok(false) };
     let session = SessionId::of(connector.id(), key);
     Ok(Notes::read(&signet.store.layout, &session)?.has_gap() || signet.store.was_erased(&session)?)

@@ -84,6 +84,7 @@ fn note_in(file: &Path, name: &Path) -> io::Result<Option<Note>> {
         return Ok(None);
     }
     Ok(Some(Note {
+        file: file.into(),
         name: name.to_string_lossy().into(),
         text,
         kind: field("type"),

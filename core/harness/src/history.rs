@@ -123,6 +123,7 @@ pub struct OwnMemory {
 
 #[derive(Debug, Clone)]
 pub struct Note {
+    pub file: PathBuf,
     /// It stays the same when the note is edited.
     pub name: String,
     pub text: String,

@@ -135,6 +135,6 @@ impl Removals {
     }
 }
 
-fn path(layout: &Layout) -> PathBuf {
+pub(crate) fn path(layout: &Layout) -> PathBuf {
     layout.state_dir().join("removals.jsonl")
 }

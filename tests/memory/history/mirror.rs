@@ -1,10 +1,12 @@
 //! Claude Code's own memory, as the other harnesses get it.
 
+use std::time::{Duration, UNIX_EPOCH};
+
 use insta::assert_snapshot;
 use serde_json::json;
 
 use crate::memory::transcript::Claude;
-use crate::memory::{NOTHING, column, eventually};
+use crate::memory::{NOTHING, STORE, column, eventually};
 use crate::support::Sandbox;
 
 const NOTE: &str = "---\r\nname: deploys\r\nmetadata:\r\n  type: feedback\r\n---\r\n\r\nDeploys to kestrel need the canary flag.\r\n";
@@ -141,4 +143,63 @@ fn a_folder_of_uncertain_project_and_a_note_from_off_the_record_are_passed_over(
     sandbox.own_note("code/app", "four.md", "---\noriginSessionId: private\n---\nFrom off the record");
     sandbox.import_history(&[]);
     assert_eq!(sandbox.json(&["memory", "list", "--all-projects", "--json"]), json!([]));
+}
+
+#[test]
+fn a_note_goes_with_its_forgotten_session_and_one_edited_off_the_record_never_comes() {
+    let sandbox = Sandbox::new();
+    Claude::new(&sandbox, "author").turn("Remember the flag");
+    sandbox.own_note("code/app", "flag.md", "---\noriginSessionId: author\n---\nUse the flag.");
+    sandbox.own_note("code/app", "other.md", "Stays.");
+    sandbox.import_history(&[]);
+    assert_eq!(sandbox.briefed_notes("codex"), ["Stays.", "Use the flag."]);
+    sandbox.ok(&["session", "forget", "author"]);
+    assert_eq!(sandbox.import_history(&[]), "There is nothing new to import.");
+    assert_eq!(sandbox.briefed_notes("codex"), ["Stays."]);
+
+    let private = Claude::new(&sandbox, "private");
+    private.is_bypassed.set(true);
+    private.failing_turn("Remember this");
+    private.edit(&sandbox.own_note("code/app", "MEMORY.md", "- A private fact").to_string_lossy());
+    private.reply("Noted.");
+    assert_eq!(sandbox.briefed_notes("codex"), ["Stays."]);
+}
+
+#[test]
+fn a_restore_revives_no_hidden_note_and_a_repair_brings_back_a_lost_one() {
+    let sandbox = Sandbox::new();
+    Claude::new(&sandbox, "s").turn("Start");
+    let backup = sandbox.path("backup.db").display().to_string();
+    sandbox.ok(&["store", "backup", &backup]);
+    sandbox.own_note("code/app", "deploys.md", NOTE);
+    sandbox.import_history(&[]);
+    sandbox.ok(&["memory", "forget", &sandbox.mirrored_id()]);
+    sandbox.ok(&["store", "restore", &backup, "--yes"]);
+    sandbox.own_note("code/app", "other.md", "Stays.");
+    assert_eq!(sandbox.briefed_notes("codex"), ["Stays."]);
+
+    let place = "SELECT (rootpage - 1) * page_size, page_size FROM sqlite_schema, pragma_page_size WHERE name = 'memories'";
+    let store = sandbox.store();
+    let (start, size): (u32, u32) = store.query_row(place, [], |row| row.try_into()).unwrap();
+    store.execute_batch("PRAGMA wal_checkpoint(TRUNCATE)").unwrap();
+    drop(store);
+    let mut bytes = fs_err::read(sandbox.path(STORE)).unwrap();
+    bytes[start as usize..][..size as usize].fill(0xff);
+    sandbox.write(STORE, bytes);
+    sandbox.ok(&["store", "repair", "--yes"]);
+    assert_eq!(sandbox.briefed_notes("codex"), ["Stays."]);
+}
+
+#[test]
+fn a_forgotten_project_gets_only_the_notes_that_are_written_afterwards() {
+    let sandbox = Sandbox::new();
+    Claude::new(&sandbox, "s").turn("Start");
+    sandbox.ok(&["project", "forget", ".", "--yes"]);
+    for (name, time) in [("before", "2026-12-01T10:00:00Z"), ("after", "2027-01-02T09:45:00Z")] {
+        let file = fs_err::File::open(sandbox.own_note("code/app", &format!("{name}.md"), name)).unwrap();
+        let second = time.parse::<jiff::Timestamp>().unwrap().as_second();
+        file.file().set_modified(UNIX_EPOCH + Duration::from_secs(second as u64)).unwrap();
+    }
+    assert_eq!(sandbox.import_history(&[]), "Mirrored 1 memory.");
+    assert_eq!(sandbox.briefed_notes("codex"), ["after"]);
 }

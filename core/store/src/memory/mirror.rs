@@ -2,12 +2,14 @@
 
 use std::collections::BTreeSet;
 
+use rusqlite::Connection;
 use signet_harness::files;
 
 use super::write::writing;
 use super::{Memory, MemoryError, read};
 use crate::error::StoreError;
 use crate::ids::MemoryId;
+use crate::removals::Removals;
 use crate::shelf::View;
 use crate::sql;
 use crate::store::Store;
@@ -38,18 +40,24 @@ pub fn folders(store: &Store, harness: &str) -> Result<BTreeSet<Folder>, StoreEr
     store.read(|db| Ok(sql::rows(db, sql, [harness], |row| row.get(0).map(Folder))?.into_iter().collect()))
 }
 
-/// Makes `wanted` the folder's memories, and counts those that are new or changed. One that the user forgot stays
-/// forgotten, and one that they purged stays away.
-pub fn replace(store: &Store, folder: &Folder, wanted: Vec<Memory>) -> Result<usize, MemoryError> {
+/// Has every folder read again, for a store that may have lost some of their memories.
+pub(crate) fn mark_stale(db: &Connection) -> Result<(), StoreError> {
+    sql::run(db, "UPDATE imported SET value = 'stale' WHERE key GLOB ? || '??????'", [PREFIX]).map(drop)
+}
+
+/// Makes `wanted` the folder's memories. One that the user forgot stays forgotten, and one that they purged stays away.
+pub fn replace(store: &Store, folder: &Folder, wanted: Vec<Memory>) -> Result<(), MemoryError> {
+    // A store that was restored may never have had the row.
+    let forgotten = Removals::logged(&store.layout).map_err(StoreError::from)?.forgotten;
     writing(store, |writer| {
         let sql = "SELECT id FROM memories WHERE id >= ?1 AND id < ?1 || 'g'";
         let mut gone: BTreeSet<MemoryId> =
             sql::rows(writer.db, sql, [&folder.0], |row| row.get(0))?.into_iter().collect();
-        let mut changed = 0;
         for mut memory in wanted {
             if memory.prepare(writer.redactor, writer.now).is_err() {
                 continue;
             }
+            memory.forgotten_at = forgotten.get(&memory.id).copied();
             if gone.remove(&memory.id) {
                 let (doc, old) = read::find(writer.db, &View::everything(), &memory.id)?;
                 if (&old.content, &old.kind, &old.project) == (&memory.content, &memory.kind, &memory.project)
@@ -59,7 +67,7 @@ pub fn replace(store: &Store, folder: &Folder, wanted: Vec<Memory>) -> Result<us
                 writer.delete(doc, &old)?;
                 (memory.created_at, memory.forgotten_at) = (old.created_at, old.forgotten_at);
             }
-            changed += usize::from(writer.insert(memory)?.is_new);
+            writer.insert(memory)?;
         }
         for id in gone {
             let (doc, old) = read::find(writer.db, &View::everything(), &id)?;
@@ -67,6 +75,6 @@ pub fn replace(store: &Store, folder: &Folder, wanted: Vec<Memory>) -> Result<us
                 writer.delete(doc, &old)?;
             }
         }
-        Ok(changed)
+        Ok(())
     })
 }

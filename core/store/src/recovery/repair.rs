@@ -67,6 +67,7 @@ pub fn repair(store: &Store) -> Result<Repaired, RecoveryError> {
     let turns_from_transcripts = sessions::rebuild::sessions(store, &db, &salvaged.session_ids)?;
     index::match_with_queue(&db)?;
     let memories_from_copies = draw_on_copies(store, &mut writer, &salvaged)?;
+    memory::mirror::mark_stale(&db)?;
     let now = Contents::of(&db)?;
     db.commit()?;
 

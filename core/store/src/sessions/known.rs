@@ -12,8 +12,17 @@ use super::read;
 use super::tail::{Cursor, Tail};
 use crate::error::StoreError;
 use crate::ids::SessionId;
+use crate::layout::Layout;
+use crate::removals;
 use crate::sql::{self, fingerprint};
 use crate::store::Store;
+
+/// It changes whenever something is forgotten or goes off the record.
+pub fn privacy_stamp(layout: &Layout) -> String {
+    let lengths =
+        [removals::path(layout), skipped::path(layout)].map(|file| file.metadata().map_or(0, |it| it.len()));
+    format!("{lengths:?}")
+}
 
 pub struct Known<'a> {
     store: &'a Store,

@@ -13,3 +13,4 @@ mod undecided;
 
 pub use notes::{Consent, Notes};
 pub(super) use screen::Screen;
+pub use skipped::was_edited_off_record;

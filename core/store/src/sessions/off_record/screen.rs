@@ -27,6 +27,8 @@ struct Outline {
     prompt_hash: Option<u32>,
     /// For what else the user typed.
     typed_hash: Option<u32>,
+    /// The fingerprints of the files that it edits, among which may be a harness's own memory.
+    files: Vec<i64>,
 }
 
 /// What a session takes over from those that it came from.
@@ -139,6 +141,7 @@ impl<'a> Screen<'a> {
             }
             if is_off || in_parents_exchange {
                 off_record.push(entry.fingerprint);
+                off_record.extend(&entry.files);
             }
         }
 
@@ -200,7 +203,13 @@ impl<'a> Screen<'a> {
             EntryKind::Interjection { text } => (None, Some(notes::hash(text))),
             _ => (None, None),
         };
-        Outline { fingerprint: self.fingerprint(entry), prompt_hash, typed_hash }
+        let files = match &entry.kind {
+            EntryKind::Work(Work::Edit { files, .. }) => {
+                files.iter().map(|file| skipped::of_file(file.as_ref())).collect()
+            }
+            _ => Vec::new(),
+        };
+        Outline { fingerprint: self.fingerprint(entry), prompt_hash, typed_hash, files }
     }
 
     /// All by which it may have been skipped.

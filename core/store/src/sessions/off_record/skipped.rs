@@ -3,14 +3,25 @@
 
 use std::collections::BTreeSet;
 use std::io::{self, Seek, SeekFrom, Write};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use signet_harness::files;
 
 use crate::layout::Layout;
+use crate::sql::fingerprint;
 
 pub(super) const NAME: &str = "skipped";
 const WIDTH: usize = size_of::<i64>();
+
+/// Stands for a file that was edited off the record. Only its end counts, since links give a file several paths.
+pub(super) fn of_file(file: &Path) -> i64 {
+    let end: Vec<_> = file.iter().rev().take(3).map(|part| part.to_string_lossy()).collect();
+    fingerprint(end.iter().map(|part| &**part))
+}
+
+pub fn was_edited_off_record(layout: &Layout, file: &Path) -> io::Result<bool> {
+    Ok(!among(layout, &[of_file(file)].into())?.is_empty())
+}
 
 /// Those of `wanted` that were skipped.
 pub(super) fn among(layout: &Layout, wanted: &BTreeSet<i64>) -> io::Result<BTreeSet<i64>> {
@@ -50,6 +61,6 @@ fn decode(bytes: &[u8]) -> impl Iterator<Item = i64> {
     bytes.as_chunks::<WIDTH>().0.iter().map(|bytes| i64::from_le_bytes(*bytes))
 }
 
-fn path(layout: &Layout) -> PathBuf {
+pub(in crate::sessions) fn path(layout: &Layout) -> PathBuf {
     layout.off_record_dir().join(NAME)
 }
