@@ -109,7 +109,9 @@ fn import_session(
         (Some(path), None) if known.is_from_first_release => {
             let end = Transcript::File { path: path.into(), extra: Vec::new() };
             added = sessions::capture(&signet.store, &caller, source, end)?;
-            Transcript::Entries(found.all_entries(extra, &known)?)
+            let mut entries = found.all_entries(extra, &known)?;
+            entries.retain(|entry| !needs_its_order(&entry.kind));
+            Transcript::Entries(entries)
         }
         // Capture keeps its place in the file, from which the session's hooks go on.
         (Some(path), None) => Transcript::File { path: path.into(), extra },
@@ -124,4 +126,9 @@ fn import_session(
         }
     };
     Ok(added + sessions::capture(&signet.store, &caller, source, transcript)?)
+}
+
+/// Taken in after later entries, these would undo them.
+fn needs_its_order(entry: &EntryKind) -> bool {
+    matches!(entry, EntryKind::Step { .. } | EntryKind::Rewind(_) | EntryKind::Work(Work::Tasks(_)))
 }

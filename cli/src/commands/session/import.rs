@@ -35,7 +35,7 @@ impl Import {
             .transpose()?;
         let survey = history::survey(signet, &connectors, since)?;
         history::show(signet, &survey)?;
-        if survey.tallies.is_empty() {
+        if survey.tallies.is_empty() && survey.unnoted_turns == 0 {
             output::say("There is nothing new to import.");
         }
         if self.dry_run {
