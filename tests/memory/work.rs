@@ -499,3 +499,17 @@ fn a_visit_to_an_excluded_folder_within_a_turn_stays_out() {
     assert_eq!(sandbox.turns("s"), ["Look round", "cd ../client && git commit", "Back.", "Next", "re: Next"]);
     assert_eq!(sandbox.files_holding("PRIVATE"), NOTHING);
 }
+
+#[test]
+fn an_edit_outlasts_the_failure_of_a_parallel_one() {
+    let sandbox = detached();
+    let claude = Claude::new(&sandbox, "s");
+    claude.failing_turn("Mend it");
+    let calls = [(); 2].map(|()| claude.call("Edit", json!({"file_path": "src/retry.rs"})));
+    // This takes in the calls before their outcomes.
+    sandbox.ok(&["session", "list"]);
+    claude.result(&calls[0], Err("No such text"));
+    claude.result(&calls[1], Ok("Edited"));
+    claude.reply("Done.");
+    assert_eq!(sandbox.turns("s"), ["Mend it", "src/retry.rs", "Done."]);
+}

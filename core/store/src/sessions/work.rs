@@ -135,8 +135,10 @@ impl Recorder<'_> {
         }
         for file in files.iter().filter_map(|file| (self.place)(file)).take(MOST_FILES) {
             let file = self.line(&file, LONGEST_PATH);
-            // An agent edits one file many times in a row.
-            if log.last()?.is_some_and(|last| last.kind == TurnKind::Edit && last.text == file) {
+            // An agent edits one file many times in a row. An edit that may yet fail cannot stand for this one.
+            if let Some(last) = log.last()?.filter(|last| last.kind == TurnKind::Edit && last.text == file)
+                && log.progress.landmarks.open_calls.iter().all(|(_, number)| *number != last.number)
+            {
                 continue;
             }
             let number = log.push(TurnKind::Edit, at, file)?;
