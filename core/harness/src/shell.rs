@@ -3,6 +3,8 @@
 use std::ops::Range;
 
 const LEFT_OUT: &str = "…";
+/// Of here-documents. Each costs a pass over its line, which may be a whole program full of shifts.
+const MOST_ON_A_LINE: usize = 20;
 
 /// Empty if the script did no work.
 pub(crate) fn outline(script: &str) -> String {
@@ -49,7 +51,7 @@ struct HereDocument<'a> {
 impl<'a> HereDocument<'a> {
     fn all_in(line: &'a str) -> Vec<Self> {
         let mut found = Vec::new();
-        for (at, _) in line.match_indices("<<") {
+        for (at, _) in line.match_indices("<<").take(MOST_ON_A_LINE) {
             let (before, after) = (&line[..at], &line[at + 2..]);
             let word = after.strip_prefix('-').unwrap_or(after).trim_start();
             let word = word.trim_start_matches(['\'', '"', '\\']);
