@@ -211,17 +211,23 @@ fn what_the_first_release_passed_over_within_a_session_takes_its_place() {
     capture(&[rows[0].clone(), rows[3].clone()]);
     let as_it_was = "CREATE TABLE kept AS SELECT * FROM captured";
     sandbox.store().execute_batch(as_it_was).unwrap();
+    rows[0]["parentUuid"] = "root".into();
     capture(&rows);
     let passed_over = "DELETE FROM captured WHERE fingerprint NOT IN (SELECT fingerprint FROM kept);
         DELETE FROM turns WHERE text LIKE '% logs'; DROP TABLE kept;
-        UPDATE sessions SET turns = 2, progress = json_remove(progress, '$.recap', '$.landmarks')";
+        UPDATE sessions SET turns = 2, progress = json_remove(progress, '$.recap', '$.landmarks', '$.steps')";
     sandbox.store().execute_batch(passed_over).unwrap();
     sandbox.go_back_to_format_1();
 
     assert!(sandbox.import_history(&[]).contains("0.1.0 missed 2 turns"));
     assert_eq!(sandbox.turns("s"), ["Tidy up", "Done."]);
+    // The old prompt comes again after this rewind, and must not take it back in its turn.
+    rows.extend(sandbox.claude_rows("code/app", "s", "2027-01-02T09:31", &["Start afresh"]));
+    rows[4]["parentUuid"] = "root".into();
+    capture(&rows);
     sandbox.import_answering("", "y\n");
-    assert_eq!(sandbox.turns("s"), ["Tidy up", "rm -r logs", "Keep the logs", "Done."]);
+    assert_eq!(sandbox.turns("s"), ["Tidy up", "rm -r logs", "Keep the logs", "Done.", "Start afresh"]);
+    assert_eq!(sandbox.json(&["session", "show", "s", "--json"])["turns"][4]["kind"], "user");
     assert_eq!(sandbox.import_history(&[]), "There is nothing new to import.");
 }
 
