@@ -87,7 +87,7 @@ impl Recorder<'_> {
         at: Timestamp,
         outcome: Option<Outcome>,
     ) -> Result<(), StoreError> {
-        if is_signets_own(line) {
+        if line.is_empty() {
             return Ok(());
         }
         let redacted = self.line(line, usize::MAX);
@@ -135,8 +135,10 @@ impl Recorder<'_> {
         }
         for file in files.iter().filter_map(|file| (self.place)(file)).take(MOST_FILES) {
             let file = self.line(&file, LONGEST_PATH);
-            // An agent edits one file many times in a row.
-            if log.last()?.is_some_and(|last| last.kind == TurnKind::Edit && last.text == file) {
+            // An agent edits one file many times in a row. An edit that may yet fail cannot stand for this one.
+            if let Some(last) = log.last()?.filter(|last| last.kind == TurnKind::Edit && last.text == file)
+                && log.progress.landmarks.open_calls.iter().all(|(_, number)| *number != last.number)
+            {
                 continue;
             }
             let number = log.push(TurnKind::Edit, at, file)?;
@@ -177,10 +179,4 @@ impl Recorder<'_> {
     fn line(&self, text: &str, width: usize) -> String {
         text::one_line(&self.redactor.text(text), width)
     }
-}
-
-/// Searching the memory is not what a session worked on, and would find itself ever after.
-fn is_signets_own(command: &str) -> bool {
-    let program = command.split_whitespace().next().unwrap_or_default();
-    program == "signet" || program.ends_with("/signet")
 }
