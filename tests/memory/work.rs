@@ -432,3 +432,84 @@ fn the_files_show_the_work_and_it_expires_with_the_talk() {
     assert_eq!(sandbox.turns("s"), NOTHING);
     assert_eq!(sandbox.files_holding("test --quiet"), NOTHING);
 }
+
+#[test]
+fn a_script_keeps_its_commands_without_files_or_signets_own_calls() {
+    let cases = [
+        ("cat <<A >a; cat <<B >b\nBODY\nA\nBODY\nB\nls", "cat <<A >a; cat <<B >b ls"),
+        ("echo $((1<<3)); cat >f <<EOF\n  EOF\nBODY\nEOF", "echo $((1<<3)); cat >f <<EOF"),
+        ("cat >f <<-'THE-END'\nBODY\n\tTHE-END\nls", "cat >f <<-'THE-END' ls"),
+        ("sh -c 'cat >f <<1\nBODY\n1'", "sh -c 'cat >f <<1"),
+        ("cat >f <<EOF\nBODY", "cat >f <<EOF"),
+        ("grep 'a << b' f\nls", "grep 'a << b' f ls"),
+        ("cd a && printf '%s\n' 'BODY; >' >> f && ls", "cd a && printf … >> f && ls"),
+        ("# It's new\necho BODY | sudo tee f", "# It's new echo … | sudo tee f"),
+        ("cat >f <<< \"BODY \\\" BODY\"", "cat >f <<< …"),
+        ("echo kept >&2; echo too 2>/dev/null; ls >f", "echo kept >&2; echo too 2>/dev/null; ls >f"),
+        ("signet recall BODY 2>&1 && cargo test", "cargo test"),
+        ("make && A=1 ~/bin/signet remember BODY", "make"),
+        ("cd a && echo BODY | signet secret put KEY", ""),
+    ];
+    let sandbox = detached();
+    let claude = Claude::new(&sandbox, "s");
+    claude.failing_turn("Set it up");
+    cases.iter().for_each(|(script, _)| claude.run(script, Ok("")));
+    claude.reply("Done.");
+
+    let kept: Vec<_> = cases.iter().map(|(_, kept)| *kept).filter(|kept| !kept.is_empty()).collect();
+    assert_eq!(sandbox.turns("s"), [&["Set it up"], &kept[..], &["Done."]].concat());
+}
+
+#[test]
+fn only_a_shells_script_stands_for_its_command() {
+    let sandbox = detached();
+    let call = |id: &str, command: Value| {
+        let arguments = json!({"command": command}).to_string();
+        let payload =
+            json!({"type": "function_call", "name": "shell", "call_id": id, "arguments": arguments});
+        json!({"type": "response_item", "payload": payload})
+    };
+    sandbox.capture_rows(
+        "codex",
+        &[call("a", json!(["/bin/zsh", "-c", "make"])), call("b", json!(["rg", "-c", "retry"]))],
+    );
+    assert_eq!(sandbox.turns("s"), ["make", "rg -c retry"]);
+}
+
+#[test]
+fn a_visit_to_an_excluded_folder_within_a_turn_stays_out() {
+    let sandbox = detached();
+    sandbox.write(".agents/agent.yaml", "capture: {exclude: [~/code/client]}");
+    sandbox.write("code/client/file", "");
+    let claude = Claude::new(&sandbox, "s");
+    let row_in = |folder: &str, role: &str, block: Value| {
+        claude.write_row(json!({"type": role, "message": {"content": [block]}, "cwd": sandbox.path(folder)}));
+    };
+    let call = |id: &str, line: &str| json!({"type": "tool_use", "id": id, "name": "Bash", "input": {"command": line}});
+    claude.failing_turn("Look round");
+    row_in("code/app", "assistant", call("a", "cd ../client && git commit"));
+    let output = "[main 1a2b3c4] PRIVATE\n 1 file changed";
+    row_in("code/client", "user", json!({"type": "tool_result", "tool_use_id": "a", "content": output}));
+    row_in("code/client", "assistant", json!({"type": "text", "text": "I see PRIVATE"}));
+    row_in("code/client", "assistant", call("b", "cat PRIVATE; cd ../app"));
+    claude.reply("Back.");
+    claude.write_row(json!({"type": "ai-title", "aiTitle": "About PRIVATE"}));
+    claude.turn("Next");
+
+    assert_eq!(sandbox.turns("s"), ["Look round", "cd ../client && git commit", "Back.", "Next", "re: Next"]);
+    assert_eq!(sandbox.files_holding("PRIVATE"), NOTHING);
+}
+
+#[test]
+fn an_edit_outlasts_the_failure_of_a_parallel_one() {
+    let sandbox = detached();
+    let claude = Claude::new(&sandbox, "s");
+    claude.failing_turn("Mend it");
+    let calls = [(); 2].map(|()| claude.call("Edit", json!({"file_path": "src/retry.rs"})));
+    // This takes in the calls before their outcomes.
+    sandbox.ok(&["session", "list"]);
+    claude.result(&calls[0], Err("No such text"));
+    claude.result(&calls[1], Ok("Edited"));
+    claude.reply("Done.");
+    assert_eq!(sandbox.turns("s"), ["Mend it", "src/retry.rs", "Done."]);
+}
