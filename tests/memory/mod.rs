@@ -21,6 +21,7 @@ mod sequences;
 mod sessions;
 mod staying_true;
 mod storing;
+mod sync;
 mod tools;
 mod transcript;
 mod work;

@@ -227,11 +227,11 @@ fn look_after_store(globals: &Globals) -> Outcome {
     if let Some(expiry) = Expiry::now(&signet.store, signet.config().capture.keep_days)? {
         expiry.run(TIME_FOR_EXPIRY)?;
     }
-    refreshed.and(saved).and(caught_up)?;
-    mirrored?;
     if !signet.host.is_bypassed && Membership::of(signet)?.is_some() {
         sync::run(signet, Wait::Never)?;
     }
+    refreshed.and(saved).and(caught_up)?;
+    mirrored?;
     Ok(tidied?)
 }
 

@@ -6,6 +6,7 @@ use signet_core::Signet;
 use signet_core::sync::{self, Membership, SyncError, Wait};
 use signet_harness::files;
 use signet_harness::text::counted;
+use signet_store::sync::{Channel, take_arrived_pins};
 
 use super::recall::check_trust;
 use crate::failure::Outcome;
@@ -77,7 +78,7 @@ fn say_what_travels(signet: &Signet, membership: &Membership) {
 
 /// A pin is an instruction, so the user hears of one that another machine made.
 pub fn announce_pins(signet: &Signet) {
-    for pin in signet_store::sync::take_arrived_pins(&signet.store).unwrap_or_default() {
+    for pin in take_arrived_pins(&signet.store, Channel::Terminal).unwrap_or_default() {
         output::say(format_args!(
             "A pin has arrived from another machine: {}",
             super::review::line(signet, &pin)

@@ -48,6 +48,9 @@ pub fn output(payload: &Value, reply: &Reply) -> String {
             Some(event @ "SubagentStart") => context(event, text),
             _ => context("SessionStart", text),
         },
+        Reply::BesidePrompt { text, notice } if text.is_empty() => {
+            return json!({"systemMessage": notice}).to_string();
+        }
         Reply::BesidePrompt { text, .. } => context("UserPromptSubmit", text),
         Reply::Approved => json!({"hookEventName": "PreToolUse", "permissionDecision": "allow"}),
         Reply::Nothing | Reply::Tools(_) | Reply::Later => return String::new(),

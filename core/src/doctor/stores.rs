@@ -90,7 +90,7 @@ fn pins(signet: &Signet, report: &mut Report) -> Result<(), StoreError> {
 fn projects(signet: &Signet, report: &mut Report) -> Result<(), StoreError> {
     for gone in signet.projects().overviews()?.iter().filter(|overview| overview.is_gone()) {
         let message = format!(
-            "the project `{}` has {} and {}, but its folder is gone or has become another project",
+            "the project `{}` has {} and {}, but its folder is gone, is on another machine, or has become another project",
             signet.host.show(&gone.project.folder),
             counted(gone.contents.memories as usize, "memory", "memories"),
             counted(gone.contents.sessions as usize, "session", "sessions"),

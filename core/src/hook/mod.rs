@@ -110,7 +110,12 @@ fn reply(
             let parts: Vec<_> =
                 [briefing, hand_off, beside].into_iter().filter(|part| !part.is_empty()).collect();
             let text = parts.join("\n\n");
-            if text.is_empty() { Reply::Nothing } else { Reply::BesidePrompt { text, notice } }
+            let notice = notice::with_arrived_pins(signet, &caller, notice);
+            if text.is_empty() && notice.is_none() {
+                Reply::Nothing
+            } else {
+                Reply::BesidePrompt { text, notice }
+            }
         }
         Action::Compacted { .. } => {
             faults.extend(

@@ -37,7 +37,7 @@ fn list_shows_folders_and_counts_and_doctor_notes_what_is_gone() {
     ");
     let report = portable(&sandbox, sandbox.run(&["doctor"]));
     let notes: Vec<_> = report.lines().filter(|line| line.contains("project")).collect();
-    assert_snapshot!(notes.join("\n"), @"note: store: the project `~/notes` has 1 memory and 0 sessions, but its folder is gone or has become another project (signet project merge [ID 1]   FOLDER)");
+    assert_snapshot!(notes.join("\n"), @"note: store: the project `~/notes` has 1 memory and 0 sessions, but its folder is gone, is on another machine, or has become another project (signet project merge [ID 1]   FOLDER)");
 }
 
 #[test]

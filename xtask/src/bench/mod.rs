@@ -6,6 +6,7 @@ mod history;
 mod hooks;
 mod measure;
 mod model;
+mod sync;
 mod tools;
 mod user;
 
@@ -26,7 +27,7 @@ pub struct Args {
     /// How many megabytes of transcripts are imported
     #[arg(long, value_delimiter = ',', default_value = "400,4000", value_name = "MB")]
     history: Vec<u64>,
-    /// Only the cases whose names hold this, such as `hook`, `tool`, `model`, `history`, `engine` or `harness`
+    /// Only the cases whose names hold this, such as `hook`, `tool`, `model`, `sync`, `history`, `engine` or `harness`
     #[arg(long)]
     only: Option<String>,
     /// The most samples of each case
@@ -53,6 +54,7 @@ impl Args {
             commands::writing(&cases, &user)?;
             tools::time(&cases, &user)?;
             model::time(&cases, &user, size)?;
+            sync::time(&cases, &user)?;
         }
         if cases.wants("history") {
             history::time(&signet, &self.history)?;

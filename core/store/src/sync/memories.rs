@@ -6,16 +6,16 @@
 use rusqlite::Connection;
 
 use super::memory_record::MemoryRecord;
-use super::project_erasure;
 use super::record::{Record, key};
 use super::table::{self, Row};
 use super::versioned::unite;
+use super::{pins, project_erasure};
+use crate::checkouts;
 use crate::error::StoreError;
 use crate::ids::{MemoryId, ProjectId};
 use crate::layout::Layout;
 use crate::memory::{Memory, MemoryError, Writer};
 use crate::project::{Identity, Project};
-use crate::{checkouts, sql};
 
 /// A memory's record, with its place here.
 struct Held {
@@ -135,9 +135,8 @@ pub(super) fn take_in(
     let id = held.record.id.clone();
     place(writer, layout, held)?;
     if is_new_pin {
-        let sql =
-            "INSERT OR IGNORE INTO sync_pins SELECT coalesce(folded_into, ?) FROM sync_records WHERE key = ?";
-        sql::run(writer.db, sql, [&*id, &key("memory", &id)])?;
+        let standing_for_it = Held::get(writer.db, &id)?.and_then(|held| held.folded_into);
+        pins::note_arrival(writer.db, &standing_for_it.unwrap_or(id))?;
     }
     Ok(true)
 }

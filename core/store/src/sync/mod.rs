@@ -9,6 +9,7 @@ mod incoming;
 mod local;
 mod memories;
 mod memory_record;
+mod pins;
 mod project_erasure;
 mod receive;
 mod record;
@@ -20,7 +21,8 @@ mod versioned;
 
 pub use folder::Folder;
 pub(crate) use local::{follow_erasure, follow_scrub};
+pub use pins::{Channel, take_arrived_pins};
 pub use project_erasure::note_project_erasure;
 pub use run::{machines_holding, run};
 pub use state::{Outcome, Surroundings};
-pub use table::{Machine, machines, rewrite_all, take_arrived_pins};
+pub use table::{Machine, machines, rewrite_all};

@@ -8,8 +8,6 @@ use super::record::Record;
 use super::versioned::as_json;
 use crate::error::StoreError;
 use crate::ids::{MemoryId, ProjectId};
-use crate::memory::{self, Memory};
-use crate::shelf::View;
 use crate::sql::{self, Json, Time};
 use crate::store::Store;
 
@@ -110,15 +108,4 @@ pub fn machines(store: &Store) -> Result<Vec<Machine>, StoreError> {
             Ok(Machine { id: row.get(0)?, name: row.get(1)?, heard: row.get::<_, Time>(2)?.0 })
         })
     })
-}
-
-/// The pins that have arrived since this was last asked, and that still stand.
-pub fn take_arrived_pins(store: &Store) -> Result<Vec<Memory>, StoreError> {
-    let Some(database) = store.opened() else { return Ok(Vec::new()) };
-    if !exist(&database.db)? || !database.db.prepare("SELECT 1 FROM sync_pins")?.exists([])? {
-        return Ok(Vec::new());
-    }
-    let ids = sql::rows(&database.db, "DELETE FROM sync_pins RETURNING id", [], |row| row.get(0))?;
-    let pins = ids.iter().filter_map(|id| memory::get(store, &View::everything(), id).ok());
-    Ok(pins.filter(|memory| memory.pinned && memory.forgotten_at.is_none()).collect())
 }

@@ -21,8 +21,8 @@ CREATE TABLE sync_parts (part TEXT NOT NULL UNIQUE, file TEXT, changes INTEGER N
 CREATE TABLE sync_files (name TEXT NOT NULL UNIQUE);
 CREATE TABLE sync_machines (id TEXT NOT NULL UNIQUE, name TEXT NOT NULL, listing INTEGER NOT NULL, heard INTEGER NOT NULL);
 CREATE TABLE sync_settings (fingerprint INTEGER NOT NULL);
--- The pins that have arrived, and that the user has not been told of.
-CREATE TABLE sync_pins (id TEXT NOT NULL UNIQUE);
+-- The pins that have arrived, and how the user has yet to be told of each.
+CREATE TABLE sync_pins (id TEXT NOT NULL, channel TEXT NOT NULL, UNIQUE (channel, id));
 
 -- What has changed here, and is not yet in `sync_records`.
 CREATE TABLE sync_changes (kind TEXT NOT NULL, id TEXT NOT NULL, UNIQUE (kind, id));

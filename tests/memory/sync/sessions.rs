@@ -1,0 +1,46 @@
+//! Sessions, for those who ask that they travel.
+
+use super::{machine, settle};
+use crate::memory::NOTHING;
+use crate::memory::transcript::Claude;
+
+#[test]
+fn no_session_travels_unasked() {
+    let (laptop, desktop) = (machine("laptop", &[]), machine("desktop", &["--sessions"]));
+    laptop.converse("mine", &["Said on the laptop", "Heard."]);
+    desktop.converse("theirs", &["Said on the desktop", "Heard."]);
+    settle(&[&laptop, &desktop]);
+    assert!(!laptop.shares("Said on the laptop"));
+    assert_eq!(laptop.turns("theirs"), NOTHING);
+
+    laptop.ok(&["sync", "--sessions"]);
+    settle(&[&laptop, &desktop]);
+    assert_eq!(laptop.turns("theirs"), ["Said on the desktop", "Heard."]);
+    assert_eq!(desktop.turns("mine"), ["Said on the laptop", "Heard."]);
+}
+
+#[test]
+fn work_is_continued_on_the_other_machine_and_erased_on_both() {
+    let (laptop, desktop) = (machine("laptop", &["--sessions"]), machine("desktop", &["--sessions"]));
+    let claude = Claude::new(&laptop, "s");
+    claude.turn("Add retries for Initech");
+    settle(&[&laptop, &desktop]);
+    claude.write("user", "Now test them");
+    claude.edit("src/retry.rs");
+    claude.run("cargo test", Err("Exit code 101"));
+    claude.reply("One test fails.");
+    settle(&[&laptop, &desktop]);
+
+    assert_eq!(desktop.turns("s"), laptop.turns("s"));
+    assert!(desktop.ok(&["recall", "--file", "src/retry.rs"]).contains("Now test them"));
+    let hand_off = desktop.ok(&["continue", "codex", "--print"]);
+    assert_eq!(hand_off, laptop.ok(&["continue", "codex", "--print"]));
+    let briefing = desktop.ok(&["prompt"]);
+    assert!(briefing.contains("Add retries") && briefing.contains("src/retry.rs"), "{briefing}");
+
+    desktop.ok(&["session", "forget", "s"]);
+    settle(&[&laptop, &desktop]);
+    claude.turn("Initech again");
+    settle(&[&laptop, &desktop]);
+    assert_eq!([laptop.files_holding("Initech"), desktop.files_holding("Initech")], [NOTHING, NOTHING]);
+}
