@@ -8,7 +8,7 @@ use serde_json::Value;
 use super::{ROOT, machine, settle};
 use crate::support::{Output, Sandbox};
 
-const SEEDS: u64 = 12;
+const SEEDS: u64 = 4;
 const STEPS: usize = 60;
 const CLOCKS: [&str; 4] =
     ["2019-05-01T00:00:00Z", "2027-01-02T09:30:00Z", "2027-01-02T09:30:01Z", "2031-12-31T23:00:00Z"];

@@ -88,6 +88,11 @@ pub(super) fn record_change(writer: &mut Writer, layout: &Layout, id: &MemoryId)
     if has_moved {
         held.record.project.set(&identity(db, layout, memory.project.as_ref())?);
     }
+    // A record has each revision once.
+    let in_step = held.record.memory(memory.project.clone());
+    if in_step.history != memory.history {
+        put(writer, &in_step)?;
+    }
     Held { project: memory.project.clone(), folded_into: None, ..held }.save(db)?;
 
     // To the user they were one memory, so the others do not turn up in its place.

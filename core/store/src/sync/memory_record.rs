@@ -3,6 +3,7 @@
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
+use super::history::History;
 use super::versioned::{Versioned, unite};
 use crate::assertions::Assertion;
 use crate::ids::{MemoryId, SessionId};
@@ -29,8 +30,8 @@ pub(super) struct MemoryRecord {
     who: String,
     session: Option<SessionId>,
     created: Timestamp,
-    updated: Timestamp,
-    history: Vec<Revision>,
+    updated: Versioned<Timestamp>,
+    history: History,
     assertions: Vec<Assertion>,
     /// The erasures of projects that it outlasts.
     pub after: Vec<String>,
@@ -54,8 +55,8 @@ impl MemoryRecord {
             who: memory.who,
             session: memory.session,
             created: memory.created_at,
-            updated: memory.updated_at,
-            history: Vec::new(),
+            updated: Versioned(edits as u32, memory.updated_at),
+            history: History::default(),
             assertions: Vec::new(),
             after,
         };
@@ -64,8 +65,7 @@ impl MemoryRecord {
     }
 
     pub fn memory(&self, project: Option<Project>) -> Memory {
-        let mut record = self.clone();
-        record.history.sort_by_key(|past| past.until);
+        let record = self.clone();
         Memory {
             id: record.id,
             content: record.content.1,
@@ -80,9 +80,9 @@ impl MemoryRecord {
             who: record.who,
             session: record.session,
             created_at: record.created,
-            updated_at: record.updated,
+            updated_at: record.updated.1,
             forgotten_at: record.forgotten.1,
-            history: record.history,
+            history: record.history.revisions().cloned().collect(),
             assertions: record.assertions,
         }
     }
@@ -97,10 +97,7 @@ impl MemoryRecord {
         if memory.forgotten_at.is_some() != self.forgotten.1.is_some() {
             self.forgotten.set(&memory.forgotten_at);
         }
-        // The store keeps times to the millisecond.
-        if memory.updated_at.as_millisecond() > self.updated.as_millisecond() {
-            self.updated = memory.updated_at;
-        }
+        self.updated.set(&memory.updated_at);
         self.add(&memory.history, &memory.assertions);
     }
 
@@ -121,11 +118,14 @@ impl MemoryRecord {
             (self.private, self.agent) = (other.private, other.agent.clone());
             (self.who, self.session) = (other.who.clone(), other.session.clone());
         }
-        (self.created, self.updated) = (self.created.min(other.created), self.updated.max(other.updated));
-        self.add(&other.history, &other.assertions);
+        self.updated.merge(&other.updated);
+        self.created = self.created.min(other.created);
+        self.history.merge(&other.history);
+        unite(&mut self.assertions, &other.assertions);
         unite(&mut self.after, &other.after);
         for text in texts {
-            if text.content != self.content.1 && self.history.iter().all(|past| past.content != text.content)
+            if text.content != self.content.1
+                && self.history.revisions().all(|past| past.content != text.content)
             {
                 self.add(&[text], &[]);
             }
@@ -138,31 +138,33 @@ impl MemoryRecord {
         tags.extend(other.tags.1.iter().filter(|tag| !self.tags.1.contains(tag)).cloned());
         self.tags.set(&tags);
         self.pinned.set(&(self.pinned.1 || other.pinned.1));
-        self.add(&other.history, &other.assertions);
+        self.history.merge(&other.history);
+        unite(&mut self.assertions, &other.assertions);
     }
 
     /// Redacts it and holds it to the limits of any memory.
     pub fn prepare(&mut self, redactor: &Redactor, now: Timestamp) -> Result<(), String> {
-        if self.id.is_empty() || self.history.len() > MOST_REVISIONS {
+        if self.id.is_empty() || self.history.revisions().count() > MOST_REVISIONS {
             return Err(format!("a memory needs an id, and has at most {MOST_REVISIONS} revisions"));
         }
         let mut memory = self.memory(None);
         memory.prepare(redactor, now)?;
         (self.content.1, self.kind.1, self.tags.1, self.who) =
             (memory.content, memory.kind, memory.tags, memory.who);
-        (self.history, self.assertions) = (Vec::new(), Vec::new());
-        self.add(&memory.history, &memory.assertions);
+        self.history.reword(memory.history);
+        self.assertions.clear();
+        unite(&mut self.assertions, &memory.assertions);
         Ok(())
     }
 
     fn add(&mut self, history: &[Revision], assertions: &[Assertion]) {
-        unite(&mut self.history, history);
+        self.history.append(history);
         unite(&mut self.assertions, assertions);
     }
 
     fn as_revision(&self) -> Revision {
         Revision {
-            until: self.updated,
+            until: self.updated.1,
             reason: OVERTAKEN.into(),
             content: self.content.1.clone(),
             kind: self.kind.1.clone(),

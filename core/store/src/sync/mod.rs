@@ -5,6 +5,7 @@
 
 mod file;
 mod folder;
+mod history;
 mod incoming;
 mod local;
 mod memories;
