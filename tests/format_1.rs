@@ -92,6 +92,7 @@ fn every_row_and_secret_is_there() {
 
     assert!(sandbox.ok(&["recall", "Tuesdays"]).contains("Releases are cut on Tuesdays"));
     assert!(sandbox.ok(&["recall", "parser"]).contains("Why is the parser slow?"));
+    assert!(sandbox.ok(&["recall", "Tues"]).contains("Releases are cut on Tuesdays"));
     assert_eq!(sandbox.ok(&["recall", "Nomad RabbitMQ"]), "");
     assert!(sandbox.ok(&["heartbeat", "list"]).contains("2027-01-01 12:00"));
     let check = r#"test "$DEPLOY_TOKEN" = throwaway-Zq7v93kXw1Lp"#;

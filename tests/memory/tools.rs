@@ -58,7 +58,7 @@ fn a_bad_call_says_what_to_change() {
         ("memory_search", json!({})),
         ("memory_search", json!({"qeury": "x"})),
         ("memory_search", json!({"query": "x", "limit": "many"})),
-        ("memory_search", json!({"query": "x", "since": "yesterday"})),
+        ("memory_search", json!({"query": "x", "since": "recently"})),
         ("memory_store", json!({"content": "x", "importance": 5})),
         ("memory_store", json!({"content": "x", "entities": [{"name": "a", "facts": []}]})),
         ("session_expand", json!({"id": "nope"})),

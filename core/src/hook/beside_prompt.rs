@@ -1,4 +1,4 @@
-//! What goes beside a user's prompt: the runtime context when it is news, and relevant memories.
+//! What goes beside a user's prompt: the runtime context when it is news, and what is recalled.
 
 use signet_harness::injected::Block;
 use signet_harness::{Role, Route, text};
@@ -34,18 +34,14 @@ pub(super) fn deliver(
 
     let mut recalled = None;
     if caller.role == Role::Lead && signet.config().recall.on_prompt {
-        match recall::for_prompt(
-            &signet.store,
-            caller,
-            prompt,
-            &[&state.briefed[..], &state.recalled].concat(),
-        ) {
+        match recall::for_prompt(signet, caller, prompt, &state) {
             Ok(notes) => recalled = notes,
             Err(fault) => faults.push(format!("recall: {fault}")),
         }
     }
-    if kept {
-        state.recalled.extend(recalled.iter().flat_map(|notes| notes.ids.clone()));
+    if kept && let Some(recalled) = &recalled {
+        state.recalled.extend(recalled.memories.iter().map(|memory| memory.id.clone()));
+        state.pointed_to.extend(recalled.sessions.iter().map(|session| session.id.clone()));
     }
     if state != before {
         faults.extend(live::save_state(&signet.store, caller, &state).err().map(|fault| fault.to_string()));

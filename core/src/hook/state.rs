@@ -1,7 +1,7 @@
 //! What a session's model has been sent, as one hook leaves it for the next.
 
 use serde::{Deserialize, Serialize};
-use signet_store::{MemoryId, live};
+use signet_store::{MemoryId, SessionId, live};
 
 use crate::prompt::Seen;
 
@@ -13,6 +13,8 @@ pub(super) struct State {
     pub briefed: Vec<MemoryId>,
     /// The memories sent beside prompts that are still in the history.
     pub recalled: Vec<MemoryId>,
+    /// The same for past sessions.
+    pub pointed_to: Vec<SessionId>,
     /// Some harnesses name the model at the start only.
     pub model: Option<String>,
 }
@@ -21,5 +23,6 @@ impl live::State for State {
     fn compacted(&mut self) {
         self.context.compacted();
         self.recalled.clear();
+        self.pointed_to.clear();
     }
 }

@@ -10,4 +10,3 @@ pub use embedder::Embedder;
 pub use error::RecallError;
 pub use language::suggested_model;
 pub use models::{Recall, Results, Serving};
-pub use thresholds::Thresholds;

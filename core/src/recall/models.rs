@@ -7,11 +7,11 @@ use signet_harness::files;
 use signet_model::{Hub, Model, Source};
 use signet_store::index::models::{self, Identity, ModelNumber};
 use signet_store::index::queue::{self, Coverage};
-use signet_store::search::{self, Encoder, Hit, Query};
+use signet_store::search::{self, Encoder, Hit, Prompt, Query, Relevant, Thresholds};
 use signet_store::{Store, StoreError};
 
 use super::error::RecallError;
-use super::thresholds::Thresholds;
+use super::thresholds;
 use crate::signet::Signet;
 
 #[derive(Debug)]
@@ -96,8 +96,21 @@ impl<'a> Recall<'a> {
         };
         let fault = OnceLock::new();
         let embed = |text: &str| model.embed_query(text).map_err(|error| fault.set(error.into())).ok();
-        let hits = search::search(self.store, query, Some(Encoder { model: number, embed: &embed }))?;
+        let (thresholds, is_garbled) = (thresholds::of(&model), is_garbled(&model, query.text));
+        let encoder = Encoder { model: number, thresholds, is_garbled, embed: &embed };
+        let hits = search::search(self.store, query, Some(encoder))?;
         Ok(Results { hits, model_fault: fault.into_inner() })
+    }
+
+    /// What bears on a prompt. It waits for no model, and goes by keywords if the model fails.
+    pub fn relevant(&self, prompt: &Prompt) -> Result<Relevant, StoreError> {
+        let Some((Serving { model, number }, thresholds)) = self.serving_prompts()? else {
+            return search::relevant(self.store, prompt, None);
+        };
+        let embed = |text: &str| model.embed_query(text).ok();
+        let encoder =
+            Encoder { model: number, thresholds: Some(thresholds), is_garbled: false, embed: &embed };
+        search::relevant(self.store, prompt, Some(encoder))
     }
 
     /// The model that searches go by.
@@ -108,7 +121,7 @@ impl<'a> Recall<'a> {
     /// The same for a hook, which waits for no preparation, and needs a model whose cosines it can judge.
     pub fn serving_prompts(&self) -> Result<Option<(Serving, Thresholds)>, StoreError> {
         let Some(serving) = self.serving_among(Model::open)? else { return Ok(None) };
-        Ok(Thresholds::of(&serving.model).map(|thresholds| (serving, thresholds)))
+        Ok(thresholds::of(&serving.model).map(|thresholds| (serving, thresholds)))
     }
 
     /// The chosen model serves once it has been through the store. Until then an earlier one finds more.
@@ -132,6 +145,15 @@ impl<'a> Recall<'a> {
         let sources = models::names(self.store)?.into_iter().map(|name| locate(self.signet, &name));
         Ok(sources.filter(|source| *source != self.chosen && source.is_present()).collect())
     }
+}
+
+/// Words come in tokens of four letters or so, and random letters in tokens of two.
+fn is_garbled(model: &Model, text: &str) -> bool {
+    const LEAST_LETTERS_PER_TOKEN: f32 = 2.7;
+    let letters = text.bytes().filter(u8::is_ascii_graphic).count();
+    // The first and the last only mark the text's ends.
+    let tokens = model.query_tokens(text).map_or(0, |tokens| tokens.len().saturating_sub(2));
+    text.is_ascii() && (letters as f32) < tokens as f32 * LEAST_LETTERS_PER_TOKEN
 }
 
 pub(super) fn identity(model: &Model) -> Identity<'_> {

@@ -25,7 +25,7 @@ pub(super) struct Search {
     /// Comma-separated
     #[schemars(with = "Option<String>")]
     tags: Option<Tags>,
-    /// ISO date
+    /// ISO date, or 2 weeks ago
     since: Option<String>,
     /// ISO date
     until: Option<String>,

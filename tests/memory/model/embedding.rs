@@ -3,6 +3,7 @@
 use serde_json::json;
 
 use super::{Toy, two_memories};
+use crate::memory::transcript::Claude;
 use crate::memory::{NOTHING, eventually};
 use crate::support::Sandbox;
 
@@ -129,4 +130,35 @@ fn a_repair_keeps_the_vectors() {
     sandbox.ok(&["store", "repair", "--yes"]);
     assert_eq!(sandbox.recalled(&["car"]), ["my automobile"]);
     assert_eq!([sandbox.count("unembedded"), sandbox.count("sketches")], [0, 1]);
+}
+
+#[test]
+fn work_is_never_embedded_or_waited_for() {
+    let sandbox = Sandbox::new();
+    let claude = Claude::new(&sandbox, "s");
+    let work_on_a_car = || {
+        claude.failing_turn("the automobile");
+        claude.run("wash automobile", Ok(""));
+        claude.run("start automobile", Err(""));
+        claude.edit("automobile.rs");
+        claude.reply("some tea");
+    };
+    let assert_only_speech_has_vectors = || {
+        sandbox.ok(&["memory", "reindex"]);
+        let hits = sandbox.recalled(&["car"]);
+        assert!(hits.contains(&"the automobile".into()));
+        assert!(hits.iter().all(|hit| ["the automobile", "some tea"].contains(&hit.as_str())), "{hits:?}");
+    };
+    work_on_a_car();
+    Toy::sensible().write(&sandbox, "toy");
+    sandbox.choose_model("~/toy");
+    assert!(sandbox.doctor_on_model().contains("missing for 2 of"), "{}", sandbox.doctor_on_model());
+    assert_only_speech_has_vectors();
+
+    work_on_a_car();
+    assert_eq!(sandbox.count("unembedded"), 2);
+    assert_only_speech_has_vectors();
+
+    sandbox.ok(&["store", "repair", "--yes"]);
+    assert_eq!([sandbox.count("unembedded"), sandbox.count("work_turns")], [0, 1]);
 }

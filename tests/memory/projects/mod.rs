@@ -62,6 +62,7 @@ impl Sandbox {
         self.store()
             .execute_batch(
                 "DROP VIEW placed_shelves; DROP TABLE checkouts; DROP TABLE heartbeat_results; PRAGMA user_version = 1;
+                 DROP TABLE work_turns; DROP TABLE memories_vocabulary; DROP TABLE turns_vocabulary;
                  DROP TABLE models; DROP TABLE sketches; CREATE TABLE vector_model (name TEXT NOT NULL)",
             )
             .unwrap();

@@ -17,6 +17,7 @@ const MIGRATIONS: &[&[&str]] = &[
         include_str!("schema/2-projects.sql"),
         include_str!("schema/2-heartbeats.sql"),
         include_str!("schema/2-models.sql"),
+        include_str!("schema/2-search.sql"),
     ],
 ];
 

@@ -19,6 +19,13 @@ impl Corpus {
         }
     }
 
+    pub fn text_column(self) -> &'static str {
+        match self {
+            Self::Memories => "content",
+            Self::Turns => "text",
+        }
+    }
+
     pub fn count_on(self, shelf: &Shelf) -> u32 {
         match self {
             Self::Memories => shelf.memories,

@@ -10,6 +10,7 @@ use super::terms;
 use crate::error::StoreError;
 use crate::ids::DocId;
 use crate::shelf::Shelves;
+use crate::sql;
 
 /// Of a longer query the longest terms are taken, since long words tend to be rare.
 const MOST_TERMS: usize = 48;
@@ -22,6 +23,27 @@ const MOST_RANGES: usize = 4;
 pub(crate) struct Postings {
     pub term: String,
     pub docs: Vec<DocId>,
+    /// The other rows that hold a variant of it, such as a near spelling.
+    pub near: Vec<DocId>,
+}
+
+impl Postings {
+    /// What a variant counts for, beside the term itself.
+    const NEAR: f32 = 0.7;
+
+    pub fn new(term: String, docs: Vec<DocId>) -> Self {
+        Self { term, docs, near: Vec::new() }
+    }
+
+    /// Each row, and how well it matches, up to one.
+    pub fn matches(&self) -> impl Iterator<Item = (DocId, f32)> {
+        self.docs.iter().map(|doc| (*doc, 1.0)).chain(self.near.iter().map(|doc| (*doc, Self::NEAR)))
+    }
+
+    /// How many rows hold the term, or failing that its variants.
+    pub fn frequency(&self) -> usize {
+        if self.docs.is_empty() { self.near.len() } else { self.docs.len() }
+    }
 }
 
 pub(crate) struct Keywords<'a> {
@@ -68,7 +90,7 @@ impl<'a> Keywords<'a> {
         let (mut whole, mut sampled) = (Vec::new(), Vec::new());
         for term in terms {
             let docs = self.read(&term, DocId::default(), SAMPLE)?;
-            if docs.len() < SAMPLE { &mut whole } else { &mut sampled }.push(Postings { term, docs });
+            if docs.len() < SAMPLE { &mut whole } else { &mut sampled }.push(Postings::new(term, docs));
         }
         // The rarer a term, the further its sample reached.
         sampled.sort_by_key(|list| Reverse(list.docs.last().copied()));
@@ -96,9 +118,43 @@ impl<'a> Keywords<'a> {
         Ok(docs)
     }
 
+    /// The visible rows that hold any of `terms`, of which about `budget` are read.
+    pub fn holding_any(&self, terms: &[String], budget: usize) -> Result<Vec<DocId>, StoreError> {
+        if terms.is_empty() {
+            return Ok(Vec::new());
+        }
+        let mut docs = self.read(&terms.join("\" OR \""), DocId::default(), budget)?;
+        docs.retain(|doc| self.is_visible(*doc));
+        Ok(docs)
+    }
+
+    /// The first `limit` terms that go on from `start`. They are of the whole store, and so never to be shown.
+    pub fn terms_after(&self, start: &str, limit: u32) -> Result<Vec<String>, StoreError> {
+        let sql = format!(
+            "SELECT term FROM {}_vocabulary WHERE term >= ? AND term <= ? LIMIT ?",
+            self.corpus.name()
+        );
+        // No character of a term comes before `0`.
+        let values = params![format!("{start}0"), format!("{start}{}", char::MAX), limit];
+        sql::rows(self.db, &sql, values, |row| row.get(0))
+    }
+
+    /// How many rows the index has, visible or not.
+    pub fn size(&self) -> Result<u32, StoreError> {
+        let sql = format!("SELECT coalesce(sum({}), 0) FROM shelves", self.corpus.name());
+        Ok(sql::row(self.db, &sql, [], |row| row.get(0))?.unwrap_or_default())
+    }
+
+    pub fn text_of(&self, doc: DocId) -> Result<String, StoreError> {
+        let sql = format!("SELECT {} FROM {} WHERE doc = ?", self.corpus.text_column(), self.corpus.name());
+        Ok(sql::row(self.db, &sql, [doc], |row| row.get(0))?.unwrap_or_default())
+    }
+
     /// BM25's inverse document frequency.
     pub fn rarity(&self, list: &Postings) -> f32 {
-        ((self.population as f32 + 1.0) / (list.docs.len() as f32 + 0.5)).ln()
+        let frequency = list.frequency() as f32;
+        // A narrowed population leaves out work, and so may be the smaller.
+        ((frequency.max(self.population as f32) + 1.0) / (frequency + 0.5)).ln()
     }
 
     fn is_visible(&self, doc: DocId) -> bool {

@@ -5,6 +5,7 @@ use jiff::{SignedDuration, Timestamp};
 use rusqlite::{Connection, params};
 
 use super::corpus::Corpus;
+use super::work::IS_WORK;
 use crate::error::StoreError;
 use crate::sql::{self, Time};
 use crate::store::Store;
@@ -60,7 +61,7 @@ fn find_in(db: &Connection, identity: &Identity) -> Result<Option<Registered>, S
     })
 }
 
-/// Notes that a model is about to embed. For a new one, every row is queued.
+/// Notes that a model is about to embed. For a new one, every row but work is queued.
 pub fn register(store: &Store, identity: &Identity) -> Result<ModelNumber, StoreError> {
     store.open()?.write(|db| {
         let model = match find_in(db, identity)? {
@@ -78,11 +79,10 @@ fn add(db: &Connection) -> Result<ModelNumber, StoreError> {
     drop_orphans(db)?;
     let sql = "INSERT INTO models (name, has_caught_up) VALUES ('', FALSE) RETURNING number";
     let model = ModelNumber(db.query_row(sql, [], |row| row.get(0))?);
-    for (corpus, is_searchable) in
-        [(Corpus::Memories, "forgotten IS NULL"), (Corpus::Turns, "kind != 'withdrawn'")]
-    {
+    let is_speech = format!("kind != 'withdrawn' AND NOT {IS_WORK}");
+    for (corpus, needs_vector) in [(Corpus::Memories, "forgotten IS NULL"), (Corpus::Turns, &is_speech)] {
         let sql = format!(
-            "INSERT INTO unembedded (corpus, doc) SELECT ?, doc FROM {} WHERE {is_searchable}",
+            "INSERT INTO unembedded (corpus, doc) SELECT ?, doc FROM {} WHERE {needs_vector}",
             corpus.name()
         );
         sql::run(db, &sql, [model.label(corpus)])?;

@@ -6,6 +6,7 @@ use serde::Serialize;
 use super::corpus::Corpus;
 use super::models::{self, ModelNumber};
 use super::vectors::{self, Vector};
+use super::work::WorkTurns;
 use crate::database::locks;
 use crate::error::StoreError;
 use crate::ids::{DocId, MemoryId, ShelfId};
@@ -23,7 +24,7 @@ const PLANNED: usize = 32 * ROUND;
 pub struct Coverage {
     pub memories: u32,
     pub turns: u32,
-    /// Memories and turns that the model has yet to embed.
+    /// Memories and turns that the model has yet to embed. Commands and edits never are.
     pub unembedded: u32,
 }
 
@@ -51,7 +52,7 @@ pub fn coverage(store: &Store, model: Option<ModelNumber>) -> Result<Coverage, S
                 let sql = "SELECT count(*) FROM unembedded WHERE corpus IN (?, ?)";
                 db.query_row(sql, Corpus::ALL.map(|corpus| model.label(corpus)), |row| row.get(0))?
             }
-            None => memories + turns,
+            None => memories + turns.saturating_sub(WorkTurns::read(db, &[DocId::ALL])?.count()),
         };
         Ok(Coverage { memories, turns, unembedded })
     })
@@ -130,10 +131,7 @@ fn queued_where(
     condition: &str,
     values: impl rusqlite::Params,
 ) -> Result<Option<Queued>, StoreError> {
-    let text = match corpus {
-        Corpus::Memories => "content",
-        Corpus::Turns => "text",
-    };
+    let text = corpus.text_column();
     let sql = format!(
         "SELECT ticket, doc, {text} FROM unembedded JOIN {} USING (doc) WHERE {condition}",
         corpus.name()

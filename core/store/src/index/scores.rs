@@ -21,6 +21,13 @@ impl Scores {
         Self(scores)
     }
 
+    /// Keeps the highest score of each row.
+    pub fn highest(mut scores: Vec<(DocId, f32)>) -> Self {
+        scores.sort_by(|a, b| a.0.cmp(&b.0).then(b.1.total_cmp(&a.1)));
+        scores.dedup_by_key(|(doc, _)| *doc);
+        Self(scores)
+    }
+
     pub fn get(&self, doc: DocId) -> Option<f32> {
         self.0.binary_search_by_key(&doc, |(doc, _)| *doc).ok().map(|at| self.0[at].1)
     }
@@ -31,6 +38,11 @@ impl Scores {
 
     pub fn rescale(&mut self, scale: impl Fn(f32) -> f32) {
         self.0.iter_mut().for_each(|(_, score)| *score = scale(*score));
+    }
+
+    /// The best `count` rows.
+    pub fn best(&self, count: usize) -> Vec<DocId> {
+        self.best_first().take(count).map(|(doc, _)| doc).collect()
     }
 
     /// The rows that score above zero, the newer first among equals. Only what is taken gets sorted.

@@ -17,6 +17,7 @@ use crate::sql;
 /// How many blocks are read for their sketches' sake. So many hold up to 8,192 rows, and take about a millisecond.
 const NEAREST_BLOCKS: usize = 128;
 
+#[derive(Default)]
 pub(crate) struct Nearest {
     pub cosines: Scores,
     /// The blocks that were not read, in order.
@@ -24,6 +25,10 @@ pub(crate) struct Nearest {
 }
 
 impl Nearest {
+    pub fn all(cosines: Scores) -> Self {
+        Self { cosines, far: Vec::new() }
+    }
+
     pub fn passed_over(&self, doc: DocId) -> bool {
         self.far.binary_search(&block_of(doc)).is_ok()
     }
@@ -34,6 +39,7 @@ pub(crate) struct Similarity<'a> {
     db: &'a Connection,
     label: String,
     ranges: &'a [RangeInclusive<DocId>],
+    nearest_blocks: usize,
 }
 
 impl<'a> Similarity<'a> {
@@ -44,7 +50,22 @@ impl<'a> Similarity<'a> {
         corpus: Corpus,
         ranges: &'a [RangeInclusive<DocId>],
     ) -> Self {
-        Self { db, label: model.label(corpus), ranges }
+        Self { db, label: model.label(corpus), ranges, nearest_blocks: NEAREST_BLOCKS }
+    }
+
+    /// For a caller that wants only the few rows that stand out, which fewer blocks hold.
+    pub fn reading(self, nearest_blocks: usize) -> Self {
+        Self { nearest_blocks, ..self }
+    }
+
+    pub fn vector_of(&self, doc: DocId) -> Result<Option<Vector>, StoreError> {
+        vectors::get(self.db, &self.label, doc)
+    }
+
+    /// The cosines of these rows, and of the others in their blocks.
+    pub fn of_rows(&self, query: &Vector, docs: &[DocId]) -> Result<Scores, StoreError> {
+        let blocks: BTreeSet<_> = docs.iter().copied().map(block_of).collect();
+        vectors::cosines(self.db, &self.label, blocks.into_iter().collect(), query)
     }
 
     /// The cosine of every row that has a vector.
@@ -60,13 +81,13 @@ impl<'a> Similarity<'a> {
         also: impl IntoIterator<Item = DocId>,
     ) -> Result<Nearest, StoreError> {
         let (mut blocks, mut far) = (self.blocks()?, Vec::new());
-        if blocks.len() > NEAREST_BLOCKS {
+        if blocks.len() > self.nearest_blocks {
             let (probe, mut distances) = (Probe::new(query.values()), Vec::new());
             for range in self.block_ranges() {
                 distances.extend(probe.distances(self.db, &self.label, &range)?);
             }
             let wanted: BTreeSet<_> = also.into_iter().map(block_of).collect();
-            far = beyond_the_nearest(distances);
+            far = beyond_the_nearest(distances, self.nearest_blocks);
             far.retain(|block| !wanted.contains(block));
             // A block that has no sketch yet is not known to be far.
             blocks.retain(|block| far.binary_search(block).is_err());
@@ -90,9 +111,9 @@ impl<'a> Similarity<'a> {
 }
 
 /// Those blocks, in order. Among equals the older are the farther.
-fn beyond_the_nearest(mut distances: Vec<(i64, u32)>) -> Vec<i64> {
+fn beyond_the_nearest(mut distances: Vec<(i64, u32)>, count: usize) -> Vec<i64> {
     distances.sort_unstable_by_key(|(block, distance)| (*distance, -block));
-    let mut far: Vec<_> = distances.into_iter().skip(NEAREST_BLOCKS).map(|(block, _)| block).collect();
+    let mut far: Vec<_> = distances.into_iter().skip(count).map(|(block, _)| block).collect();
     far.sort_unstable();
     far
 }

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use rusqlite::{Connection, params};
 
 use super::corpus::Corpus;
+use super::work::WorkTurns;
 use super::{models, terms, vectors};
 use crate::error::StoreError;
 use crate::ids::{DocId, ShelfId};
@@ -13,12 +14,16 @@ use crate::sql;
 /// A row's `doc`, and the text that it is found by.
 pub(crate) type Document = (DocId, String);
 
-/// Makes rows findable by keyword at once, and queues them for their vectors. Call it with many: FTS5
-/// writes a segment whenever the numbers fall or another statement comes between.
+/// Makes rows findable by keyword at once, and queues all but work for their vectors. Call it with many:
+/// FTS5 writes a segment whenever the numbers fall or another statement comes between.
 pub(crate) fn add(db: &Connection, corpus: Corpus, mut documents: Vec<Document>) -> Result<(), StoreError> {
     documents.sort_unstable();
+    let work = match corpus {
+        Corpus::Memories => WorkTurns::default(),
+        Corpus::Turns => WorkTurns::note(db, &numbers(&documents))?,
+    };
     for label in models::labels(db, corpus)? {
-        for (doc, _) in &documents {
+        for (doc, _) in documents.iter().filter(|(doc, _)| !work.holds(*doc)) {
             sql::run(db, "INSERT INTO unembedded (corpus, doc) VALUES (?, ?)", params![label, doc])?;
         }
     }
@@ -33,6 +38,9 @@ pub(crate) fn remove(
     mut documents: Vec<Document>,
 ) -> Result<(), StoreError> {
     documents.sort_unstable();
+    if corpus == Corpus::Turns {
+        WorkTurns::forget(db, &numbers(&documents))?;
+    }
     for label in models::labels(db, corpus)? {
         for (doc, _) in &documents {
             sql::run(db, "DELETE FROM unembedded WHERE corpus = ? AND doc = ?", params![label, doc])?;
@@ -47,6 +55,10 @@ pub(crate) fn remove(
 /// Merges the index into one segment, after which each term is one look-up.
 pub(crate) fn compact(db: &Connection, corpus: Corpus) -> Result<(), StoreError> {
     Ok(db.execute_batch(&format!("INSERT INTO {0}_terms ({0}_terms) VALUES ('optimize')", corpus.name()))?)
+}
+
+fn numbers(documents: &[Document]) -> Vec<DocId> {
+    documents.iter().map(|(doc, _)| *doc).collect()
 }
 
 fn post(

@@ -50,6 +50,10 @@ fn doc_of(block: i64, record: &[u8]) -> DocId {
     DocId::new(block << BLOCK_BITS).plus(record[0])
 }
 
+fn scale_of(record: &[u8]) -> f32 {
+    f32::from_le_bytes([record[3], record[4], record[5], record[6]])
+}
+
 fn records(block: &[u8]) -> impl Iterator<Item = &[u8]> {
     let dimensions = block.get(1..3).map_or(0, |bytes| u16::from_le_bytes([bytes[0], bytes[1]]));
     block.chunks_exact(HEADER + usize::from(dimensions))
@@ -57,6 +61,15 @@ fn records(block: &[u8]) -> impl Iterator<Item = &[u8]> {
 
 fn read_block(db: &Connection, label: &str, block: i64) -> Result<Vec<u8>, StoreError> {
     Ok(sql::row(db, BLOCK, params![label, block], |row| row.get(0))?.unwrap_or_default())
+}
+
+pub(super) fn get(db: &Connection, label: &str, doc: DocId) -> Result<Option<Vector>, StoreError> {
+    let block = block_of(doc);
+    let bytes = read_block(db, label, block)?;
+    Ok(records(&bytes).find(|record| doc_of(block, record) == doc).map(|record| Vector {
+        scale: scale_of(record),
+        values: record[HEADER..].iter().map(|value| value.cast_signed()).collect(),
+    }))
 }
 
 /// Gives a row its vector, or takes it away. `label` names a corpus and a model.
@@ -124,10 +137,9 @@ pub(super) fn cosines(
     for block in blocks {
         sql::row(db, BLOCK, params![label, block], |row| {
             for record in records(row.get_ref(0)?.as_blob().unwrap_or_default()) {
-                let scale = f32::from_le_bytes([record[3], record[4], record[5], record[6]]);
                 scores.push((
                     doc_of(block, record),
-                    dot(&record[HEADER..], &wide) as f32 * scale * query.scale,
+                    dot(&record[HEADER..], &wide) as f32 * scale_of(record) * query.scale,
                 ));
             }
             Ok(())

@@ -6,6 +6,7 @@ use rusqlite::types::Value;
 use signet_harness::Clock;
 
 use super::MemoryError;
+use super::period::Period;
 
 /// Every condition that is set must hold.
 #[derive(Debug, Clone, Default, PartialEq)]
@@ -66,7 +67,7 @@ pub enum DayBound {
     End,
 }
 
-/// A time as people give one: RFC 3339, a local date or time, `last_week` or `last_month`.
+/// A time as people give one: RFC 3339, a local date or time, `last_week`, `last_month`, or a [`Period`].
 pub fn moment(clock: &Clock, text: &str, bound: DayBound) -> Result<Timestamp, MemoryError> {
     let days_ago = |days: i64| clock.now().checked_sub(SignedDuration::from_hours(24 * days)).ok();
     let local = || {
@@ -78,12 +79,19 @@ pub fn moment(clock: &Clock, text: &str, bound: DayBound) -> Result<Timestamp, M
         };
         clock.zone().to_timestamp(time).ok()
     };
+    let in_words = || {
+        let (period, rest) = Period::named_in(text, clock)?;
+        let moment = if bound == DayBound::Start { period.start } else { period.end };
+        if rest.is_empty() { Some(moment) } else { None }
+    };
     let moment = match text {
         "last_week" => days_ago(7),
         "last_month" => days_ago(30),
-        _ => text.parse().ok().or_else(local),
+        _ => text.parse().ok().or_else(local).or_else(in_words),
     };
     moment.ok_or_else(|| {
-        MemoryError::Invalid(format!("`{text}` is not a time; write it like 2027-01-31, or last_week"))
+        MemoryError::Invalid(format!(
+            "`{text}` is not a time; write it like 2027-01-31, or \"two weeks ago\""
+        ))
     })
 }

@@ -223,7 +223,7 @@ impl Memory {
         self.importance.max(0.01).log2() + self.updated_at.as_second() as f64 / (86_400.0 * HALF_LIFE_DAYS)
     }
 
-    pub(super) fn searchable_text(&self) -> String {
+    pub(crate) fn searchable_text(&self) -> String {
         format!("{} {}", self.content, self.tags.join(" "))
     }
 }

@@ -146,7 +146,7 @@ fn walk(
 /// Without those that derive from the others.
 fn tables(db: &Connection) -> Result<Vec<Table>, StoreError> {
     let sql = "SELECT name, NOT wr FROM pragma_table_list
-               WHERE type = 'table' AND name NOT LIKE 'sqlite%' AND name NOT IN ('unembedded', 'sketches') ORDER BY name";
+               WHERE type = 'table' AND name NOT LIKE 'sqlite%' AND name NOT IN ('unembedded', 'sketches', 'work_turns') ORDER BY name";
     let mut tables = Vec::new();
     for (name, has_rowid) in sql::rows(db, sql, [], |row| <(String, bool)>::try_from(row))? {
         let sql = r#"SELECT name, type, "notnull", pk AND type = 'INTEGER' FROM pragma_table_info(?)"#;

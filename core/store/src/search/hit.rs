@@ -19,7 +19,7 @@ pub struct Hit {
     /// The memory's id, or the session's.
     pub id: String,
     pub content: String,
-    /// From 0 to 1, among this query's hits.
+    /// How well it answers the query, from 0 to 1.
     pub score: f32,
     /// A memory's type, or `user`, `assistant`, `compaction`, `summary`, `command` or `edit`.
     #[serde(rename = "type")]

@@ -1,25 +1,30 @@
 //! Searching memories and sessions.
 
-use std::{panic, thread};
-
 use rusqlite::Connection;
 use signet_harness::text;
 
+use super::everyday::is_everyday;
 use super::hit::{Hit, LONGEST_QUERY};
-use super::ranking;
+use super::meaning::{self, Encoder};
+use super::newer::{Found, Newer};
+use super::timing::Timing;
+use super::words::Words;
+use super::{listing, ranking};
 use crate::error::StoreError;
-use crate::ids::DocId;
-use crate::index::models::ModelNumber;
-use crate::index::{Corpus, Keywords, Scores, Similarity, Vector, terms};
+use crate::index::{Corpus, Keywords, Nearest, Scores, Similarity, Vector, WorkTurns, terms};
 use crate::memory::{self, Filter};
 use crate::sessions;
 use crate::shelf::{Shelves, View};
 use crate::store::Store;
 
-/// A memory that scores at least this share of the best hit is not displaced by a session.
-const WORTH_ITS_PLACE: f32 = 0.6;
+/// The most postings that a search reads in each corpus.
+const BUDGET: usize = 50_000;
 /// So many of the best rows by keywords get their cosine in a large store, however far they are in meaning.
 const BEST_BY_KEYWORDS: usize = 100;
+/// So many of the best memories bring along a newer one.
+const CHECKED_FOR_NEWER: usize = 4;
+/// In bytes.
+const LONGEST_FILLER: usize = 60;
 
 pub struct Query<'a> {
     pub text: &'a str,
@@ -29,128 +34,134 @@ pub struct Query<'a> {
     pub min_score: f32,
 }
 
-/// A model that can embed the query.
-pub struct Encoder<'a> {
-    pub model: ModelNumber,
-    /// `None` if it fails, and the search then goes by keywords.
-    pub embed: &'a (dyn Fn(&str) -> Option<Vec<f32>> + Sync),
-}
-
 /// The best hits, best first. It goes by meaning too if there is an `encoder`.
 pub fn search(store: &Store, query: &Query, encoder: Option<Encoder>) -> Result<Vec<Hit>, StoreError> {
-    let text = text::cut(query.text, LONGEST_QUERY);
     store.read(|db| {
         let shelves = query.view.shelves(db)?;
+        let whole_text = text::cut(query.text, LONGEST_QUERY);
+        let timing = Timing::of(db, &shelves, whole_text, &store.clock)?;
+        let text = timing.as_ref().map_or(whole_text, |timing| &timing.rest);
+        let search = Search { db, query, shelves, text, words: Words::of(text), encoder };
+
+        let mut scores = search.scores()?;
+        if let Some(timing) = &timing {
+            timing.favour(&mut scores);
+            if search.words.are_all_everyday() {
+                timing.include(&mut scores);
+            }
+        }
+        let mut hits = listing::mix(search.memories(&scores[0])?, search.turns(&scores[1])?, query.limit);
+        hits.retain(|hit| hit.score >= query.min_score);
+        Ok(hits)
+    })
+}
+
+struct Search<'a> {
+    db: &'a Connection,
+    query: &'a Query<'a>,
+    shelves: Shelves,
+    text: &'a str,
+    words: Words<'a>,
+    encoder: Option<Encoder<'a>>,
+}
+
+impl Search<'_> {
+    /// Those of the memories, and of the turns.
+    fn scores(&self) -> Result<[Scores; 2], StoreError> {
+        let Self { db, shelves, words, .. } = self;
         let session_shelves = shelves.for_sessions();
-        let terms = terms::of_query(text);
-        let (visible, with_sessions) = (shelves.docs(), session_shelves.docs());
         // Scoring turns only to throw them away would take seconds among millions.
-        let narrowed = match &query.filter {
+        let narrowed = match &self.query.filter {
             filter if !filter.admits_turns() => Some((Vec::new(), 0)),
             filter if filter.narrows_turns() => Some(sessions::active(db, &session_shelves, filter)?),
             _ => None,
         };
-        let by_keywords = || {
-            let mut turns = Keywords::new(db, Corpus::Turns, &session_shelves);
-            if let Some((ranges, population)) = &narrowed {
-                turns = turns.within(ranges, *population);
-            }
-            let memories = Keywords::new(db, Corpus::Memories, &shelves);
+        let memories = Keywords::new(db, Corpus::Memories, shelves);
+        let mut turns = Keywords::new(db, Corpus::Turns, &session_shelves);
+        let mut turn_ranges = &session_shelves.docs();
+        if let Some((ranges, population)) = &narrowed {
+            (turns, turn_ranges) = (turns.within(ranges, *population), ranges);
+        }
+        let (vector, shares) = meaning::embed_during(self.encoder, self.text, || {
+            let work = WorkTurns::read(db, turn_ranges)?;
             Ok::<_, StoreError>([
-                ranking::by_keywords(&memories, &terms)?,
-                ranking::by_keywords(&turns, &terms)?,
+                ranking::by_keywords(&memories, &words.postings(&memories, BUDGET)?),
+                ranking::by_keywords_nearby(&turns, &words.postings(&turns, BUDGET)?, &work),
             ])
-        };
-        let (embedded, keywords) = match &encoder {
-            Some(Encoder { embed, .. }) => in_parallel(|| embed(text), by_keywords),
-            None => (None, by_keywords()),
-        };
-        let mut keywords = keywords?;
-        let cosines = match encoder.zip(embedded) {
-            Some((Encoder { model, .. }, direction)) => {
-                let vector = Vector::new(&direction);
-                let turns = narrowed.as_ref().map_or(&with_sessions, |(ranges, _)| ranges);
-                [
-                    cosines(
-                        query,
-                        &Similarity::new(db, model, Corpus::Memories, &visible),
-                        &vector,
-                        &mut keywords[0],
-                    )?,
-                    cosines(
-                        query,
-                        &Similarity::new(db, model, Corpus::Turns, turns),
-                        &vector,
-                        &mut keywords[1],
-                    )?,
-                ]
+        });
+        let mut scores = shares?;
+        if let Some((encoder, vector)) = self.encoder.zip(vector) {
+            let similarity = |corpus, ranges| Similarity::new(db, encoder.model, corpus, ranges);
+            let memory_ranges = shelves.docs();
+            let mut near_memories =
+                self.nearest(&similarity(Corpus::Memories, &memory_ranges), &vector, &scores[0])?;
+            let mut near_turns =
+                self.nearest(&similarity(Corpus::Turns, turn_ranges), &vector, &scores[1])?;
+            if encoder.thresholds.is_none() {
+                ranking::stretch([&mut near_memories.cosines, &mut near_turns.cosines]);
             }
-            None => Default::default(),
-        };
-        let [memories, turns] = ranking::fuse(keywords, cosines);
-        let memories = best(query, &memories, |doc, score| memory_hit(db, &query.filter, doc, score))?;
-        let turns =
-            best(query, &turns, |doc, score| turn_hit(db, &query.filter, &session_shelves, doc, score))?;
-        Ok(mix(memories, turns, query.limit))
-    })
-}
-
-/// Drops from `keywords` the rows that are passed over, which would else be taken to have no vector yet.
-fn cosines(
-    query: &Query,
-    rows: &Similarity,
-    vector: &Vector,
-    keywords: &mut Scores,
-) -> Result<Scores, StoreError> {
-    // A filter may turn away all of the nearest, and a long list reaches beyond them.
-    if query.filter != Filter::default() || query.limit > BEST_BY_KEYWORDS {
-        return rows.of_all(vector);
+            scores = [
+                ranking::fuse(&scores[0], &near_memories, encoder.least_cosine(memories.population)),
+                ranking::fuse(&scores[1], &near_turns, encoder.least_cosine(turns.population)),
+            ];
+        }
+        ranking::lift_by_session(&mut scores[1]);
+        Ok(scores)
     }
-    let nearest =
-        rows.of_nearest(vector, keywords.best_first().take(BEST_BY_KEYWORDS).map(|(doc, _)| doc))?;
-    keywords.0.retain(|(doc, _)| !nearest.passed_over(*doc));
-    Ok(nearest.cosines)
-}
 
-type Loaded = Result<Option<Hit>, StoreError>;
+    fn nearest(&self, rows: &Similarity, vector: &Vector, keywords: &Scores) -> Result<Nearest, StoreError> {
+        // A filter may turn away all of the nearest.
+        if self.query.filter != Filter::default() {
+            return Ok(Nearest::all(rows.of_all(vector)?));
+        }
+        rows.of_nearest(vector, keywords.best(BEST_BY_KEYWORDS))
+    }
 
-fn memory_hit(db: &Connection, filter: &Filter, doc: DocId, score: f32) -> Loaded {
-    Ok(memory::matching(db, doc, filter)?.map(|memory| Hit::of_memory(memory, score)))
-}
+    fn memories(&self, scores: &Scores) -> Result<Vec<Hit>, StoreError> {
+        let Self { db, query, shelves, .. } = self;
+        let best = listing::best(Corpus::Memories, scores, query.limit, |doc, score| {
+            let Some(memory) = memory::matching(db, doc, &query.filter)? else { return Ok(None) };
+            let score = score * ranking::brevity(memory.content.len());
+            Ok(Some(((doc, memory), score)))
+        })?;
+        let mut best: Vec<_> =
+            best.into_iter().map(|((doc, memory), score)| Found { doc, memory, score }).collect();
+        let mut others = best.split_off(best.len().min(CHECKED_FOR_NEWER));
 
-fn turn_hit(db: &Connection, filter: &Filter, shelves: &Shelves, doc: DocId, score: f32) -> Loaded {
-    let found = sessions::turn_at(db, doc)?.filter(|_| shelves.hold(doc));
-    let admitted = found.filter(|(session, turn)| filter.admits_turn(&session.harness, turn.at));
-    Ok(admitted.map(|(session, turn)| Hit::of_turn(session, turn, score)))
-}
+        let (ranges, population) = (shelves.docs(), Keywords::new(db, Corpus::Memories, shelves).population);
+        let vectors = self.encoder.and_then(|encoder| {
+            Some((
+                Similarity::new(db, encoder.model, Corpus::Memories, &ranges),
+                encoder.thresholds?.close(population),
+            ))
+        });
+        let vectors = vectors.as_ref().map(|(similarity, close)| (similarity, *close));
+        let best = Newer::new(db, &query.filter, &self.words, scores, vectors).bring_along(&best)?;
+        others.retain(|other| best.iter().all(|found| found.doc != other.doc));
+        Ok(best.into_iter().chain(others).map(|found| Hit::of_memory(found.memory, found.score)).collect())
+    }
 
-/// Lengths are known only once rows are read, so more are read than are kept.
-fn best(query: &Query, scores: &Scores, load: impl Fn(DocId, f32) -> Loaded) -> Result<Vec<Hit>, StoreError> {
-    let hits = scores.best_first().filter_map(|(doc, score)| load(doc, score).transpose());
-    let mut hits = hits.take(query.limit.saturating_mul(3).max(30)).collect::<Result<Vec<_>, _>>()?;
-    hits.iter_mut().for_each(|hit| hit.score *= ranking::brevity(hit.content.len()));
-    hits.retain(|hit| hit.score >= query.min_score);
-    hits.sort_by(|a, b| b.score.total_cmp(&a.score));
-    Ok(hits)
-}
+    fn turns(&self, scores: &Scores) -> Result<Vec<Hit>, StoreError> {
+        let Self { db, query, .. } = self;
+        let shelves = self.shelves.for_sessions();
+        if !query.filter.admits_turns() {
+            return Ok(Vec::new());
+        }
+        let best = listing::best(Corpus::Turns, scores, query.limit, |doc, score| {
+            let Some((session, turn)) = sessions::turn_at(db, doc)? else { return Ok(None) };
+            let is_admitted = shelves.hold(doc) && query.filter.admits_turn(&session.harness, turn.at);
+            if !is_admitted || self.is_filler(&turn.text) {
+                return Ok(None);
+            }
+            let score = score * ranking::brevity(turn.text.len());
+            Ok(Some(((session, turn), score)))
+        })?;
+        Ok(best.into_iter().map(|((session, turn), score)| Hit::of_turn(session, turn, score)).collect())
+    }
 
-/// Talk repeats itself and would fill every place, so good memories have the first claim to half of them.
-fn mix(mut memories: Vec<Hit>, turns: Vec<Hit>, limit: usize) -> Vec<Hit> {
-    let by_score = |a: &Hit, b: &Hit| b.score.total_cmp(&a.score);
-    let bar = turns.first().map_or(0.0, |best| best.score * WORTH_ITS_PLACE);
-    let claimed = memories.iter().take(limit.div_ceil(2)).take_while(|hit| hit.score >= bar).count();
-    let mut others = memories.split_off(claimed);
-    others.extend(turns);
-    others.sort_by(by_score);
-    memories.extend(others.into_iter().take(limit - claimed));
-    memories.sort_by(by_score);
-    memories
-}
-
-/// Runs `there` on another thread while `here` runs on this one.
-fn in_parallel<A: Send, B>(there: impl FnOnce() -> A + Send, here: impl FnOnce() -> B) -> (A, B) {
-    thread::scope(|scope| {
-        let (there, here) = (scope.spawn(there), here());
-        (there.join().unwrap_or_else(|fault| panic::resume_unwind(fault)), here)
-    })
+    /// Such as "Understood.", which owes its score to its neighbours.
+    fn is_filler(&self, said: &str) -> bool {
+        let says_nothing = |term: &String| is_everyday(term) && !self.words.terms.contains(term);
+        said.len() <= LONGEST_FILLER && terms::of_document(said).iter().all(says_nothing)
+    }
 }

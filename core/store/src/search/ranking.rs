@@ -1,66 +1,88 @@
-//! How well each visible row answers a query. `docs/memory.md` gives the method and its measurements.
+//! How well each visible row answers a query, from 0 to 1. `docs/memory.md` gives the method and its measurements.
 
-use crate::error::StoreError;
+use super::everyday::is_everyday;
 use crate::ids::DocId;
-use crate::index::{Corpus, Keywords, Scores};
+use crate::index::{Keywords, Nearest, Postings, Scores, WorkTurns};
 
-/// The most postings that a search reads in each corpus.
-const BUDGET: usize = 50_000;
-/// The vectors' share of a score; the keywords have the rest.
-const MEANING: f32 = 0.7;
-/// What a word counts for in the turns up to two before and after its own. An answer tends to follow
-/// the words of its question.
-const NEARBY: [(i64, f32); 5] = [(-2, 0.3), (-1, 0.4), (0, 1.0), (1, 0.7), (2, 0.4)];
+/// The cosine's share of a score; the keywords have the rest.
+const MEANING: f32 = 0.5;
+/// The cosine that a row without a vector is taken to have, for each whole of the keywords.
+const LIKELY_COSINE: f32 = 0.6;
+/// What an everyday word counts for, beside another that is as rare.
+const EVERYDAY: f32 = 0.6;
+/// What a word counts for in the two turns of speech before its own, and in the two after. An answer tends to
+/// follow the words of its question.
+const LENT: [(i64, [f32; 2]); 2] = [(-1, [0.4, 0.3]), (1, [0.7, 0.4])];
 /// The share of a turn's score that is its session's best.
 const SESSION: f32 = 0.3;
 
 /// The share of the query, weighted by rarity, that each row holds. This is BM25 with no regard for how
 /// often a word is repeated, which says little in texts so short.
-pub(super) fn by_keywords(keywords: &Keywords, terms: &[String]) -> Result<Scores, StoreError> {
-    let lists = keywords.postings(terms.to_vec(), BUDGET)?;
-    let whole: f32 = lists.iter().map(|list| keywords.rarity(list)).sum();
-    let mut scores = Vec::new();
-    for list in &lists {
-        let weight = keywords.rarity(list) / whole;
-        match keywords.corpus {
-            Corpus::Memories => scores.extend(list.docs.iter().map(|doc| (*doc, weight))),
-            Corpus::Turns => scores.extend(spread(&list.docs).map(|(doc, share)| (doc, weight * share))),
+pub(super) fn by_keywords(keywords: &Keywords, lists: &[Postings]) -> Scores {
+    shares(keywords, lists, |list| list.matches().collect())
+}
+
+/// The same, where a turn of speech also has some of its neighbours' words.
+pub(super) fn by_keywords_nearby(keywords: &Keywords, lists: &[Postings], work: &WorkTurns) -> Scores {
+    shares(keywords, lists, |list| {
+        let mut held: Vec<_> = list.matches().collect();
+        for (step, shares) in LENT {
+            for (doc, fit) in list.matches().filter(|(doc, _)| !work.holds(*doc)) {
+                let neighbours = shares.iter().zip(work.speech_from(doc, step));
+                held.extend(neighbours.map(|(share, neighbour)| (neighbour, fit * share)));
+            }
         }
-    }
-    Ok(Scores::sum(scores))
+        Scores::highest(held).0
+    })
 }
 
-/// Each turn near one of `docs`, with the most that any of them lends it.
-fn spread(docs: &[DocId]) -> impl Iterator<Item = (DocId, f32)> {
-    let lent = NEARBY.iter().flat_map(|(step, share)| docs.iter().map(move |doc| (doc.plus(*step), *share)));
-    let mut lent: Vec<_> = lent.collect();
-    lent.sort_by(|a, b| a.0.cmp(&b.0).then(b.1.total_cmp(&a.1)));
-    lent.dedup_by_key(|(doc, _)| *doc);
-    lent.into_iter()
+fn shares(
+    keywords: &Keywords,
+    lists: &[Postings],
+    holders: impl Fn(&Postings) -> Vec<(DocId, f32)>,
+) -> Scores {
+    let worth = |list: &Postings| keywords.rarity(list) * weight(&list.term);
+    let whole: f32 = lists.iter().map(worth).sum();
+    Scores::sum(lists.iter().flat_map(|list| {
+        let share = worth(list) / whole;
+        holders(list).into_iter().map(move |(doc, fit)| (doc, share * fit))
+    }))
 }
 
-/// One score from 0 to 1 for each memory and each turn, on one scale.
-pub(super) fn fuse(mut keywords: [Scores; 2], mut cosines: [Scores; 2]) -> [Scores; 2] {
-    let best = keywords.iter().flat_map(Scores::values).fold(f32::MIN_POSITIVE, f32::max);
-    keywords.iter_mut().for_each(|scores| scores.rescale(|score| score / best));
-    let all = || cosines.iter().flat_map(Scores::values);
+pub(super) fn weight(term: &str) -> f32 {
+    if is_everyday(term) { EVERYDAY } else { 1.0 }
+}
+
+/// One row's score. Neither part is measured against the best hit, so a poor best hit has a poor score.
+pub(super) fn fused(keywords: f32, cosine: Option<f32>) -> f32 {
+    let cosine = cosine.unwrap_or(LIKELY_COSINE * keywords);
+    MEANING * cosine.clamp(0.0, 1.0) + (1.0 - MEANING) * keywords
+}
+
+/// The scores of the rows that have any of the keywords, or at least `least_cosine`.
+pub(super) fn fuse(keywords: &Scores, nearest: &Nearest, least_cosine: f32) -> Scores {
+    let with_keywords = keywords.0.iter().map(|&(doc, share)| {
+        let cosine = if nearest.passed_over(doc) { Some(0.0) } else { nearest.cosines.get(doc) };
+        (doc, fused(share, cosine))
+    });
+    let near = nearest.cosines.0.iter().filter(|(_, cosine)| *cosine >= least_cosine);
+    Scores::highest(with_keywords.chain(near.map(|&(doc, cosine)| (doc, fused(0.0, Some(cosine))))).collect())
+}
+
+/// Some models give any two texts a high cosine, so for those the farthest row counts as zero.
+pub(super) fn stretch(mut cosines: [&mut Scores; 2]) {
+    let all = || cosines.iter().flat_map(|scores| scores.values());
     let (low, high) = (all().fold(1.0, f32::min), all().fold(-1.0, f32::max));
     // Among a few rows the worst is no measure of an unrelated text.
-    let low = low.min(high - 0.1);
-    cosines.iter_mut().for_each(|scores| scores.rescale(|cosine| MEANING * (cosine - low) / (high - low)));
+    let low = low.min(high - 0.1).max(0.0);
+    cosines.iter_mut().for_each(|scores| scores.rescale(|cosine| (cosine - low) / (1.0 - low)));
+}
 
-    let [memories, mut turns] = [0, 1].map(|corpus| {
-        let (keywords, cosines) = (&keywords[corpus], &cosines[corpus]);
-        // A row that is still waiting for its vector stands on its keywords alone.
-        let share = |doc| if cosines.get(doc).is_some() { 1.0 - MEANING } else { 1.0 };
-        let keywords = keywords.0.iter().map(|(doc, score)| (*doc, score * share(*doc)));
-        Scores::sum(keywords.chain(cosines.0.iter().copied()))
-    });
+pub(super) fn lift_by_session(turns: &mut Scores) {
     for session in turns.0.chunk_by_mut(|a, b| a.0.session() == b.0.session()) {
         let best = session.iter().map(|(_, score)| *score).fold(0.0, f32::max);
         session.iter_mut().for_each(|(_, score)| *score += SESSION * (best - *score));
     }
-    [memories, turns]
 }
 
 /// What a match is worth in a text of so many bytes: a long one holds many words by chance.

@@ -1,0 +1,90 @@
+//! Which past sessions clearly worked on what a prompt asks for, if any.
+//!
+//! One turn must match well as a whole, and share rare words with the prompt. Either alone happens by chance.
+
+use rusqlite::{Connection, params};
+
+use super::ranking;
+use super::words::Words;
+use crate::error::StoreError;
+use crate::ids::{DocId, SessionId};
+use crate::index::{Keywords, Scores};
+use crate::sessions::{self, Session};
+use crate::sql;
+
+const BUDGET: usize = 10_000;
+const CANDIDATES: usize = 24;
+const MOST_SESSIONS: usize = 2;
+const LEAST_SCORE: f32 = 0.55;
+/// The least sum of the shared terms' inverse document frequencies.
+const LEAST_RARITY: f32 = 12.0;
+/// A small store is judged as part of one this much larger, in which its words do not occur.
+const UNSEEN_TURNS: f32 = 1_000.0;
+
+/// The turns that share enough words with a prompt, and the share of it that each holds.
+pub(super) struct Candidates(Vec<(DocId, f32)>);
+
+impl Candidates {
+    pub fn find(
+        db: &Connection,
+        turns: &Keywords,
+        words: &Words,
+        current: Option<&SessionId>,
+    ) -> Result<Self, StoreError> {
+        let lists = words.postings(turns, BUDGET)?;
+        let rarities = Scores::sum(lists.iter().flat_map(|list| {
+            let one_in = (turns.population as f32 + UNSEEN_TURNS) / (list.frequency() as f32 + 0.5);
+            let rarity = one_in.ln() * ranking::weight(&list.term);
+            list.matches().map(move |(doc, fit)| (doc, rarity * fit))
+        }));
+        // Both lists have the same rows.
+        let shares = ranking::by_keywords(turns, &lists).0.into_iter().zip(rarities.values());
+        let shares =
+            Scores(shares.filter(|(_, rarity)| *rarity > LEAST_RARITY).map(|(share, _)| share).collect());
+
+        let (mut found, mut left_out) = (Vec::new(), Vec::new());
+        let could_suffice = |(_, share): &(DocId, f32)| ranking::fused(*share, Some(1.0)) > LEAST_SCORE;
+        for (doc, share) in shares.best_first().take_while(could_suffice) {
+            if found.len() == CANDIDATES {
+                break;
+            } else if left_out.contains(&doc.session()) {
+                continue;
+            } else if is_past(db, doc.session(), current)? {
+                found.push((doc, share));
+            } else {
+                left_out.push(doc.session());
+            }
+        }
+        Ok(Self(found))
+    }
+
+    pub fn docs(&self) -> Vec<DocId> {
+        self.0.iter().map(|(doc, _)| *doc).collect()
+    }
+
+    /// The best first.
+    pub fn sessions(
+        &self,
+        db: &Connection,
+        turns: &Keywords,
+        cosines: &Scores,
+    ) -> Result<Vec<Session>, StoreError> {
+        let mut scores = Vec::new();
+        for &(doc, share) in &self.0 {
+            let score = ranking::fused(share * ranking::brevity(turns.text_of(doc)?.len()), cosines.get(doc));
+            if score > LEAST_SCORE {
+                scores.push((doc.session(), score));
+            }
+        }
+        let best = Scores::highest(scores).best(MOST_SESSIONS);
+        best.into_iter().filter_map(|session| sessions::at(db, session).transpose()).collect()
+    }
+}
+
+/// Whether a session is the user's own, and neither the current one nor one that shares its context.
+fn is_past(db: &Connection, session: DocId, current: Option<&SessionId>) -> Result<bool, StoreError> {
+    let sql = "SELECT 1 FROM sessions WHERE doc = ?1 AND id IS NOT ?2
+               AND NOT iif(json_valid(progress), progress ->> '$.recap.background' IS TRUE, FALSE)
+               AND NOT EXISTS (SELECT 1 FROM lineage WHERE child = id AND parent = ?2 OR child = ?2 AND parent = id)";
+    Ok(sql::row(db, sql, params![session, current], |_| Ok(()))?.is_some())
+}
