@@ -43,6 +43,17 @@ pub fn memory_of(child: &Child, field: &str) -> u64 {
     kilobytes.unwrap_or(0) * 1024
 }
 
+/// The most private memory that a short process is seen with, in bytes.
+pub fn private_peak(mut command: Command, stdin: &str) -> Result<u64> {
+    let mut child = command.stdin(Stdio::piped()).stdout(Stdio::null()).spawn()?;
+    child.stdin.take().map(|mut pipe| pipe.write_all(stdin.as_bytes()));
+    let mut peak = 0;
+    while child.try_wait()?.is_none() {
+        peak = peak.max(memory_of(&child, "RssAnon:"));
+    }
+    Ok(peak)
+}
+
 pub struct Cases {
     pub runs: usize,
     pub only: Option<String>,

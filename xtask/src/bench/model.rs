@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 use wait4::Wait4;
 
 use super::corpus::Corpus;
-use super::measure::Cases;
+use super::measure::{self, Cases};
 use super::tools::Server;
 use super::user::User;
 use crate::shell;
@@ -15,12 +15,15 @@ use crate::shell;
 const DIMENSIONS: u16 = 384;
 const TURNS_IN_A_SESSION: usize = 60;
 const TURNS_TO_EMBED: usize = 600;
-const NAMES: [&str; 5] = [
+const PROMPT_HOOK: [&str; 4] = ["hook", "user-prompt-submit", "-H", "claude-code"];
+const NAMES: [&str; 7] = [
     "with the model: recall, 12 words",
     "with the model: recall, 200 words",
     "with the model: memory_search",
     "with the model: remember",
     "with the model: embedding",
+    "with the model: prompt hook, 12 words",
+    "with the model: prompt hook, 200 words",
 ];
 
 pub fn time(cases: &Cases, user: &User, memories: usize) -> Result<()> {
@@ -41,6 +44,14 @@ pub fn time(cases: &Cases, user: &User, memories: usize) -> Result<()> {
     user.run(&["memory", "reindex"], "")?;
 
     let mut corpus = Corpus::new(7);
+    for (name, words) in [(NAMES[5], 12), (NAMES[6], 200)] {
+        cases.time(name, |_| user.run(&PROMPT_HOOK, &prompt_that_recalls(user, &mut corpus, words)?))?;
+    }
+    let mut hook_bytes = 0;
+    for words in [12, 200].repeat(10) {
+        let payload = prompt_that_recalls(user, &mut corpus, words)?;
+        hook_bytes = hook_bytes.max(measure::private_peak(user.command(&PROMPT_HOOK), &payload)?);
+    }
     cases.time(NAMES[0], |_| user.run(&["recall", &corpus.words(12)], ""))?;
     cases.time(NAMES[1], |_| user.run(&["recall", &corpus.words(200)], ""))?;
     let mut server = Server::start(user)?;
@@ -50,6 +61,9 @@ pub fn time(cases: &Cases, user: &User, memories: usize) -> Result<()> {
     let private_megabytes = server.private_bytes() as f64 / 1e6;
     drop(server);
     cases.time(NAMES[3], |_| user.run(&["remember", &corpus.note()], ""))?;
+    if cases.wants(NAMES[5]) {
+        println!("\nThe prompt hook has up to {:.1} MB of private memory.", hook_bytes as f64 / 1e6);
+    }
     if cases.wants(NAMES[2]) {
         println!("\nThe server that searched has {private_megabytes:.1} MB of private memory.");
     }
@@ -57,6 +71,13 @@ pub fn time(cases: &Cases, user: &User, memories: usize) -> Result<()> {
         println!("\nOne core embeds {:.0} turns of 128 tokens a second.", embedding_rate(user)?);
     }
     Ok(())
+}
+
+/// A hook's payload. No random vector is near a prompt, so its text is remembered first: recalling takes longer.
+fn prompt_that_recalls(user: &User, corpus: &mut Corpus, words: usize) -> Result<String> {
+    let (session, prompt) = (format!("prompt-{}", corpus.below(usize::MAX)), corpus.words(words));
+    user.run(&["remember", &prompt], "")?;
+    Ok(json!({"session_id": session, "cwd": user.project(0), "prompt": prompt}).to_string())
 }
 
 fn capture(user: &User, name: &str, turns: usize, words: usize) -> Result<()> {
