@@ -39,16 +39,18 @@ pub struct Thresholds {
 impl Thresholds {
     /// Above this, texts are on one topic however many there are.
     const HIGHEST: f32 = 0.55;
+    /// The measured cosines leave nine in ten unrelated prompts silent, and shared words add to the tenth.
+    const MARGIN: f32 = 0.02;
 
     /// The cosine at which one of so many rows bears on a prompt.
     pub(super) fn relevant(self, rows: u32) -> f32 {
         let steps = (rows as f32 / 50.0).max(1.0).log(270.0 / 50.0);
-        (self.among_50 + steps * (self.among_270 - self.among_50)).min(Self::HIGHEST)
+        (self.among_50 + Self::MARGIN + steps * (self.among_270 - self.among_50)).min(Self::HIGHEST)
     }
 
     /// The cosine at which one of so many memories may be the correction of another.
     pub(super) fn close(self, rows: u32) -> f32 {
-        self.relevant(rows.max(270)) + 0.05
+        self.relevant(rows.max(270)) + 0.03
     }
 }
 

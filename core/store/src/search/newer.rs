@@ -13,6 +13,7 @@ use crate::memory::{self, Filter, Memory};
 
 /// The newer one is sought among so many of the query's best rows, and with a model in all of their blocks.
 const CANDIDATES: usize = 16;
+const COMPARED_BY_WORDS: usize = 6;
 /// Of the rows that are close, so many are read to find one that is newer.
 const MOST_CLOSE: usize = 16;
 /// Without vectors, two memories are close if they share this much of the shorter one's telling words.
@@ -93,7 +94,7 @@ impl<'a> Newer<'a> {
 
     fn candidates_in_words(&self) -> Result<Vec<(DocId, Vec<String>)>, StoreError> {
         let mut candidates = Vec::new();
-        for doc in &self.candidates {
+        for doc in self.candidates.iter().take(COMPARED_BY_WORDS) {
             let memory = memory::matching(self.db, *doc, self.filter)?;
             candidates.extend(memory.map(|memory| (*doc, telling_terms(&memory))));
         }

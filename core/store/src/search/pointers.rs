@@ -47,9 +47,11 @@ impl Candidates {
         for (doc, share) in shares.best_first().take_while(could_suffice) {
             if found.len() == CANDIDATES {
                 break;
-            } else if left_out.contains(&doc.session()) {
+            }
+            if left_out.contains(&doc.session()) {
                 continue;
-            } else if is_past(db, doc.session(), current)? {
+            }
+            if is_past(db, doc.session(), current)? {
                 found.push((doc, share));
             } else {
                 left_out.push(doc.session());

@@ -11,9 +11,11 @@ const MOST_LITERALS: usize = 4;
 /// Reading a row's text costs about as much as so many postings.
 const COST_OF_A_ROW: usize = 50;
 /// In a query of so few terms, each may be the start of a word even if it is a word itself.
-const FEW_TERMS: usize = 3;
-/// A text of more terms is found by those that are spelt right.
+const FEW_TERMS: usize = 2;
+/// Looking for variants takes time. A text with more terms, or with fewer than one in so many unknown, is found by
+/// those that are spelt right.
 const MANY_TERMS: usize = 16;
+const ONE_UNKNOWN_IN: usize = 4;
 const MOST_UNKNOWN: usize = 6;
 
 pub(super) struct Words<'a> {
@@ -60,6 +62,9 @@ impl<'a> Words<'a> {
         open.retain(|list| {
             self.terms.len() == 1 || !(self.is_compound(&list.term) || is_everyday(&list.term))
         });
+        if open.len() * ONE_UNKNOWN_IN < self.terms.len() {
+            return Ok(());
+        }
         open.sort_by_key(|list| Reverse(list.term.len()));
         for list in open.into_iter().take(MOST_UNKNOWN) {
             let find = if list.docs.is_empty() { variants::of_unknown } else { variants::longer };
