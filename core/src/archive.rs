@@ -33,7 +33,7 @@ impl Archive for Reader {
         let read = || {
             let db = database::connect_to_foreign(database)?;
             let mut statement = db.prepare(sql)?;
-            let names: Vec<_> = statement.column_names().into_iter().map(str::to_owned).collect();
+            let names: Vec<_> = statement.column_names().map(str::to_owned).collect();
             let rows = statement.query_map([], |row| {
                 let fields =
                     names.iter().enumerate().map(|(at, name)| Ok((name.clone(), json_of(row.get_ref(at)?))));
