@@ -116,14 +116,13 @@ fn count(words: &[&str]) -> Option<i32> {
 
 #[cfg(test)]
 mod tests {
-    use jiff::tz::TimeZone;
     use proptest::prelude::*;
 
     use super::*;
 
     /// A Wednesday.
     fn clock() -> Clock {
-        Clock { local: "2027-03-10T12:00:00Z".parse::<Timestamp>().unwrap().to_zoned(TimeZone::UTC) }
+        Clock { local: "2027-03-10T12:00:00+00:00[UTC]".parse().unwrap() }
     }
 
     #[test]

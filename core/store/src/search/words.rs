@@ -67,8 +67,14 @@ impl<'a> Words<'a> {
         }
         open.sort_by_key(|list| Reverse(list.term.len()));
         for list in open.into_iter().take(MOST_UNKNOWN) {
-            let find = if list.docs.is_empty() { variants::of_unknown } else { variants::longer };
-            list.near = keywords.holding_any(&find(keywords, &list.term)?, budget)?;
+            let mut found = Vec::new();
+            if list.docs.is_empty() {
+                found = variants::of_unknown(keywords, &list.term)?;
+            }
+            if found.is_empty() && is_short {
+                found = variants::longer(keywords, &list.term)?;
+            }
+            list.near = keywords.holding_any(&found, budget)?;
             list.near.retain(|doc| list.docs.binary_search(doc).is_err());
         }
         Ok(())
