@@ -7,14 +7,26 @@ use anyhow::Result;
 use super::cases::{self, HALVES, Tally};
 use super::user::User;
 
+const CORRECTIONS: &str = "firmware/corrections.txt";
+
 pub struct Memories {
     firmware: Project,
+    /// The same, with later memories that correct ten of them.
+    corrected: Project,
     shop: Project,
 }
 
 impl Memories {
     pub fn store(user: &User) -> Result<Self> {
+        let corrected = Project::store(user, "corrected", "firmware/memories.txt")?;
+        let corrections = cases::read(CORRECTIONS)?;
+        let numbered = cases::pairs(corrections.lines()).into_iter().enumerate();
+        user.remember(
+            &corrected.folder,
+            numbered.map(|(line, (_, text))| (format!("correction-{line}"), text)),
+        )?;
         Ok(Self {
+            corrected,
             firmware: Project::store(user, "firmware", "firmware/memories.txt")?,
             shop: Project::store(user, "shop", "memories.txt")?,
         })
@@ -22,7 +34,7 @@ impl Memories {
 
     /// Returns how many of the shop's paraphrases a search finds.
     pub fn measure(&self, user: &User) -> Result<Tally> {
-        let Self { firmware, shop } = self;
+        let Self { firmware, corrected, shop } = self;
         for half in HALVES {
             println!("Firmware, {half}:");
             for heading in ["same words", "other words", "typos"] {
@@ -37,6 +49,9 @@ impl Memories {
                 cases::silence(user, &firmware.folder, unrelated.iter().map(String::as_str))?
             );
         }
+        let corrections = cases::read(CORRECTIONS)?;
+        let recalled = corrected.recalled(user, &cases::pairs(corrections.lines()))?;
+        println!("Firmware, corrections: recalled on a prompt {recalled}");
         println!("Shop:");
         for file in ["prompts.txt", "prompts-held-out.txt"] {
             let text = cases::read(file)?;
