@@ -5,6 +5,8 @@ use std::collections::HashSet;
 use rusqlite::Connection;
 use serde::Serialize;
 
+use super::everyday::is_everyday;
+use super::meaning::Thresholds;
 use crate::error::StoreError;
 use crate::ids::{DocId, MemoryId};
 use crate::index::models::ModelNumber;
@@ -31,7 +33,7 @@ const WORDS_BESIDE_MEANING: f32 = 0.1;
 #[derive(Debug, Clone, Copy)]
 pub struct Closeness {
     pub model: ModelNumber,
-    pub least_cosine: f32,
+    pub thresholds: Thresholds,
 }
 
 #[derive(Debug, Serialize)]
@@ -112,14 +114,12 @@ struct Comparer<'a> {
     db: &'a Connection,
     shelves: &'a Shelves,
     keywords: Keywords<'a>,
-    everyday: HashSet<String>,
     by: Option<Closeness>,
 }
 
 impl<'a> Comparer<'a> {
     fn new(db: &'a Connection, shelves: &'a Shelves, by: Option<Closeness>) -> Self {
-        let everyday = terms::of_query(include_str!("everyday.txt")).into_iter().collect();
-        Self { db, shelves, keywords: Keywords::new(db, Corpus::Memories, shelves), everyday, by }
+        Self { db, shelves, keywords: Keywords::new(db, Corpus::Memories, shelves), by }
     }
 
     fn close_to(&self, doc: DocId, memory: &Memory) -> Result<Vec<(f32, Memory)>, StoreError> {
@@ -145,7 +145,8 @@ impl<'a> Comparer<'a> {
     fn scores(&self, doc: DocId, memory: &Memory) -> Result<Scores, StoreError> {
         let mut by_words = self.shared_words(memory)?;
         by_words.0.retain(|(_, share)| *share >= SHARED_WORDS);
-        let Some(Closeness { model, least_cosine }) = self.by else { return Ok(by_words) };
+        let Some(Closeness { model, thresholds }) = self.by else { return Ok(by_words) };
+        let least_cosine = thresholds.close(self.keywords.population);
         let ranges = self.shelves.docs();
         let similarity = Similarity::new(self.db, model, Corpus::Memories, &ranges);
         let Some(vector) = similarity.vector_of(doc)? else { return Ok(by_words) };
@@ -164,7 +165,7 @@ impl<'a> Comparer<'a> {
         let weight = |list: &Postings| {
             let rarity =
                 ((self.keywords.population as f32 + UNSEEN_MEMORIES) / list.docs.len().max(1) as f32).ln();
-            if self.everyday.contains(&list.term) { rarity * EVERYDAY } else { rarity }
+            if is_everyday(&list.term) { rarity * EVERYDAY } else { rarity }
         };
         let whole: f32 = lists.iter().map(weight).sum();
         let mut shares = Vec::new();
