@@ -1,4 +1,4 @@
-//! What goes beside a user's prompt: the runtime context when it is news, and relevant memories.
+//! What goes beside a user's prompt: the runtime context when it is news, and what is recalled.
 
 use signet_harness::injected::Block;
 use signet_harness::{Role, Route, text};
@@ -35,26 +35,20 @@ pub(super) fn deliver(
 
     let mut recalled = None;
     if caller.role == Role::Lead && signet.config().recall.on_prompt {
-        match recall::for_prompt(
-            &signet.store,
-            caller,
-            prompt,
-            &[&state.briefed[..], &state.recalled].concat(),
-        ) {
+        match recall::for_prompt(signet, caller, prompt, &state) {
             Ok(notes) => recalled = notes,
             Err(fault) => faults.push(format!("recall: {fault}")),
         }
     }
-    if kept {
-        state
-            .recalled
-            .extend(recalled.iter().flat_map(|notes| notes.memories.iter().map(|memory| memory.id.clone())));
+    if kept && let Some(recalled) = &recalled {
+        state.recalled.extend(recalled.memories.iter().map(|memory| memory.id.clone()));
+        state.pointed_to.extend(recalled.sessions.iter().map(|session| session.id.clone()));
     }
     if state != before {
         faults.extend(live::save_state(&signet.store, caller, &state).err().map(|fault| fault.to_string()));
     }
     let announced = recalled.as_ref().filter(|_| signet.config().recall.announce);
-    let notice = announced.map(|recalled| notice::of(&recalled.memories, 0));
+    let notice = announced.map(|recalled| notice::of(&recalled.memories, recalled.sessions.len()));
     let blocks: Vec<_> = context.into_iter().chain(recalled.map(|notes| notes.text)).collect();
     (signet.harnesses.portable(&blocks.join("\n\n")), notice)
 }

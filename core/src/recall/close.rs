@@ -1,11 +1,11 @@
 //! Which memories are close, by meaning where the serving model's cosines can be judged.
 
-use signet_model::{MINILM, MULTILINGUAL_MINILM};
 use signet_store::memory::{Filter, Memory, MemoryError};
 use signet_store::search::{self, Closeness, Pair};
 use signet_store::{MemoryId, StoreError, View};
 
 use super::models::Recall;
+use super::thresholds;
 
 impl Recall<'_> {
     /// For a memory that has just been stored, which stays stored whatever goes wrong here.
@@ -19,8 +19,6 @@ impl Recall<'_> {
 
     fn closeness(&self) -> Result<Option<Closeness>, StoreError> {
         let Some(serving) = self.serving()? else { return Ok(None) };
-        let known = [(MINILM, 0.44), (MULTILINGUAL_MINILM, 0.55)];
-        let least = known.into_iter().find(|(pin, _)| serving.model.has_weights_of(pin));
-        Ok(least.map(|(_, least_cosine)| Closeness { model: serving.number, least_cosine }))
+        Ok(thresholds::of(&serving.model).map(|thresholds| Closeness { model: serving.number, thresholds }))
     }
 }
