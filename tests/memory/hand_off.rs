@@ -186,7 +186,7 @@ fn a_session_is_resumed_in_its_own_folder_while_its_harness_has_it() {
     assert_snapshot!(sandbox.with_harnesses(&["session", "resume", "abc-123"]), @"
     exit: 1
     --- stderr
-    error: session sb187d3aa422 cannot be resumed: Claude Code no longer has it
+    error: session sb187d3aa422 cannot be resumed: Claude Code does not have it on this machine
     hint: `signet continue HARNESS sb187d3aa422` starts a new session on its work
     ");
 }

@@ -59,7 +59,9 @@ impl Resumption {
         let history = connector.history(&signet.host, &Reader);
         let Some(past) = history.sessions.into_iter().find(|past| past.key == session.key) else {
             let fault = history.faults.into_iter().next();
-            return Err(cannot(fault.unwrap_or(format!("{} no longer has it", connector.title()))));
+            return Err(cannot(
+                fault.unwrap_or(format!("{} does not have it on this machine", connector.title())),
+            ));
         };
         if past.parent().is_some_and(|(_, relation)| relation == Relation::Subagent) {
             return Err(cannot("it was a subagent's".into()));

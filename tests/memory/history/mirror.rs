@@ -13,7 +13,7 @@ const NOTE: &str = "---\r\nname: deploys\r\nmetadata:\r\n  type: feedback\r\n---
 
 impl Sandbox {
     /// Writes a file of the memory that Claude Code keeps for a folder in which it has run.
-    fn own_note(&self, folder: &str, name: &str, text: &str) -> std::path::PathBuf {
+    pub(in crate::memory) fn own_note(&self, folder: &str, name: &str, text: &str) -> std::path::PathBuf {
         let folder = self.path(folder).display().to_string();
         let mut state: serde_json::Value =
             serde_json::from_slice(&fs_err::read(self.path(".claude.json")).unwrap_or_default())

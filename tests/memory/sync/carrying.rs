@@ -191,3 +191,23 @@ fn what_arrives_is_redacted_with_this_machines_secrets() {
     assert_snapshot!(desktop.live_memories().join("\n"), @"The door code is [REDACTED]");
     assert!(desktop.files_holding("Zq7v93kXw1LpT4nB").iter().all(|file| file.starts_with("shared/")));
 }
+
+#[test]
+fn assertions_travel_and_mirrored_notes_stay() {
+    let (laptop, desktop) = (machine("laptop", &[]), machine("desktop", &[]));
+    laptop.own_note("code/app", "deploys.md", "Deploys need the canary flag.");
+    laptop.ok(&["session", "import", "--yes"]);
+    let assertion = json!({"entity": "Billing", "kind": "constraint", "content": "Never charge twice"});
+    let row = json!({"content": "Billing retries three times", "assertions": [assertion]});
+    laptop.run_with(&["memory", "import", "-"], row.to_string()).success();
+    settle(&[&laptop, &desktop]);
+
+    assert_eq!(laptop.recalled(&["canary"]).len(), 1);
+    assert!(!laptop.shares("canary"));
+    assert!(
+        desktop
+            .tools()
+            .call("entity_expand", json!({"entity_name": "Billing"}))
+            .contains("Never charge twice")
+    );
+}

@@ -1,8 +1,11 @@
 //! Sessions, for those who ask that they travel.
 
+use serde_json::json;
+
 use super::{machine, settle};
 use crate::memory::NOTHING;
 use crate::memory::transcript::Claude;
+use crate::support::Sandbox;
 
 #[test]
 fn no_session_travels_unasked() {
@@ -43,4 +46,30 @@ fn work_is_continued_on_the_other_machine_and_erased_on_both() {
     claude.turn("Initech again");
     settle(&[&laptop, &desktop]);
     assert_eq!([laptop.files_holding("Initech"), desktop.files_holding("Initech")], [NOTHING, NOTHING]);
+}
+
+#[test]
+fn a_session_whose_transcript_is_here_too_is_neither_doubled_nor_overwritten() {
+    let (laptop, desktop) = (machine("laptop", &["--sessions"]), machine("desktop", &["--sessions"]));
+    let write_transcript = |machine: &Sandbox, texts: &[&str]| {
+        let row = |(text, second): (&&str, u32)| {
+            let row = json!({
+                "type": "user", "message": {"content": text}, "uuid": text, "sessionId": "s",
+                "cwd": machine.path("code/app"), "timestamp": format!("2026-12-01T10:00:{second}Z"),
+            });
+            format!("{row}\n")
+        };
+        machine.write(".claude/projects/p/s.jsonl", texts.iter().zip(10..).map(row).collect::<String>());
+        machine.ok(&["session", "import", "--yes"]);
+        settle(&[&laptop, &desktop]);
+    };
+    write_transcript(&laptop, &["One"]);
+    write_transcript(&desktop, &["One"]);
+    write_transcript(&laptop, &["One", "Two"]);
+    assert_eq!(desktop.turns("s"), ["One", "Two"]);
+
+    write_transcript(&desktop, &["One", "Two", "Three here"]);
+    write_transcript(&laptop, &["One", "Two", "Three there", "Four there"]);
+    assert_eq!(desktop.turns("s"), ["One", "Two", "Three here"]);
+    assert_eq!(laptop.turns("s"), ["One", "Two", "Three there", "Four there"]);
 }

@@ -218,6 +218,11 @@ impl<'a> Capture<'a> {
             let mut new = additions::among(batch.entries, &marks, &self.redactor, clock)?;
             let early = additions::among(batch.early, &marks, &self.redactor, clock)?;
             self.copies.remove_from(&mut new);
+            if let Some(until) = log.progress.synced_until {
+                new.retain(|addition| {
+                    addition.time().is_none_or(|time| time.as_millisecond() > until.as_millisecond())
+                });
+            }
 
             self.added += new.iter().filter_map(Addition::turn).filter(|turn| turn.kind.is_speech()).count();
             // A file that has a cursor has been read in order.

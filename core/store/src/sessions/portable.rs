@@ -44,6 +44,12 @@ impl Portable {
         Ok(Some((session.project, session.turns > 0 && !Progress::of(db, id)?.is_expiring)))
     }
 
+    /// Whether a session that came from another machine has gone on here.
+    pub fn has_gone_on(db: &Connection, id: &SessionId) -> Result<bool, StoreError> {
+        let (session, until) = (read::by_id(db, id)?, Progress::of(db, id)?.synced_until);
+        Ok(session.zip(until).is_some_and(|(session, until)| session.ended > until))
+    }
+
     pub fn of(db: &Connection, id: &SessionId) -> Result<Option<Self>, StoreError> {
         let Some(session) = read::by_id(db, id)? else { return Ok(None) };
         let turns = read::turns_from(db, &session, 0, u32::MAX)?;
@@ -110,7 +116,7 @@ impl Portable {
         files.iter().for_each(|file| session.recap.note_edit(file));
         session.recap.change_tasks(TaskChange::Replace(tasks), str::to_owned);
         session.recap.texts().for_each(|text| *text = line(text, LONGEST_LINE));
-        log.progress.landmarks = self.landmarks;
+        (log.progress.landmarks, log.progress.synced_until) = (self.landmarks, Some(self.ended));
 
         let project = shelf::project_of(db, log.session.doc.shelf())?;
         log.close(store)?;

@@ -26,6 +26,9 @@ pub(super) struct Progress {
     /// After a merge: the shelf under which its entries are marked as captured.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub first_shelf: Option<i64>,
+    /// When it ended as it last came from another machine. Its turns until then have no marks here.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub synced_until: Option<Timestamp>,
     /// The first request since the last compaction.
     pub stretch_asked: String,
     /// The last reply since then.

@@ -5,7 +5,7 @@ use rusqlite::Connection;
 use super::record::{AgentRecord, FactRecord, Record, SessionRecord, key};
 use super::table::{self, Row};
 use super::versioned::{Versioned, unite};
-use super::{memories, project_erasure};
+use super::{memories, naming, project_erasure};
 use crate::error::StoreError;
 use crate::ids::{ProjectId, SessionId};
 use crate::layout::Layout;
@@ -119,11 +119,11 @@ fn fact(db: &Connection, layout: &Layout, fingerprint: &str) -> Result<(), Store
     let Some((assertion, owner, project)) = found else { return Ok(()) };
     let record = FactRecord {
         assertion,
-        project: memories::identity(db, layout, project.as_ref())?,
+        project: naming::identity(db, layout, project.as_ref())?,
         owner: if owner.is_empty() { None } else { Some(owner) },
         after: project_erasure::known(db)?,
     };
-    Row::of(Record::Fact(record), memories::id_of(project.as_ref())).save(db)
+    Row::of(Record::Fact(record), naming::id_of(project.as_ref())).save(db)
 }
 
 fn session(db: &Connection, layout: &Layout, id: &SessionId) -> Result<(), StoreError> {
@@ -136,15 +136,18 @@ fn session(db: &Connection, layout: &Layout, id: &SessionId) -> Result<(), Store
             Row::of(Record::Session(record), ProjectId::default())
         }
     };
+    if row.is_foreign && Portable::has_gone_on(db, id)? {
+        row.is_foreign = false;
+    }
     // How long a transcript is kept is each machine's own choice.
     if let Record::Session(record) = &mut row.record
         && !row.is_foreign
     {
         record.version += u32::from(is_whole);
-        record.project = memories::identity(db, layout, project.as_ref())?;
+        record.project = naming::identity(db, layout, project.as_ref())?;
         unite(&mut record.after, &project_erasure::known(db)?);
     }
-    row.project = memories::id_of(project.as_ref());
+    row.project = naming::id_of(project.as_ref());
     row.save(db)?;
     table::touch(db, &row.record.part())
 }

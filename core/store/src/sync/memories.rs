@@ -6,16 +6,16 @@
 use rusqlite::Connection;
 
 use super::memory_record::MemoryRecord;
+use super::naming::{id_of, identity};
 use super::record::{Record, key};
 use super::table::{self, Row};
 use super::versioned::unite;
 use super::{pins, project_erasure};
-use crate::checkouts;
 use crate::error::StoreError;
-use crate::ids::{MemoryId, ProjectId};
+use crate::ids::MemoryId;
 use crate::layout::Layout;
 use crate::memory::{Memory, MemoryError, Writer};
-use crate::project::{Identity, Project};
+use crate::project::Project;
 
 /// A memory's record, with its place here.
 struct Held {
@@ -44,20 +44,6 @@ impl Held {
         let row = Row::of(Record::Memory(self.record.clone().into()), id_of(self.project.as_ref()));
         Row { folded_into: self.folded_into.clone(), ..row }.save(db)
     }
-}
-
-pub(super) fn id_of(project: Option<&Project>) -> ProjectId {
-    project.map(|project| project.id.clone()).unwrap_or_default()
-}
-
-/// How a project is named in a record.
-pub(super) fn identity(
-    db: &Connection,
-    layout: &Layout,
-    project: Option<&Project>,
-) -> Result<Option<Identity>, StoreError> {
-    let named = |project| Ok(Identity { id: None, ..checkouts::identity(db, layout, project)? });
-    project.map(named).transpose()
 }
 
 /// Brings a memory's record up to date with its row, if that has changed.

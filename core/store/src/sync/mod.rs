@@ -10,6 +10,7 @@ mod incoming;
 mod local;
 mod memories;
 mod memory_record;
+mod naming;
 mod pins;
 mod project_erasure;
 mod receive;

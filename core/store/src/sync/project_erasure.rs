@@ -4,7 +4,7 @@
 use rusqlite::Connection;
 use signet_harness::text;
 
-use super::memories;
+use super::naming;
 use super::record::{ProjectErasure, Record};
 use super::table::{self, Row};
 use super::versioned::unite;
@@ -33,7 +33,7 @@ pub(super) fn known(db: &Connection) -> Result<Vec<String>, StoreError> {
 pub fn note_project_erasure(store: &Store, project: &Project, machine: &str) -> Result<(), StoreError> {
     table::create(store)?;
     store.open()?.write_durably(|db| {
-        let Some(identity) = memories::identity(db, &store.layout, Some(project))? else { return Ok(()) };
+        let Some(identity) = naming::identity(db, &store.layout, Some(project))? else { return Ok(()) };
         let erasure = ProjectErasure {
             id: text::random_hex(6)?,
             project: identity,

@@ -45,8 +45,8 @@ impl Row {
     /// Its part is written again only if this changes anything.
     pub fn save(&self, db: &Connection) -> Result<(), StoreError> {
         let sql = "INSERT INTO sync_records (key, part, project, folded_into, is_foreign, record) VALUES (?1, ?2, ?3, ?4, ?5, ?6)
-                   ON CONFLICT DO UPDATE SET project = ?3, folded_into = ?4, record = ?6
-                   WHERE project != ?3 OR folded_into IS NOT ?4 OR record != ?6";
+                   ON CONFLICT DO UPDATE SET project = ?3, folded_into = ?4, is_foreign = ?5, record = ?6
+                   WHERE project != ?3 OR folded_into IS NOT ?4 OR is_foreign != ?5 OR record != ?6";
         let (key, part) = (self.record.key(), self.record.part());
         let values =
             params![key, part, self.project, self.folded_into, self.is_foreign, as_json(&self.record)];
