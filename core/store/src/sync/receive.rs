@@ -1,7 +1,7 @@
 //! Taking in the files that are new in the folder.
 
 use std::collections::HashSet;
-use std::path::Path;
+use std::path::PathBuf;
 
 use signet_harness::text;
 
@@ -15,21 +15,42 @@ use crate::memory::{self, MemoryError, snapshot};
 use crate::project::Project;
 use crate::{sessions, sql};
 
+/// Each transaction rewrites much of the index, so they are few; but a hook waits for the one that is open.
+const RECORDS_AT_A_TIME: usize = 5_000;
+const CACHE_KILOBYTES: i32 = 16_000;
+
+struct NewFile {
+    path: PathBuf,
+    name: String,
+    arrivals: Vec<(Record, Option<Project>)>,
+    refusals: Vec<String>,
+}
+
 impl Sync<'_> {
     /// This machine's own files are read like any other, if it does not know them, as after a restore.
     pub fn receive(&mut self, listing: &Listing) -> Result<(), MemoryError> {
         let db = &self.store.open()?.db;
+        // Ids are random, so a transaction touches most pages of each index, which should not be written twice.
+        db.pragma_update(None, "cache_size", -CACHE_KILOBYTES).map_err(StoreError::from)?;
         self.taken =
             sql::rows(db, "SELECT name FROM sync_files", [], |row| row.get(0))?.into_iter().collect();
-        let mut has_erased = false;
+        let (mut has_erased, mut batch, mut records) = (false, Vec::new(), 0);
         for (machine, names) in listing {
             for name in names {
-                let is_wanted = !name.starts_with(SESSION_PART) || self.surroundings.carries_sessions();
-                if is_wanted && !self.taken.contains(name) {
-                    has_erased |= self.take_file(&self.folder.path_of(machine).join(name), name)?;
+                let is_session = name.starts_with(SESSION_PART);
+                if self.taken.contains(name) || is_session && !self.surroundings.carries_sessions() {
+                    continue;
+                }
+                let Some(file) = self.read(self.folder.path_of(machine).join(name), name)? else { continue };
+                records += file.arrivals.len();
+                batch.push(file);
+                if is_session || records >= RECORDS_AT_A_TIME {
+                    has_erased |= self.take(std::mem::take(&mut batch))?;
+                    records = 0;
                 }
             }
         }
+        has_erased |= self.take(batch)?;
         for erasure in project_erasure::all(db)? {
             if !erasure.done.contains(&self.folder.machine) {
                 let project = self.surroundings.project_for(&erasure.project)?;
@@ -45,38 +66,50 @@ impl Sync<'_> {
         Ok(())
     }
 
-    /// Returns whether it erased anything.
-    fn take_file(&mut self, path: &Path, name: &str) -> Result<bool, MemoryError> {
-        let lines = match file::read(path) {
+    /// `None` unless it is whole.
+    fn read(&mut self, path: PathBuf, name: &str) -> Result<Option<NewFile>, StoreError> {
+        let lines = match file::read(&path) {
             Ok(lines) => lines,
             Err(flaw) => {
                 // Its machine may have just replaced it.
                 if path.exists() {
                     self.outcome.faults.push(format!("`{}` {flaw}", path.display()));
                 }
-                return Ok(false);
+                return Ok(None);
             }
         };
         let mut refusals = Vec::new();
         let arrivals = self.arrivals(file::part_in(name).unwrap_or_default(), &lines, &mut refusals)?;
+        self.taken.insert(name.into());
+        Ok(Some(NewFile { path, name: name.into(), arrivals, refusals }))
+    }
+
+    /// In one transaction. Returns whether it erased anything.
+    fn take(&mut self, mut files: Vec<NewFile>) -> Result<bool, MemoryError> {
+        if files.is_empty() {
+            return Ok(false);
+        }
         let mut intake = Intake::default();
         memory::writing(self.store, |writer| {
-            for (record, project) in arrivals {
-                match intake.take(self.store, writer, record, project) {
-                    Err(MemoryError::Invalid(refusal)) => refusals.push(refusal),
-                    taken => taken?,
+            for file in &mut files {
+                for (record, project) in file.arrivals.drain(..) {
+                    match intake.take(self.store, writer, record, project) {
+                        Err(MemoryError::Invalid(refusal)) => file.refusals.push(refusal),
+                        taken => taken?,
+                    }
                 }
+                sql::run(writer.db, "INSERT OR IGNORE INTO sync_files (name) VALUES (?)", [&file.name])?;
             }
-            sessions::remove_files(self.store, &intake.erased_sessions)?;
-            Ok(sql::run(writer.db, "INSERT OR IGNORE INTO sync_files (name) VALUES (?)", [name])?)
+            Ok(sessions::remove_files(self.store, &intake.erased_sessions)?)
         })?;
-        if let Some(first) = refusals.first() {
-            let records = text::counted(refusals.len(), "record", "records");
-            self.outcome
-                .faults
-                .push(format!("`{}` has {records} that cannot be taken: {first}", path.display()));
+        for NewFile { path, refusals, .. } in files {
+            if let Some(first) = refusals.first() {
+                let records = text::counted(refusals.len(), "record", "records");
+                self.outcome
+                    .faults
+                    .push(format!("`{}` has {records} that cannot be taken: {first}", path.display()));
+            }
         }
-        self.taken.insert(name.into());
         self.outcome.received += intake.news;
         Ok(intake.has_erased)
     }

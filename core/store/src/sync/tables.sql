@@ -10,9 +10,10 @@ CREATE TABLE sync_records (
     folded_into TEXT,
     -- For a session: whether it was captured elsewhere.
     is_foreign INTEGER NOT NULL,
-    record TEXT NOT NULL
-);
-CREATE INDEX sync_records_by_part ON sync_records (part, key);
+    record TEXT NOT NULL,
+    -- A part's records lie together, since they are read together.
+    PRIMARY KEY (part, key)
+) WITHOUT ROWID;
 CREATE INDEX sync_records_by_fold ON sync_records (folded_into) WHERE folded_into NOT NULL;
 
 -- Each part's file, and how often the part has changed since that was written.
