@@ -58,6 +58,7 @@ impl Intake {
         }
         if writer.find(&id.into())?.is_some() {
             writer.erase(&View::everything(), &id.into())?;
+            memories::unfold(writer, &store.layout, &id.into())?;
         } else {
             self.erased_sessions.extend(sessions::erase_rows(writer.db, &id.into())?);
             writer.note_erased(id);

@@ -137,6 +137,17 @@ pub(super) fn folded_ids(db: &Connection, id: &MemoryId) -> Result<Vec<MemoryId>
     Ok(Held::folded_into(db, id)?.into_iter().map(|held| held.record.id).collect())
 }
 
+/// Gives their own rows to the records that were folded into a memory which another machine has erased. That
+/// machine has named all that it knew of, so these may have been stored since.
+pub(super) fn unfold(writer: &mut Writer, layout: &Layout, id: &MemoryId) -> Result<(), MemoryError> {
+    for folded in Held::folded_into(writer.db, id)? {
+        if !writer.was_erased(&folded.record.id)? {
+            place(writer, layout, folded)?;
+        }
+    }
+    Ok(())
+}
+
 /// Saves a record, and gives it its row unless a lesser id has its text.
 fn place(writer: &mut Writer, layout: &Layout, mut held: Held) -> Result<(), MemoryError> {
     let (db, id) = (writer.db, held.record.id.clone());

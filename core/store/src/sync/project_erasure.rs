@@ -1,6 +1,8 @@
 //! Erasing a project on every machine. Each erases all that it has of the project, but for the records that were
 //! made by someone who knew of the erasure.
 
+use std::path::Path;
+
 use rusqlite::Connection;
 use signet_harness::text;
 
@@ -13,7 +15,7 @@ use crate::ids::ProjectId;
 use crate::memory::MemoryError;
 use crate::project::{Identity, Project};
 use crate::store::Store;
-use crate::{projects, sql};
+use crate::{checkouts, projects, sql};
 
 const IS_ERASURE: &str = "key >= 'project ' AND key < 'project!'";
 
@@ -55,18 +57,37 @@ impl ProjectErasure {
             .is_some_and(|(project, after)| is_same(project, &self.project) && !after.contains(&self.id))
     }
 
-    /// Erases what this machine has of `project`, or keeps it if the machine has joined since.
-    pub fn carry_out(mut self, store: &Store, project: &Project, machine: &str) -> Result<(), MemoryError> {
-        let (database, is_bound) = (store.open()?, self.machines.iter().any(|other| other == machine));
-        let mut later = Vec::new();
+    /// Whether `machine`, which is this one, shared the folder then, and `project` is the very one that was erased.
+    /// A plain folder there may be just a part of a repository here.
+    pub fn binds(&self, store: &Store, project: &Project, machine: &str) -> Result<bool, StoreError> {
+        let ours = checkouts::identity(&store.open()?.db, &store.layout, project)?;
+        let is_only_a_part = !self.project.repository.is_known()
+            && ours.folder != self.project.folder
+            && Path::new(&self.project.folder).starts_with(&ours.folder);
+        Ok(!is_only_a_part && self.machines.iter().any(|other| other == machine))
+    }
+
+    /// Keeps what this machine has of `project`, as records that outlast the erasure.
+    pub fn spare(self, store: &Store, project: &Project, machine: &str) -> Result<(), StoreError> {
+        store.open()?.write(|db| {
+            for mut row in Row::such_that(db, "project = ?", [&project.id])? {
+                if let Some((_, after)) = row.record.place() {
+                    unite(after, std::slice::from_ref(&self.id));
+                    row.save(db)?;
+                }
+            }
+            self.note_done(db, machine)
+        })
+    }
+
+    /// Erases what this machine has of `project`, but for the records that outlast the erasure.
+    pub fn carry_out(self, store: &Store, project: &Project, machine: &str) -> Result<(), MemoryError> {
+        let (database, mut later) = (store.open()?, Vec::new());
         database.write(|db| {
             for mut row in Row::such_that(db, "project = ?", [&project.id])? {
                 let key = row.record.key();
                 let Some((_, after)) = row.record.place() else { continue };
-                if !is_bound {
-                    unite(after, std::slice::from_ref(&self.id));
-                    row.save(db)?;
-                } else if after.contains(&self.id) {
+                if after.contains(&self.id) {
                     later.extend(key.split_once(' ').map(|(_, id)| id.to_owned()));
                 } else if matches!(row.record, Record::Fact(_)) {
                     row.delete(db)?;
@@ -74,11 +95,13 @@ impl ProjectErasure {
             }
             Ok::<_, StoreError>(())
         })?;
-        if is_bound {
-            projects::erase_all_but(store, project, &later)?;
-        }
+        projects::erase_all_but(store, project, &later)?;
+        Ok(database.write(|db| self.note_done(db, machine))?)
+    }
+
+    fn note_done(mut self, db: &Connection, machine: &str) -> Result<(), StoreError> {
         unite(&mut self.done, &[machine.into()]);
-        Ok(database.write(|db| Row::of(Record::ErasedProject(self), ProjectId::default()).save(db))?)
+        Row::of(Record::ErasedProject(self), ProjectId::default()).save(db)
     }
 }
 

@@ -1,7 +1,7 @@
 //! Taking in the files that are new in the folder.
 
-use std::collections::HashSet;
-use std::path::Path;
+use std::collections::{BTreeSet, HashSet};
+use std::path::{Path, PathBuf};
 
 use signet_harness::text;
 
@@ -15,26 +15,40 @@ use crate::memory::{self, MemoryError, snapshot};
 use crate::project::Project;
 use crate::{sessions, sql};
 
+/// For one transaction, which keeps hooks waiting.
+const ERASURES_AT_A_TIME: usize = 200;
+
 impl Sync<'_> {
     /// This machine's own files are read like any other, if it does not know them, as after a restore.
     pub fn receive(&mut self, listing: &Listing) -> Result<(), MemoryError> {
         let db = &self.store.open()?.db;
         self.taken =
             sql::rows(db, "SELECT name FROM sync_files", [], |row| row.get(0))?.into_iter().collect();
-        let mut has_erased = false;
+        let mut new_files = Vec::new();
         for (machine, names) in listing {
             for name in names {
                 let is_wanted = !name.starts_with(SESSION_PART) || self.surroundings.carries_sessions();
                 if is_wanted && !self.taken.contains(name) {
-                    has_erased |= self.take_file(&self.folder.path_of(machine).join(name), name)?;
+                    new_files.push((self.folder.path_of(machine).join(name), name.as_str()));
                 }
+            }
+        }
+        let mut has_erased = self.take_erasures(&new_files)?;
+        for (path, name) in &new_files {
+            // Two machines often have the same file.
+            if !self.taken.contains(*name) {
+                has_erased |= self.take_file(path, name)?;
             }
         }
         for erasure in project_erasure::all(db)? {
             if !erasure.done.contains(&self.folder.machine) {
                 let project = self.surroundings.project_for(&erasure.project)?;
-                erasure.carry_out(self.store, &project, &self.folder.machine)?;
-                has_erased = true;
+                if self.excludes(&project)? || !erasure.binds(self.store, &project, &self.folder.machine)? {
+                    erasure.spare(self.store, &project, &self.folder.machine)?;
+                } else {
+                    erasure.carry_out(self.store, &project, &self.folder.machine)?;
+                    has_erased = true;
+                }
             }
         }
         local::record_changes(self.store)?;
@@ -43,6 +57,39 @@ impl Sync<'_> {
             self.store.open()?.empty_log()?;
         }
         Ok(())
+    }
+
+    /// They go before all else, or a memory that repeats an erased one's text would take on its history. Returns
+    /// whether they erased anything.
+    fn take_erasures(&mut self, files: &[(PathBuf, &str)]) -> Result<bool, MemoryError> {
+        let mut ids = BTreeSet::new();
+        for (path, _) in files.iter().filter(|(_, name)| !name.starts_with(SESSION_PART)) {
+            // What is wrong with a file or a record is told when the rest is taken.
+            for line in file::read(path).unwrap_or_default() {
+                if line.starts_with(r#"{"erased":"#)
+                    && let Ok(Record::Erased(id)) = serde_json::from_str(&line)
+                    && !self.store.was_erased(&id)?
+                {
+                    ids.insert(id);
+                }
+            }
+        }
+        let mut has_erased = false;
+        for ids in Vec::from_iter(ids).chunks(ERASURES_AT_A_TIME) {
+            let mut intake = Intake::default();
+            memory::writing(self.store, |writer| {
+                for id in ids {
+                    match intake.take(self.store, writer, Record::Erased(id.clone()), None) {
+                        Err(MemoryError::Invalid(_)) => {}
+                        taken => taken?,
+                    }
+                }
+                Ok(sessions::remove_files(self.store, &intake.erased_sessions)?)
+            })?;
+            self.outcome.received += intake.news;
+            has_erased |= intake.has_erased;
+        }
+        Ok(has_erased)
     }
 
     /// Returns whether it erased anything.
