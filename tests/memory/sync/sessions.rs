@@ -73,3 +73,16 @@ fn a_session_whose_transcript_is_here_too_is_neither_doubled_nor_overwritten() {
     assert_eq!(desktop.turns("s"), ["One", "Two", "Three here"]);
     assert_eq!(laptop.turns("s"), ["One", "Two", "Three there", "Four there"]);
 }
+
+#[test]
+fn another_machines_session_goes_on_arriving_after_a_repair() {
+    let (laptop, desktop) = (machine("laptop", &["--sessions"]), machine("desktop", &["--sessions"]));
+    let claude = Claude::new(&laptop, "s");
+    claude.turn("Add retries");
+    settle(&[&laptop, &desktop]);
+    desktop.ok(&["store", "repair", "--yes"]);
+    settle(&[&laptop, &desktop]);
+    claude.turn("Now test them");
+    settle(&[&laptop, &desktop]);
+    assert_eq!(desktop.turns("s"), laptop.turns("s"));
+}

@@ -44,10 +44,10 @@ impl Portable {
         Ok(Some((session.project, session.turns > 0 && !Progress::of(db, id)?.is_expiring)))
     }
 
-    /// Whether a session that came from another machine has gone on here.
-    pub fn has_gone_on(db: &Connection, id: &SessionId) -> Result<bool, StoreError> {
+    /// Whether the session came from another machine, and has not gone on here.
+    pub fn is_foreign(db: &Connection, id: &SessionId) -> Result<bool, StoreError> {
         let (session, until) = (read::by_id(db, id)?, Progress::of(db, id)?.synced_until);
-        Ok(session.zip(until).is_some_and(|(session, until)| session.ended > until))
+        Ok(session.zip(until).is_some_and(|(session, until)| session.ended <= until))
     }
 
     pub fn of(db: &Connection, id: &SessionId) -> Result<Option<Self>, StoreError> {

@@ -131,19 +131,18 @@ fn session(db: &Connection, layout: &Layout, id: &SessionId) -> Result<(), Store
     let mut row = match Row::get(db, &key("session", id))? {
         Some(row) => row,
         None => {
-            let record =
-                SessionRecord { id: id.clone(), version: 0, project: None, after: Vec::new(), session: None };
+            let (project, after) =
+                (naming::identity(db, layout, project.as_ref())?, project_erasure::known(db)?);
+            let record = SessionRecord { id: id.clone(), version: 0, project, after, session: None };
             Row::of(Record::Session(record), ProjectId::default())
         }
     };
-    if row.is_foreign && Portable::has_gone_on(db, id)? {
-        row.is_foreign = false;
-    }
+    row.is_foreign = Portable::is_foreign(db, id)?;
     // How long a transcript is kept is each machine's own choice.
     if let Record::Session(record) = &mut row.record
         && !row.is_foreign
     {
-        record.version += u32::from(is_whole);
+        record.version = record.version.saturating_add(is_whole.into());
         record.project = naming::identity(db, layout, project.as_ref())?;
         unite(&mut record.after, &project_erasure::known(db)?);
     }
