@@ -47,11 +47,7 @@ pub fn report_as_json(id: &str, remains: &Remains) -> Outcome {
 
 /// Takes what was just erased out of this machine's files in the shared folder, and says whose still hold it.
 pub fn report_on_sync(signet: &Signet, id: Option<&str>) -> Outcome {
-    let Some(membership) = Membership::of(signet)? else { return Ok(()) };
-    if let Err(fault) = sync::run(signet, Wait::ForOthers) {
-        output::warn(format_args!("the shared folder holds it until the next sync: {fault}"));
-        return Ok(());
-    }
+    let Some(membership) = sync_at_once(signet)? else { return Ok(()) };
     let holders = match id {
         Some(id) => machines_holding(&sync::folder(signet, &membership)?, id)?,
         None => vec!["your other machines".into()],
@@ -67,12 +63,28 @@ pub fn report_on_sync(signet: &Signet, id: Option<&str>) -> Outcome {
     Ok(())
 }
 
+/// Gives the membership if this machine's files are now up to date, and warns if they could not be made so.
+fn sync_at_once(signet: &Signet) -> Outcome<Option<Membership>> {
+    let Some(membership) = Membership::of(signet)? else { return Ok(None) };
+    if let Err(fault) = sync::run(signet, Wait::ForOthers) {
+        output::warn(format_args!("the shared folder holds it until the next sync: {fault}"));
+        return Ok(None);
+    }
+    Ok(Some(membership))
+}
+
 /// For a secret, which is stored whatever became of its earlier copies.
-pub fn warn_of(host: &Host, remains: &Remains) {
+pub fn report_on_secret(signet: &Signet, remains: &Remains) -> Outcome {
     remains.failures.iter().for_each(output::warn);
     for copy in &remains.copies {
-        output::warn(format_args!("`{}` still holds the value", host.show(copy)));
+        output::warn(format_args!("`{}` still holds the value", signet.host.show(copy)));
     }
+    if sync_at_once(signet)?.is_some() {
+        output::say(
+            "It is redacted from this machine's files in the shared folder. Put it in each other machine's vault too.",
+        );
+    }
+    Ok(())
 }
 
 fn check(remains: &Remains) -> Outcome {

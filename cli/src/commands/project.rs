@@ -102,13 +102,18 @@ impl Args {
                     folders.join(", ")
                 ));
                 let membership = Membership::of(signet)?;
+                let folders = if is_excluded(signet, &overview)? { Folders::Keep } else { Folders::Forget };
                 if membership.is_some() {
-                    output::say("This machine syncs, so the project is erased on every machine.");
+                    output::say(match folders {
+                        Folders::Forget => "This machine syncs, so the project is erased on every machine.",
+                        Folders::Keep => {
+                            "This machine syncs, so those that it shared before the exclusion are erased on every machine."
+                        }
+                    });
                 }
                 if !yes {
                     output::require_consent("Erase them for good?")?;
                 }
-                let folders = if is_excluded(signet, &overview)? { Folders::Keep } else { Folders::Forget };
                 for session in behind {
                     session.erase(&signet.store)?;
                     open_turns::close(&signet.store.layout, &session.id())?;

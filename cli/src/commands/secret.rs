@@ -86,8 +86,7 @@ fn put(signet: &Signet, name: &str) -> Outcome {
     let (reach, remains) = put_secret(&signet.store, name, &value, None)?;
     output::say(format_args!("Stored `{name}`."));
     if reach == Reach::Everywhere {
-        erasure::warn_of(&signet.host, &remains);
-        return Ok(());
+        return erasure::report_on_secret(signet, &remains);
     }
 
     let copies = Copies::count(&signet.store, &value)?;
@@ -104,7 +103,7 @@ fn put(signet: &Signet, name: &str) -> Outcome {
         )?
     {
         let (_, remains) = put_secret(&signet.store, name, &value, Some(Reach::Everywhere))?;
-        erasure::warn_of(&signet.host, &remains);
+        erasure::report_on_secret(signet, &remains)?;
         if remains.is_empty() {
             output::say("It is redacted from all that is stored, and from commands' output.");
         } else {

@@ -34,13 +34,10 @@ impl Args {
         check_trust(signet)?;
         let before = Membership::of(signet)?;
         if self.stop {
-            let own = sync::folder(signet, &before.ok_or(SyncError::NotJoined)?)?;
+            let before = before.ok_or(SyncError::NotJoined)?;
             sync::leave(signet)?;
-            let files = signet.host.show(&own.path_of(&own.machine));
-            output::say(format_args!(
-                "This machine no longer syncs. Its memories stay, and so do its files in `{files}`."
-            ));
-            return Ok(());
+            output::say("This machine no longer syncs. Its memories stay.");
+            return say_what_is_left(signet, &before);
         }
         if self.folder.is_some() || self.sessions {
             let named =
@@ -50,6 +47,11 @@ impl Args {
             sync::join(signet, &membership)?;
             if before.as_ref() != Some(&membership) {
                 say_what_travels(signet, &membership);
+            }
+            if let Some(before) = &before
+                && before.folder != membership.folder
+            {
+                say_what_is_left(signet, before)?;
             }
         }
         let outcome = sync::run(signet, Wait::ForOthers)?;
@@ -74,6 +76,15 @@ fn say_what_travels(signet: &Signet, membership: &Membership) {
          They are not encrypted there. The vault and excluded projects stay here.",
         signet.host.show(&membership.folder),
     ));
+}
+
+fn say_what_is_left(signet: &Signet, former: &Membership) -> Outcome {
+    let folder = sync::folder(signet, former)?;
+    output::say(format_args!(
+        "This machine's files stay in `{}`, and keep whatever you erase from now on.",
+        signet.host.show(&folder.path_of(&folder.machine))
+    ));
+    Ok(())
 }
 
 /// A pin is an instruction, so the user hears of one that another machine made.

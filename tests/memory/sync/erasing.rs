@@ -1,8 +1,9 @@
 //! What is erased on one machine leaves all, and the folder.
 
 use insta::assert_snapshot;
+use serde_json::json;
 
-use super::{machine, settle};
+use super::{ROOT, machine, settle};
 use crate::memory::NOTHING;
 
 #[test]
@@ -94,4 +95,117 @@ fn a_store_that_is_lost_or_repaired_is_filled_from_the_folder() {
     fs_err::remove_dir_all(laptop.path(".agents")).unwrap();
     laptop.ok(&["sync"]);
     assert_eq!(laptop.live_memories(), ["Kept"]);
+}
+
+#[test]
+fn a_text_that_is_stored_again_after_a_purge_stays_and_has_no_old_history() {
+    let (laptop, desktop) = (machine("laptop", &[]), machine("desktop", &[]));
+    // Enough of them for every order of ids and of files.
+    let texts: Vec<_> = (0..8).map(|number| format!("Client {number} pays late")).collect();
+    let store = |(number, text): (usize, &String)| {
+        let id = laptop.remember(&[&format!("Initech {number} pays late")]);
+        laptop.ok(&["memory", "edit", &id, "--content", text]);
+        id
+    };
+    let ids: Vec<_> = texts.iter().enumerate().map(store).collect();
+    settle(&[&laptop, &desktop]);
+    for (id, text) in ids.iter().zip(&texts) {
+        laptop.ok(&["memory", "forget", id, "--purge"]);
+        laptop.remember(&[text]);
+    }
+    settle(&[&laptop, &desktop]);
+    for machine in [&laptop, &desktop] {
+        assert_eq!(machine.live_memories(), texts);
+        assert_eq!(machine.files_holding("Initech"), NOTHING);
+    }
+}
+
+#[test]
+fn a_purge_that_arrives_late_spares_the_same_text_stored_since() {
+    let (laptop, desktop) = (machine("laptop", &[]), machine("desktop", &[]));
+    let import = |id| {
+        let row = json!({"id": id, "content": "Use pnpm"});
+        laptop.run_with(&["memory", "import", "-"], row.to_string()).success();
+    };
+    import("first");
+    settle(&[&laptop, &desktop]);
+    laptop.ok(&["memory", "forget", "first", "--purge"]);
+    import("second");
+    laptop.ok(&["sync"]);
+    laptop.deliver_to(&desktop);
+    for file in fs_err::read_dir(desktop.path(ROOT).join(laptop.machine_id())).unwrap().flatten() {
+        if fs_err::read_to_string(file.path()).unwrap().contains("erased") {
+            fs_err::remove_file(file.path()).unwrap();
+        }
+    }
+    desktop.ok(&["sync"]);
+    settle(&[&laptop, &desktop]);
+    assert_eq!([laptop.live_memories(), desktop.live_memories()], [["Use pnpm"], ["Use pnpm"]]);
+}
+
+#[test]
+fn a_machine_that_excludes_a_project_keeps_what_it_never_shared() {
+    let (laptop, desktop) = (machine("laptop", &[]), machine("desktop", &[]));
+    desktop.remember(&["Only on the desktop"]);
+    desktop.write(".agents/agent.yaml", "capture:\n  exclude: [~/code/app]\n");
+    laptop.remember(&["Only on the laptop"]);
+    settle(&[&laptop, &desktop]);
+    laptop.ok(&["project", "forget", ".", "--yes"]);
+    settle(&[&laptop, &desktop]);
+    assert_eq!(desktop.live_memories(), ["Only on the desktop"]);
+    assert_eq!(laptop.live_memories(), NOTHING);
+}
+
+#[test]
+fn forgetting_an_excluded_project_says_that_what_it_shared_goes_everywhere() {
+    let (laptop, desktop) = (machine("laptop", &[]), machine("desktop", &[]));
+    laptop.remember(&["Shared"]);
+    settle(&[&laptop, &desktop]);
+    laptop.write(".agents/agent.yaml", "capture:\n  exclude: [~/code/app]\n");
+    desktop.remember(&["Only on the desktop"]);
+    settle(&[&laptop, &desktop]);
+    let told = laptop.run(&["project", "forget", ".", "--yes"]).stderr;
+    assert!(told.contains("those that it shared before the exclusion are erased on every machine"), "{told}");
+    settle(&[&laptop, &desktop]);
+    assert_eq!(desktop.live_memories(), ["Only on the desktop"]);
+}
+
+#[test]
+fn forgetting_a_plain_folder_spares_the_repository_that_encloses_it_elsewhere() {
+    let (laptop, desktop) = (machine("laptop", &[]), machine("desktop", &[]));
+    laptop.sh("mkdir -p work/scratch");
+    desktop.sh("repo work");
+    laptop.run_in("work/scratch", &["remember", "In the plain folder"]).success();
+    desktop.run_in("work", &["remember", "In the repository"]).success();
+    settle(&[&laptop, &desktop]);
+    laptop.run_in("work/scratch", &["project", "forget", ".", "--yes"]).success();
+    settle(&[&laptop, &desktop]);
+    assert_eq!(
+        [laptop.live_memories(), desktop.live_memories()],
+        [["In the repository"], ["In the repository"]]
+    );
+}
+
+#[test]
+fn a_new_secret_leaves_this_machines_files_at_once() {
+    let laptop = machine("laptop", &["--sessions"]);
+    laptop.remember(&["The door code is Zq7v93kXw1LpT4nB"]);
+    laptop.converse("s", &["Try Zq7v93kXw1LpT4nB", "It opens."]);
+    laptop.ok(&["sync"]);
+    assert_snapshot!(laptop.run_with(&["secret", "put", "DOOR"], "Zq7v93kXw1LpT4nB").stderr, @"
+    Stored `DOOR`.
+    It is redacted from this machine's files in the shared folder. Put it in each other machine's vault too.
+    ");
+    assert!(!laptop.shares("Zq7v93kXw1LpT4nB"));
+}
+
+#[test]
+fn leaving_a_folder_says_that_its_files_keep_what_is_erased_later() {
+    let laptop = machine("laptop", &[]);
+    let id = laptop.machine_id();
+    laptop.sh("mkdir other");
+    for (argument, left) in [("~/other", "~/shared"), ("--stop", "~/other")] {
+        let told = laptop.run(&["sync", argument]).stderr;
+        assert!(told.contains(&format!("`{left}/signet-sync/{id}`, and keep whatever you erase")), "{told}");
+    }
 }
