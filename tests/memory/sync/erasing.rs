@@ -209,3 +209,29 @@ fn leaving_a_folder_says_that_its_files_keep_what_is_erased_later() {
         assert!(told.contains(&format!("`{left}/signet-sync/{id}`, and keep whatever you erase")), "{told}");
     }
 }
+
+#[test]
+fn a_text_that_two_merged_projects_had_is_erased_with_them() {
+    let laptop = machine("laptop", &[]);
+    laptop.sh("mkdir one two");
+    for folder in ["one", "two"] {
+        laptop.run_in(folder, &["remember", "Initech pays late"]).success();
+    }
+    laptop.ok(&["sync"]);
+    laptop.ok(&["project", "merge", "~/one", "~/two", "--yes"]);
+    laptop.ok(&["sync"]);
+    laptop.ok(&["project", "forget", "~/two", "--yes"]);
+    assert_eq!(laptop.files_holding("Initech"), NOTHING);
+}
+
+#[test]
+fn an_assertion_without_a_memory_is_redacted_on_its_way_out() {
+    let laptop = machine("laptop", &[]);
+    laptop.remember(&["Anything"]);
+    laptop.run_with(&["secret", "put", "DOOR"], "Zq7v93kXw1LpT4nB").success();
+    let assertion = json!({"entity": "Door", "kind": "constraint", "content": "Opens with Zq7v93kXw1LpT4nB"});
+    let sql = "INSERT INTO assertions (fingerprint, shelf, entity, assertion) SELECT 1, shelf, 'door', ? FROM memories";
+    laptop.store().execute(sql, [assertion.to_string()]).unwrap();
+    laptop.ok(&["sync"]);
+    assert!(laptop.shares("Opens with") && !laptop.shares("Zq7v93kXw1LpT4nB"));
+}

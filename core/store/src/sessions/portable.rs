@@ -134,7 +134,7 @@ fn replace_turns(
     for (number, kind, at, text) in arrived {
         let is_in_order =
             number > new.last().map_or(0, |last| last.number) && i64::from(number) < DocId::SESSION_SPAN;
-        if let (Some(kind), true) = (TurnKind::named(&kind), is_in_order) {
+        if is_in_order && let Some(kind) = TurnKind::named(&kind) {
             new.push(Turn { number, kind, at, text });
         }
     }

@@ -124,9 +124,11 @@ fn session(
     project: Option<Project>,
 ) -> Result<bool, MemoryError> {
     let db = writer.db;
-    let (Some(portable), true) = (record.session.take(), SessionId::kept(record.id.to_string()) == record.id)
-    else {
-        return Err(MemoryError::Invalid("a session lacks its id or its turns".into()));
+    if SessionId::kept(record.id.to_string()) != record.id {
+        return Err(MemoryError::Invalid("a session's id could not name a file".into()));
+    }
+    let Some(portable) = record.session.take() else {
+        return Err(MemoryError::Invalid("a session lacks its turns".into()));
     };
     local::record(writer, &store.layout, "session", &record.id)?;
     if writer.was_erased(&record.id)? {

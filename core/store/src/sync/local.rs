@@ -6,6 +6,7 @@ use super::record::{AgentRecord, FactRecord, Record, SessionRecord, key};
 use super::table::{self, Row};
 use super::versioned::{Versioned, unite};
 use super::{memories, naming, project_erasure};
+use crate::assertions::Assertion;
 use crate::error::StoreError;
 use crate::ids::{ProjectId, SessionId};
 use crate::layout::Layout;
@@ -45,6 +46,16 @@ pub(crate) fn follow_erasure(store: &Store) -> Result<(), MemoryError> {
     Ok(())
 }
 
+/// Gives `into` the records of `from` that have no memory here to move with. The others follow their memories.
+pub(crate) fn follow_merge(db: &Connection, from: &ProjectId, into: &ProjectId) -> Result<(), StoreError> {
+    if table::exist(db)? {
+        let sql = "UPDATE sync_records SET project = ?2
+                   WHERE project = ?1 AND key NOT IN (SELECT 'memory ' || id FROM memories)";
+        sql::run(db, sql, [from, into])?;
+    }
+    Ok(())
+}
+
 /// Redacts anew the records that hold `secret`, which has just been put in the vault.
 pub(crate) fn follow_scrub(store: &Store, secret: &str) -> Result<(), StoreError> {
     let (database, redactor) = (store.open()?, Redactor::for_storage(&store.layout));
@@ -79,7 +90,7 @@ pub(super) fn record(writer: &mut Writer, layout: &Layout, kind: &str, id: &str)
     match kind {
         "erased" => erasure(writer, id),
         "agent" => Ok(agent(db, writer.redactor(), id)?),
-        "fact" => Ok(fact(db, layout, id)?),
+        "fact" => Ok(fact(db, layout, writer.redactor(), id)?),
         _ => Ok(session(db, layout, &id.into())?),
     }
 }
@@ -110,13 +121,17 @@ fn agent(db: &Connection, redactor: &Redactor, name: &str) -> Result<(), StoreEr
     Row::of(Record::Agent(record), ProjectId::default()).save(db)
 }
 
-fn fact(db: &Connection, layout: &Layout, fingerprint: &str) -> Result<(), StoreError> {
+fn fact(db: &Connection, layout: &Layout, redactor: &Redactor, fingerprint: &str) -> Result<(), StoreError> {
     let sql = "SELECT assertion, owner, project, folder FROM assertions JOIN placed_shelves ON placed_shelves.id = shelf
                WHERE fingerprint = CAST(? AS INTEGER)";
     let found = sql::row(db, sql, [fingerprint], |row| {
-        Ok((row.get::<_, Json<_>>(0)?.0, row.get::<_, String>(1)?, checkouts::project_in(row, 2, 3)?))
+        Ok((row.get::<_, Json<Assertion>>(0)?.0, row.get::<_, String>(1)?, checkouts::project_in(row, 2, 3)?))
     })?;
-    let Some((assertion, owner, project)) = found else { return Ok(()) };
+    let Some((mut assertion, owner, project)) = found else { return Ok(()) };
+    // It may be older than a secret that it holds.
+    if assertion.prepare(redactor).is_err() {
+        return Ok(());
+    }
     let record = FactRecord {
         assertion,
         project: naming::identity(db, layout, project.as_ref())?,
