@@ -5,6 +5,7 @@ use std::process::Stdio;
 use std::time::Duration;
 
 use insta::assert_snapshot;
+use serde_json::{Value, json};
 
 use super::{ROOT, machine, settle};
 use crate::memory::{NOTHING, STORE};
@@ -175,4 +176,29 @@ fn git_carries_it_without_a_conflict_though_syncs_are_killed() {
         let name = file.unwrap().file_name().into_string().unwrap();
         assert!(name.ends_with(".jsonl") || name == "name.txt", "{name}");
     }
+}
+
+#[test]
+fn a_whole_file_with_an_unfit_record_is_named_and_the_record_passed_over() {
+    let (laptop, desktop) = (machine("laptop", &[]), machine("desktop", &[]));
+    laptop.remember(&["Deploys go out on Tuesdays"]);
+    let file = only_file(&laptop, &desktop);
+    let whole = fs_err::read_to_string(&file).unwrap();
+    fs_err::remove_file(&file).unwrap();
+    let (heading, line) = whole.split_once('\n').unwrap();
+    for (field, value, reason) in [
+        ("forgotten", json!([u32::MAX, null]), "a counter is too high"),
+        ("project", json!([0, {"folder": "."}]), "is not a whole path"),
+        ("project", json!([0, {"folder": "/a\0b"}]), "is not a whole path"),
+        ("id", json!("../up"), "an `id` has at most"),
+    ] {
+        let mut record: Value = serde_json::from_str(line).unwrap();
+        record["memory"][field] = value;
+        let text = format!("{heading}\n{record}\n");
+        let name = format!("00.{:.16}.jsonl", signet_harness::files::sha256(text.as_bytes()));
+        fs_err::write(file.with_file_name(name), text).unwrap();
+        let warning = desktop.run(&["sync"]).stderr;
+        assert!(warning.contains(reason), "{warning}");
+    }
+    assert_eq!(desktop.live_memories(), NOTHING);
 }

@@ -142,6 +142,12 @@ impl MemoryRecord {
         unite(&mut self.assertions, &other.assertions);
     }
 
+    pub fn highest_counter(&self) -> u32 {
+        let Self { content, kind, tags, importance, pinned, forgotten, project, updated, .. } = self;
+        let counters = [content.0, kind.0, tags.0, importance.0, pinned.0, forgotten.0, project.0, updated.0];
+        counters.into_iter().fold(0, u32::max)
+    }
+
     /// Redacts it and holds it to the limits of any memory.
     pub fn prepare(&mut self, redactor: &Redactor, now: Timestamp) -> Result<(), String> {
         if self.id.is_empty() || self.history.revisions().count() > MOST_REVISIONS {

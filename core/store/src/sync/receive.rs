@@ -149,6 +149,10 @@ impl Sync<'_> {
                     continue;
                 }
             };
+            if let Some(fault) = record.fault() {
+                refusals.push(fault.into());
+                continue;
+            }
             if let Record::Agent(record::AgentRecord { agent, .. }) = &record
                 && let Some(fault) = agent.1.as_ref().and_then(|agent| self.surroundings.fault_of(agent))
             {

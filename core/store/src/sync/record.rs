@@ -1,5 +1,7 @@
 //! The records in a machine's files, one to a line.
 
+use std::path::Path;
+
 use serde::{Deserialize, Serialize};
 use signet_harness::files;
 
@@ -13,6 +15,9 @@ use crate::sessions::Portable;
 
 /// Before a session's id, as the name of the part that holds it alone.
 pub(super) const SESSION_PART: &str = "session-";
+/// A counter that cannot rise would outrank every later change.
+const HIGHEST_COUNTER: u32 = u32::MAX / 2;
+const LONGEST_FOLDER: usize = 4_096;
 
 #[derive(Debug, Clone, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -94,6 +99,25 @@ impl Record {
         }
     }
 
+    /// Why no machine could have written it, if so. Its texts are checked as they are stored.
+    pub fn fault(&self) -> Option<&'static str> {
+        let (counter, project) = match self {
+            Self::Memory(memory) => (memory.highest_counter(), memory.project.1.as_ref()),
+            Self::Agent(record) => (record.agent.0, None),
+            Self::Fact(fact) => (0, fact.project.as_ref()),
+            Self::ErasedProject(erasure) => (0, Some(&erasure.project)),
+            Self::Session(session) => (session.version, session.project.as_ref()),
+            Self::Erased(_) => (0, None),
+        };
+        if counter > HIGHEST_COUNTER {
+            return Some("a counter is too high");
+        }
+        if project.is_some_and(|project| !names_a_folder(project)) {
+            return Some("a project's folder is not a whole path");
+        }
+        None
+    }
+
     /// The project that it belongs to, with the erasures of projects that it outlasts.
     pub fn place(&mut self) -> Option<(&Identity, &mut Vec<String>)> {
         match self {
@@ -103,6 +127,13 @@ impl Record {
             Self::Erased(_) | Self::Agent(_) | Self::ErasedProject(_) => None,
         }
     }
+}
+
+/// A relative path would name whichever project the sync happens to run in.
+fn names_a_folder(project: &Identity) -> bool {
+    let folder = Path::new(&project.folder);
+    let is_placed = project.repository.is_known() || folder.has_root() || folder.starts_with("~");
+    is_placed && project.folder.len() <= LONGEST_FOLDER && !project.folder.contains('\0')
 }
 
 pub(super) fn part_of(id: &str) -> String {
