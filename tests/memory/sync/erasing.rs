@@ -88,7 +88,7 @@ fn a_store_that_is_lost_or_repaired_is_filled_from_the_folder() {
     laptop.ok(&["sync"]);
     laptop.ok(&["memory", "restore", &id]);
     laptop.ok(&["sync"]);
-    laptop.ok(&["store", "repair", "--yes"]);
+    laptop.damage_and_repair();
     laptop.ok(&["sync"]);
     assert_eq!(laptop.live_memories(), ["Kept"]);
 

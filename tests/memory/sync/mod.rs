@@ -10,6 +10,7 @@ use std::path::PathBuf;
 
 use serde_json::Value;
 
+use crate::memory::STORE;
 use crate::support::{Sandbox, tree};
 
 const ROOT: &str = "shared/signet-sync";
@@ -77,6 +78,19 @@ impl Sandbox {
         let mut rows: Vec<Value> = export.lines().map(|row| serde_json::from_str(row).unwrap()).collect();
         rows.sort_by_key(|row| row["id"].to_string());
         rows
+    }
+
+    /// A sound store would be left as it is, so a page that holds nothing of the user's is spoilt first.
+    fn damage_and_repair(&self) {
+        let place = "SELECT (rootpage - 1) * page_size, page_size FROM sqlite_schema, pragma_page_size WHERE name = 'sketches'";
+        let store = self.store();
+        let (start, size): (u32, u32) = store.query_row(place, [], |row| row.try_into()).unwrap();
+        store.execute_batch("PRAGMA wal_checkpoint(TRUNCATE)").unwrap();
+        drop(store);
+        let mut bytes = fs_err::read(self.path(STORE)).unwrap();
+        bytes[start as usize..][..size as usize].fill(0xff);
+        self.write(STORE, bytes);
+        assert!(!self.ok(&["store", "repair", "--yes"]).contains("is sound"));
     }
 
     fn shares(&self, text: &str) -> bool {

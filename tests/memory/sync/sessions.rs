@@ -80,7 +80,7 @@ fn another_machines_session_goes_on_arriving_after_a_repair() {
     let claude = Claude::new(&laptop, "s");
     claude.turn("Add retries");
     settle(&[&laptop, &desktop]);
-    desktop.ok(&["store", "repair", "--yes"]);
+    desktop.damage_and_repair();
     settle(&[&laptop, &desktop]);
     claude.turn("Now test them");
     settle(&[&laptop, &desktop]);
