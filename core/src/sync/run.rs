@@ -1,5 +1,7 @@
 //! One sync, with what the store needs to know of projects, agents and settings.
 
+use std::path::Path;
+
 use signet_harness::files;
 use signet_store::agents::Agent;
 use signet_store::project::Identity;
@@ -48,8 +50,8 @@ impl Surroundings for Here<'_> {
         self.signet.projects().project_for(identity)
     }
 
-    fn excludes(&self, project: &Project) -> Result<bool, StoreError> {
-        self.signet.excludes(&project.folder, project)
+    fn excludes(&self, folder: &Path, project: &Project) -> Result<bool, StoreError> {
+        self.signet.excludes(folder, project)
     }
 
     fn fault_of(&self, agent: &Agent) -> Option<String> {

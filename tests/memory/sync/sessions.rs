@@ -73,3 +73,32 @@ fn a_session_whose_transcript_is_here_too_is_neither_doubled_nor_overwritten() {
     assert_eq!(desktop.turns("s"), ["One", "Two", "Three here"]);
     assert_eq!(laptop.turns("s"), ["One", "Two", "Three there", "Four there"]);
 }
+
+#[test]
+fn another_machines_session_goes_on_arriving_after_a_repair() {
+    let (laptop, desktop) = (machine("laptop", &["--sessions"]), machine("desktop", &["--sessions"]));
+    let claude = Claude::new(&laptop, "s");
+    claude.turn("Add retries");
+    settle(&[&laptop, &desktop]);
+    desktop.damage_and_repair();
+    settle(&[&laptop, &desktop]);
+    claude.turn("Now test them");
+    settle(&[&laptop, &desktop]);
+    assert_eq!(desktop.turns("s"), laptop.turns("s"));
+}
+
+#[test]
+fn a_session_leaves_the_folder_when_the_part_of_the_project_in_which_it_ran_is_excluded() {
+    let laptop = machine("laptop", &["--sessions"]);
+    laptop.write("code/app/legal/brief.md", "");
+    let claude = Claude::new(&laptop, "s");
+    claude.cwd.replace(laptop.path("code/app/legal"));
+    claude.turn("Draft the letter to Initech");
+    laptop.converse("other", &["Fix the build", "Fixed."]);
+    laptop.ok(&["sync"]);
+    assert!(laptop.shares("Initech"));
+
+    laptop.write(".agents/agent.yaml", "capture:\n  exclude: [~/code/app/legal]\n");
+    laptop.ok(&["sync"]);
+    assert!(!laptop.shares("Initech") && laptop.shares("Fix the build"));
+}

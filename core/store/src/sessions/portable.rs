@@ -1,5 +1,7 @@
 //! A session as it travels to another machine: without what says where it lies on this one.
 
+use std::path::PathBuf;
+
 use jiff::Timestamp;
 use rusqlite::Connection;
 use serde::{Deserialize, Serialize};
@@ -44,10 +46,15 @@ impl Portable {
         Ok(Some((session.project, session.turns > 0 && !Progress::of(db, id)?.is_expiring)))
     }
 
-    /// Whether a session that came from another machine has gone on here.
-    pub fn has_gone_on(db: &Connection, id: &SessionId) -> Result<bool, StoreError> {
+    /// Whether the session came from another machine, and has not gone on here.
+    pub fn is_foreign(db: &Connection, id: &SessionId) -> Result<bool, StoreError> {
         let (session, until) = (read::by_id(db, id)?, Progress::of(db, id)?.synced_until);
-        Ok(session.zip(until).is_some_and(|(session, until)| session.ended > until))
+        Ok(session.zip(until).is_some_and(|(session, until)| session.ended <= until))
+    }
+
+    /// The folder in which it ran on this machine, and its project.
+    pub fn place(db: &Connection, id: &SessionId) -> Result<Option<(PathBuf, Project)>, StoreError> {
+        Ok(read::by_id(db, id)?.and_then(|session| session.recap.folder.zip(session.project)))
     }
 
     pub fn of(db: &Connection, id: &SessionId) -> Result<Option<Self>, StoreError> {
@@ -134,7 +141,7 @@ fn replace_turns(
     for (number, kind, at, text) in arrived {
         let is_in_order =
             number > new.last().map_or(0, |last| last.number) && i64::from(number) < DocId::SESSION_SPAN;
-        if let (Some(kind), true) = (TurnKind::named(&kind), is_in_order) {
+        if is_in_order && let Some(kind) = TurnKind::named(&kind) {
             new.push(Turn { number, kind, at, text });
         }
     }

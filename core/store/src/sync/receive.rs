@@ -1,6 +1,6 @@
 //! Taking in the files that are new in the folder.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 use std::path::PathBuf;
 
 use signet_harness::text;
@@ -17,6 +17,7 @@ use crate::{sessions, sql};
 
 /// Each transaction rewrites much of the index, so they are few; but a hook waits for the one that is open.
 const RECORDS_AT_A_TIME: usize = 5_000;
+const ERASURES_AT_A_TIME: usize = 200;
 const CACHE_KILOBYTES: i32 = 16_000;
 
 struct NewFile {
@@ -34,28 +35,26 @@ impl Sync<'_> {
         db.pragma_update(None, "cache_size", -CACHE_KILOBYTES).map_err(StoreError::from)?;
         self.taken =
             sql::rows(db, "SELECT name FROM sync_files", [], |row| row.get(0))?.into_iter().collect();
-        let (mut has_erased, mut batch, mut records) = (false, Vec::new(), 0);
+        let mut new_files = Vec::new();
         for (machine, names) in listing {
             for name in names {
-                let is_session = name.starts_with(SESSION_PART);
-                if self.taken.contains(name) || is_session && !self.surroundings.carries_sessions() {
-                    continue;
-                }
-                let Some(file) = self.read(self.folder.path_of(machine).join(name), name)? else { continue };
-                records += file.arrivals.len();
-                batch.push(file);
-                if is_session || records >= RECORDS_AT_A_TIME {
-                    has_erased |= self.take(std::mem::take(&mut batch))?;
-                    records = 0;
+                let is_wanted = !name.starts_with(SESSION_PART) || self.surroundings.carries_sessions();
+                if is_wanted && !self.taken.contains(name) {
+                    new_files.push((self.folder.path_of(machine).join(name), name.as_str()));
                 }
             }
         }
-        has_erased |= self.take(batch)?;
+        let mut has_erased = self.take_erasures(&new_files)?;
+        has_erased |= self.take_files(new_files)?;
         for erasure in project_erasure::all(db)? {
             if !erasure.done.contains(&self.folder.machine) {
                 let project = self.surroundings.project_for(&erasure.project)?;
-                erasure.carry_out(self.store, &project, &self.folder.machine)?;
-                has_erased = true;
+                if self.excludes(&project)? || !erasure.binds(self.store, &project, &self.folder.machine)? {
+                    erasure.spare(self.store, &project, &self.folder.machine)?;
+                } else {
+                    erasure.carry_out(self.store, &project, &self.folder.machine)?;
+                    has_erased = true;
+                }
             }
         }
         local::record_changes(self.store)?;
@@ -64,6 +63,58 @@ impl Sync<'_> {
             self.store.open()?.empty_log()?;
         }
         Ok(())
+    }
+
+    /// They go before all else, or a memory that repeats an erased one's text would take on its history. Returns
+    /// whether they erased anything.
+    fn take_erasures(&mut self, files: &[(PathBuf, &str)]) -> Result<bool, MemoryError> {
+        let mut ids = BTreeSet::new();
+        for (path, _) in files.iter().filter(|(_, name)| !name.starts_with(SESSION_PART)) {
+            // What is wrong with a file or a record is told when the rest is taken.
+            for line in file::read(path).unwrap_or_default() {
+                if line.starts_with(r#"{"erased":"#)
+                    && let Ok(Record::Erased(id)) = serde_json::from_str(&line)
+                    && !self.store.was_erased(&id)?
+                {
+                    ids.insert(id);
+                }
+            }
+        }
+        let mut has_erased = false;
+        for ids in Vec::from_iter(ids).chunks(ERASURES_AT_A_TIME) {
+            let mut intake = Intake::default();
+            memory::writing(self.store, |writer| {
+                for id in ids {
+                    match intake.take(self.store, writer, Record::Erased(id.clone()), None) {
+                        Err(MemoryError::Invalid(_)) => {}
+                        taken => taken?,
+                    }
+                }
+                Ok(sessions::remove_files(self.store, &intake.erased_sessions)?)
+            })?;
+            self.outcome.received += intake.news;
+            has_erased |= intake.has_erased;
+        }
+        Ok(has_erased)
+    }
+
+    /// Returns whether they erased anything.
+    fn take_files(&mut self, files: Vec<(PathBuf, &str)>) -> Result<bool, MemoryError> {
+        let (mut has_erased, mut batch, mut records) = (false, Vec::new(), 0);
+        for (path, name) in files {
+            // Two machines often have the same file.
+            if self.taken.contains(name) {
+                continue;
+            }
+            let Some(file) = self.read(path, name)? else { continue };
+            records += file.arrivals.len();
+            batch.push(file);
+            if name.starts_with(SESSION_PART) || records >= RECORDS_AT_A_TIME {
+                has_erased |= self.take(std::mem::take(&mut batch))?;
+                records = 0;
+            }
+        }
+        Ok(self.take(batch)? || has_erased)
     }
 
     /// `None` unless it is whole.
@@ -135,6 +186,10 @@ impl Sync<'_> {
                     continue;
                 }
             };
+            if let Some(fault) = record.fault() {
+                refusals.push(fault.into());
+                continue;
+            }
             if let Record::Agent(record::AgentRecord { agent, .. }) = &record
                 && let Some(fault) = agent.1.as_ref().and_then(|agent| self.surroundings.fault_of(agent))
             {

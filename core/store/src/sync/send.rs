@@ -80,15 +80,28 @@ impl Sync<'_> {
                 lines.push(line);
             }
         }
-        if is_session
-            && !lines.is_empty()
-            && let Some(Row { record: Record::Session(mut record), .. }) =
-                Row::such_that(db, "part = ?", [part])?.pop()
-        {
-            record.session = self.store.read(|db| Portable::of(db, &record.id))?.map(Box::new);
-            lines =
-                if record.session.is_some() { vec![as_json(&Record::Session(record))] } else { Vec::new() };
+        if is_session && !lines.is_empty() {
+            return Ok(Vec::from_iter(self.session_line(part)?));
         }
         Ok(lines)
+    }
+
+    /// The session's record, with its turns.
+    fn session_line(&self, part: &str) -> Result<Option<String>, StoreError> {
+        let db = &self.store.open()?.db;
+        let Some(Row { record: Record::Session(mut record), .. }) =
+            Row::such_that(db, "part = ?", [part])?.pop()
+        else {
+            return Ok(None);
+        };
+        // An exclusion may cover only the folder in which it ran.
+        if let Some((folder, project)) = Portable::place(db, &record.id)?
+            && self.surroundings.excludes(&folder, &project)?
+        {
+            return Ok(None);
+        }
+        let Some(session) = self.store.read(|db| Portable::of(db, &record.id))? else { return Ok(None) };
+        record.session = Some(Box::new(session));
+        Ok(Some(as_json(&Record::Session(record))))
     }
 }

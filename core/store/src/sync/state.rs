@@ -1,6 +1,7 @@
 //! What one sync knows while it runs.
 
 use std::collections::{HashMap, HashSet};
+use std::path::Path;
 
 use super::folder::Folder;
 use crate::agents::Agent;
@@ -14,7 +15,7 @@ pub trait Surroundings {
     /// The project here that another machine names so.
     fn project_for(&self, identity: &Identity) -> Result<Project, StoreError>;
 
-    fn excludes(&self, project: &Project) -> Result<bool, StoreError>;
+    fn excludes(&self, folder: &Path, project: &Project) -> Result<bool, StoreError>;
 
     /// Why an agent that arrives could not have been added here, if so.
     fn fault_of(&self, agent: &Agent) -> Option<String>;
@@ -62,7 +63,7 @@ impl Sync<'_> {
         if let Some(is_excluded) = self.excluded.get(&project.id) {
             return Ok(*is_excluded);
         }
-        let is_excluded = self.surroundings.excludes(project)?;
+        let is_excluded = self.surroundings.excludes(&project.folder, project)?;
         self.excluded.insert(project.id.clone(), is_excluded);
         Ok(is_excluded)
     }
