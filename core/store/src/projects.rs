@@ -14,7 +14,7 @@ use crate::project::Project;
 use crate::removals::{self, Removal};
 use crate::shelf::View;
 use crate::store::Store;
-use crate::{assertions, checkouts, sessions, sql, sync};
+use crate::{assertions, checkouts, sessions, sql};
 
 /// So many memories are moved or erased in one transaction, so that hooks get their turn between.
 const BATCH: u32 = 200;
@@ -159,7 +159,6 @@ fn hand_over_if_empty(db: &Connection, from: &ProjectId, into: &Project) -> Resu
         return Ok(false);
     }
     assertions::move_all(db, from, into)?;
-    sync::follow_merge(db, from, &into.id)?;
     sql::run(db, "DELETE FROM shelves WHERE project = ?", [from])?;
     // With new numbers, since the project that stays has the first checkout.
     let sql = "UPDATE checkouts SET project = ?2, number = number + (SELECT max(number) FROM checkouts) WHERE project = ?1";

@@ -46,16 +46,6 @@ pub(crate) fn follow_erasure(store: &Store) -> Result<(), MemoryError> {
     Ok(())
 }
 
-/// Gives `into` the records of `from` that have no memory here to move with. The others follow their memories.
-pub(crate) fn follow_merge(db: &Connection, from: &ProjectId, into: &ProjectId) -> Result<(), StoreError> {
-    if table::exist(db)? {
-        let sql = "UPDATE sync_records SET project = ?2
-                   WHERE project = ?1 AND key NOT IN (SELECT 'memory ' || id FROM memories)";
-        sql::run(db, sql, [from, into])?;
-    }
-    Ok(())
-}
-
 /// Redacts anew the records that hold `secret`, which has just been put in the vault.
 pub(crate) fn follow_scrub(store: &Store, secret: &str) -> Result<(), StoreError> {
     let (database, redactor) = (store.open()?, Redactor::for_storage(&store.layout));

@@ -22,7 +22,7 @@ mod table;
 mod versioned;
 
 pub use folder::Folder;
-pub(crate) use local::{follow_erasure, follow_merge, follow_scrub};
+pub(crate) use local::{follow_erasure, follow_scrub};
 pub use pins::{Channel, take_arrived_pins};
 pub use project_erasure::note_project_erasure;
 pub use run::{machines_holding, run};

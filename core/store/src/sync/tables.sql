@@ -38,6 +38,13 @@ CREATE TRIGGER sync_agent_added AFTER INSERT ON agents BEGIN INSERT OR IGNORE IN
 CREATE TRIGGER sync_agent_set AFTER UPDATE ON agents BEGIN INSERT OR IGNORE INTO sync_changes VALUES ('agent', lower(NEW.name)); END;
 CREATE TRIGGER sync_agent_gone AFTER DELETE ON agents BEGIN INSERT OR IGNORE INTO sync_changes VALUES ('agent', lower(OLD.name)); END;
 
+-- The last step of a merge. The records that have no memory here to move with go to the project that stays.
+CREATE TRIGGER sync_projects_merged AFTER UPDATE OF project ON checkouts
+WHEN NEW.project != OLD.project AND OLD.project NOT IN (SELECT project FROM shelves) BEGIN
+    UPDATE sync_records SET project = NEW.project
+    WHERE project = OLD.project AND key NOT IN (SELECT 'memory ' || id FROM memories);
+END;
+
 INSERT INTO sync_changes
 SELECT 'memory', id FROM memories UNION ALL SELECT 'fact', fingerprint FROM assertions WHERE memory IS NULL
 UNION ALL SELECT 'erased', id FROM erased UNION ALL SELECT 'session', id FROM sessions
