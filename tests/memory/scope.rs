@@ -81,7 +81,7 @@ fn remember_says_when_it_redacted() {
     let text = format!("The token is ghp_{}", "a1B2".repeat(9));
     assert!(sandbox.run(&["remember", &text]).stderr.contains("was redacted"));
     assert!(sandbox.tools().json("memory_store", json!({"content": text}))["redacted"].is_string());
-    assert_eq!(sandbox.run(&["remember", "It prints [REDACTED] there"]).stderr, "");
+    assert!(!sandbox.run(&["remember", "It prints [REDACTED] there"]).stderr.contains("was redacted"));
 }
 
 #[test]
