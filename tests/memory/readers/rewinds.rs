@@ -48,6 +48,15 @@ fn withdrawn_turns_leave_search_and_digests_and_are_marked_in_the_file() {
 }
 
 #[test]
+fn withdrawn_turns_are_found_neither_by_their_neighbours_nor_by_their_time() {
+    let history = rewound();
+    for query in ["prop", "shed", "what did we do today"] {
+        let found = history.sandbox.recalled(&[query]);
+        assert!(!found.is_empty() && !found.concat().contains("bulldozer"), "{query}: {found:?}");
+    }
+}
+
+#[test]
 fn repair_keeps_them_withdrawn_also_when_they_come_from_the_file() {
     for table in ["turns", "turns_terms_data"] {
         let history = rewound();

@@ -13,7 +13,7 @@ use super::{listing, ranking};
 use crate::error::StoreError;
 use crate::index::{Corpus, Keywords, Nearest, Scores, Similarity, Vector, WorkTurns, terms};
 use crate::memory::{self, Filter};
-use crate::sessions;
+use crate::sessions::{self, TurnKind};
 use crate::shelf::{Shelves, View};
 use crate::store::Store;
 
@@ -150,7 +150,8 @@ impl Search<'_> {
         let best = listing::best(Corpus::Turns, scores, query.limit, |doc, score| {
             let Some((session, turn)) = sessions::turn_at(db, doc)? else { return Ok(None) };
             let is_admitted = shelves.hold(doc) && query.filter.admits_turn(&session.harness, turn.at);
-            if !is_admitted || self.is_filler(&turn.text) {
+            // The index has no withdrawn turn, but its neighbours and its time give it a score.
+            if !is_admitted || turn.kind == TurnKind::Withdrawn || self.is_filler(&turn.text) {
                 return Ok(None);
             }
             let score = score * ranking::brevity(turn.text.len());
