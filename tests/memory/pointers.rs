@@ -71,3 +71,18 @@ fn a_background_session_is_never_named() {
     assert_eq!(sandbox.recalled(&["umlauts"])[0], REQUEST);
     assert_eq!(beside(&sandbox, "now", REQUEST), "");
 }
+
+#[test]
+fn a_fork_of_a_fork_is_not_pointed_to_what_it_inherited() {
+    let sandbox = Sandbox::new();
+    Claude::new(&sandbox, "first").turn(REQUEST);
+    for (id, parent) in [("second", "first"), ("third", "second")] {
+        let fork = Claude::new(&sandbox, id);
+        let copy = json!({"role": "user", "content": REQUEST});
+        fork.write_row(json!({"type": "user", "message": copy, "forkedFrom": {"sessionId": parent}}));
+        fork.turn("Go on");
+    }
+    let asked_in = |id| Claude::new(&sandbox, id).hook("user-prompt-submit", json!({"prompt": REQUEST}));
+    assert!(asked_in("other").contains("- session: "));
+    assert!(!asked_in("third").contains("- session: "));
+}

@@ -85,7 +85,10 @@ impl Candidates {
 
 /// Whether a session is the user's own, and neither the current one nor one that shares its context.
 fn is_past(db: &Connection, session: DocId, current: Option<&SessionId>) -> Result<bool, StoreError> {
-    let sql = "SELECT 1 FROM sessions WHERE doc = ?1 AND id IS NOT ?2
+    // A continuation has only a recap of the session before it, and nothing of that one's own parents.
+    let sql = "WITH RECURSIVE inherited (id) AS (
+                   SELECT ?2 UNION SELECT parent FROM lineage JOIN inherited ON child = id WHERE relation != 'continuation')
+               SELECT 1 FROM sessions WHERE doc = ?1 AND NOT EXISTS (SELECT 1 FROM inherited WHERE id = sessions.id)
                AND NOT iif(json_valid(progress), progress ->> '$.recap.background' IS TRUE, FALSE)
                AND NOT EXISTS (SELECT 1 FROM lineage WHERE child = id AND parent = ?2 OR child = ?2 AND parent = id)";
     Ok(sql::row(db, sql, params![session, current], |_| Ok(()))?.is_some())
