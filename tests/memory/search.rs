@@ -203,3 +203,35 @@ fn of_two_like_facts_the_one_that_is_asked_for_leads() {
     assert_eq!(sandbox.recalled(&["billing port"]), [older, newer]);
     assert_eq!(sandbox.recalled(&["gateway port"]), [newer, older]);
 }
+
+#[test]
+fn a_memory_of_another_project_is_no_correction() {
+    let (own, other) = ("Install packages with npm", "We now install packages with yarn");
+    let sandbox = Sandbox::new();
+    sandbox.repository("code/other");
+    for (text, project) in [(own, "~/code/app"), (other, "~/code/other")] {
+        let row = json!({"content": text, "project": project});
+        sandbox.run_with(&["memory", "import", "-"], row.to_string()).success();
+    }
+    assert_eq!(sandbox.recalled(&["install npm packages", "--all-projects"]), [own, other]);
+}
+
+#[test]
+fn a_pin_leads_a_newer_memory_that_matches_as_well() {
+    let (pinned, newer) = ("Install packages with npm", "We now install packages with pnpm workspaces");
+    let sandbox = Sandbox::new();
+    sandbox.remember(&["--critical", pinned]);
+    sandbox.remember(&[newer]);
+    assert_eq!(sandbox.recalled(&["install packages"]), [pinned, newer]);
+}
+
+#[test]
+fn of_a_pair_that_was_kept_neither_corrects_the_other() {
+    let (older, newer) = ("Install packages with npm", "The website now installs packages with yarn");
+    let sandbox = Sandbox::new();
+    sandbox.import([older, newer]);
+    assert_eq!(sandbox.recalled(&["install npm packages"]), [newer, older]);
+    let ids = column(&sandbox.json(&["recall", "packages", "--json"]), "id");
+    sandbox.ok(&["memory", "review", "--keep", &ids[0], &ids[1]]);
+    assert_eq!(sandbox.recalled(&["install npm packages"]), [older, newer]);
+}

@@ -104,6 +104,17 @@ pub fn keep_both(store: &Store, view: &View, ids: [&MemoryId; 2]) -> Result<(), 
     Ok(store.open()?.write_durably(|db| sql::run(db, sql, [pair_fingerprint(&first, &second)]).map(drop))?)
 }
 
+/// Two projects may well do one thing in two ways, so neither's memory outdates the other's.
+pub(super) fn share_a_scope(a: &Memory, b: &Memory) -> bool {
+    a.project.is_none() || b.project.is_none() || a.project == b.project
+}
+
+/// Whether the user has said that both hold.
+pub(super) fn is_settled(db: &Connection, a: &Memory, b: &Memory) -> Result<bool, StoreError> {
+    let sql = "SELECT 1 FROM settled_pairs WHERE fingerprint = ?";
+    Ok(sql::row(db, sql, [pair_fingerprint(a, b)], |_| Ok(()))?.is_some())
+}
+
 fn pair_fingerprint(a: &Memory, b: &Memory) -> i64 {
     let mut texts = [a.content.as_str(), b.content.as_str()];
     texts.sort_unstable();
@@ -128,10 +139,7 @@ impl<'a> Comparer<'a> {
             self.scores(doc, memory)?.best_first().filter(|(other, _)| *other != doc)
         {
             let Some(other) = memory::matching(self.db, other_doc, &Filter::default())? else { continue };
-            // Two projects may well do one thing in two ways.
-            let meet = other.project.is_none() || memory.project.is_none() || other.project == memory.project;
-            let sql = "SELECT 1 FROM settled_pairs WHERE fingerprint = ?";
-            if meet && sql::row(self.db, sql, [pair_fingerprint(memory, &other)], |_| Ok(()))?.is_none() {
+            if share_a_scope(memory, &other) && !is_settled(self.db, memory, &other)? {
                 close.push((closeness.min(1.0), other));
             }
             if close.len() == MOST_CLOSE {

@@ -4,6 +4,7 @@
 use rusqlite::Connection;
 use signet_harness::text;
 
+use super::close::{is_settled, share_a_scope};
 use super::everyday::is_everyday;
 use super::words::Words;
 use crate::error::StoreError;
@@ -66,7 +67,11 @@ impl<'a> Newer<'a> {
                 listed.push(older.clone());
             }
             let Some(newer) = self.closest_newer(older, &closeness)? else { continue };
-            if place_of(&listed, newer.doc).is_some() {
+            if let Some(newer_place) = place_of(&listed, newer.doc) {
+                if older.memory.pinned && newer_place < place {
+                    listed[place].score = listed[newer_place].score;
+                    listed[newer_place..=place].rotate_right(1);
+                }
                 continue;
             }
             let older_leads = self.older_leads(&older.memory, &newer.memory);
@@ -105,6 +110,8 @@ impl<'a> Newer<'a> {
         for doc in closeness.best(MOST_CLOSE) {
             if let Some(memory) = memory::matching(self.db, doc, self.filter)?
                 && (memory.created_at, doc) > (older.memory.created_at, older.doc)
+                && share_a_scope(&older.memory, &memory)
+                && !is_settled(self.db, &older.memory, &memory)?
             {
                 return Ok(Some(Found { doc, memory, score: older.score }));
             }

@@ -1,4 +1,4 @@
-//! How well each visible row answers a query, from 0 to 1. `docs/memory.md` gives the method and its measurements.
+//! How well each visible row answers a query, from 0 to 1. `docs/search.md` gives the method and its measurements.
 
 use super::everyday::is_everyday;
 use crate::ids::DocId;
