@@ -235,3 +235,15 @@ fn of_a_pair_that_was_kept_neither_corrects_the_other() {
     sandbox.ok(&["memory", "review", "--keep", &ids[0], &ids[1]]);
     assert_eq!(sandbox.recalled(&["install npm packages"]), [older, newer]);
 }
+
+#[test]
+fn a_slip_is_forgiven_in_a_word_with_an_ending() {
+    let sandbox = Sandbox::new();
+    sandbox.import(["Radiology has its own queue", "Deployment is on Fridays", "Vendor each dependency"]);
+    assert_snapshot!(sandbox.first_hits(&["radiolgy", "deplyment", "depndency", "depletion"]), @r"
+    radiolgy: Radiology has its own queue
+    deplyment: Deployment is on Fridays
+    depndency: Vendor each dependency
+    depletion: -
+    ");
+}

@@ -8,6 +8,8 @@ const MOST_COMPARED: u32 = 4_000;
 /// In characters.
 const SHORTEST_PREFIX: usize = 3;
 const SHORTEST_WORD: usize = 4;
+/// Many words open with nearly the letters of a shorter stem.
+const SHORTEST_STEM: usize = 6;
 /// Git shows seven digits, of which stemming may take two.
 const SHORTEST_HASH: usize = 5;
 
@@ -59,6 +61,9 @@ fn is_near(term: &str, other: &str) -> bool {
     if term.starts_with(other) {
         return other_length >= SHORTEST_WORD && other_length * 2 > length;
     }
+    if has_a_slip_in_its_stem(term, other) {
+        return true;
+    }
     let allowed = if length.min(other_length) >= 9 { 2 } else { 1 };
     if other_length < SHORTEST_WORD || length.abs_diff(other_length) > allowed {
         return false;
@@ -66,4 +71,15 @@ fn is_near(term: &str, other: &str) -> bool {
     // Most short words are one letter from another word, so there only a swap counts.
     let is_long_enough = length.max(other_length) > SHORTEST_WORD || other.chars().all(|c| term.contains(c));
     is_long_enough && strsim::osa_distance(term, other) <= allowed
+}
+
+/// Stemming may leave a misspelt word its ending: `deplyment` for `deploy`.
+fn has_a_slip_in_its_stem(term: &str, stem: &str) -> bool {
+    if stem.len() < SHORTEST_STEM {
+        return false;
+    }
+    let mut openings = (stem.len() - 1..=stem.len() + 1).filter_map(|length| term.get(..length));
+    openings.any(|opening| {
+        opening.chars().last() == stem.chars().last() && strsim::osa_distance(opening, stem) == 1
+    })
 }
