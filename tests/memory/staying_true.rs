@@ -134,3 +134,11 @@ fn a_projects_notes_leave_room_for_global_preferences() {
     let (notes, facts) = (section.matches("Project note").count(), section.matches("global fact").count());
     assert!(notes > 3 * facts && section.contains(&format!("[{} more", 315 - notes - facts)), "{section}");
 }
+
+#[test]
+fn a_small_number_in_common_makes_no_pair() {
+    let sandbox = Sandbox::new();
+    sandbox.remember(&["Ward 8 has new linen"]);
+    let stored = sandbox.run(&["remember", "The clinic opens at 8"]);
+    assert!(!(stored.stdout + &stored.stderr).contains("Close to"));
+}

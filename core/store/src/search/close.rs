@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use rusqlite::Connection;
 use serde::Serialize;
 
-use super::everyday::is_everyday;
+use super::everyday::{UNSEEN_MEMORIES, significance};
 use super::meaning::Thresholds;
 use crate::error::StoreError;
 use crate::ids::{DocId, MemoryId};
@@ -22,10 +22,6 @@ pub const REVIEWED: u32 = 2_000;
 const BUDGET: usize = 15_000;
 /// By keywords: the share of a memory's words, weighted by rarity, that a close one has too.
 const SHARED_WORDS: f32 = 0.25;
-/// What a word of any conversation about code counts for. A small store cannot tell these by their counts.
-const EVERYDAY: f32 = 0.3;
-/// A small store is judged as part of one this much larger, in which its words do not occur.
-const UNSEEN_MEMORIES: f32 = 60.0;
 /// What sharing those words adds to a cosine.
 const WORDS_BESIDE_MEANING: f32 = 0.1;
 
@@ -173,7 +169,7 @@ impl<'a> Comparer<'a> {
         let weight = |list: &Postings| {
             let rarity =
                 ((self.keywords.population as f32 + UNSEEN_MEMORIES) / list.docs.len().max(1) as f32).ln();
-            if is_everyday(&list.term) { rarity * EVERYDAY } else { rarity }
+            rarity * significance(&list.term)
         };
         let whole: f32 = lists.iter().map(weight).sum();
         let mut shares = Vec::new();

@@ -7,7 +7,7 @@
 use rusqlite::Connection;
 use signet_harness::text;
 
-use super::everyday::is_everyday;
+use super::everyday::{UNSEEN_MEMORIES, significance};
 use super::newer::Found;
 use super::ranking;
 use super::words::Words;
@@ -19,10 +19,6 @@ use crate::memory::{self, Filter, Memory};
 const BUDGET: usize = 15_000;
 const CANDIDATES: usize = 24;
 
-/// What a word of any conversation about code is worth.
-const EVERYDAY: f32 = 0.3;
-/// A small store is judged as part of one this much larger, in which its words do not occur.
-const UNSEEN_MEMORIES: f32 = 60.0;
 /// A word that one memory in so many holds is as telling as a word can be.
 const RARE: f32 = 60.0;
 /// The evidence that suffices in a short prompt. A longer one shares more words by chance.
@@ -121,10 +117,9 @@ fn worth(list: &Postings, population: u32) -> f32 {
         frequency => ((population as f32 + UNSEEN_MEMORIES) / frequency as f32).log(RARE),
     };
     let kind = match &list.term {
-        term if is_everyday(term) || term.len() == 1 || term.parse::<u8>().is_ok() => EVERYDAY,
         // A word of these scripts makes two or three overlapping terms.
         term if term.starts_with(terms::is_unspaced) => 0.6,
-        _ => 1.0,
+        term => significance(term),
     };
     kind * weight.min(1.0)
 }
