@@ -176,7 +176,9 @@ impl Args {
                 format!("Forgot {id}. `signet memory restore {id}` brings it back."),
             ),
             Command::Restore { id } => {
-                report(memory::restore(&signet.store, view, &id)?, format!("Restored {id}."))
+                let memory = memory::restore(&signet.store, view, &id)?;
+                Recall::of(signet).embed_now(&id);
+                report(memory, format!("Restored {id}."))
             }
             Command::Review(review) => review.run(signet, view, self.json),
             Command::Import { file } => {

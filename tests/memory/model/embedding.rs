@@ -18,6 +18,8 @@ fn a_stored_or_edited_memory_has_its_vector_at_once_and_an_imported_one_waits() 
 
     sandbox.ok(&["memory", "edit", &id, "--content", "her automobile"]);
     assert_eq!(sandbox.recalled(&["car"]), ["her automobile"]);
+    sandbox.ok(&["memory", "forget", &id]);
+    sandbox.ok(&["memory", "restore", &id]);
     sandbox.import(["an old automobile"]);
     assert_eq!(sandbox.recalled(&["car"]), ["her automobile"]);
 
