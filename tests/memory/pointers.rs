@@ -86,3 +86,15 @@ fn a_fork_of_a_fork_is_not_pointed_to_what_it_inherited() {
     assert!(asked_in("other").contains("- session: "));
     assert!(!asked_in("third").contains("- session: "));
 }
+
+#[test]
+fn an_everyday_word_counts_once_the_store_shows_it_to_be_rare() {
+    const SHORT: &str = "Rename the exporter";
+    let sandbox = Sandbox::new();
+    sandbox.converse("past", &[SHORT]);
+    assert_eq!(beside(&sandbox, "now", SHORT), "");
+
+    let others: Vec<_> = (0..1_000).map(|n| format!("Ticket {n}")).collect();
+    sandbox.converse("others", &others.iter().map(String::as_str).collect::<Vec<_>>());
+    assert!(beside(&sandbox, "now", SHORT).contains("- session: "));
+}

@@ -4,6 +4,7 @@
 
 use rusqlite::{Connection, params};
 
+use super::everyday::is_everyday;
 use super::ranking;
 use super::words::Words;
 use crate::error::StoreError;
@@ -18,7 +19,7 @@ const MOST_SESSIONS: usize = 2;
 const LEAST_SCORE: f32 = 0.55;
 /// The least sum of the shared terms' inverse document frequencies.
 const LEAST_RARITY: f32 = 12.0;
-/// A small store is judged as part of one this much larger, in which its words do not occur.
+/// A small store is judged as part of one this much larger, in which only its everyday words occur.
 const UNSEEN_TURNS: f32 = 1_000.0;
 
 /// The turns that share enough words with a prompt, and the share of it that each holds.
@@ -33,8 +34,8 @@ impl Candidates {
     ) -> Result<Self, StoreError> {
         let lists = words.postings(turns, BUDGET)?;
         let rarities = Scores::sum(lists.iter().flat_map(|list| {
-            let one_in = (turns.population as f32 + UNSEEN_TURNS) / (list.frequency() as f32 + 0.5);
-            let rarity = one_in.ln() * ranking::weight(&list.term);
+            let unseen = if is_everyday(&list.term) { 1.0 } else { UNSEEN_TURNS };
+            let rarity = ((turns.population as f32 + unseen) / (list.frequency() as f32 + 0.5)).ln();
             list.matches().map(move |(doc, fit)| (doc, rarity * fit))
         }));
         // Both lists have the same rows.

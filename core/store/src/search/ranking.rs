@@ -49,7 +49,7 @@ fn shares(
     }))
 }
 
-pub(super) fn weight(term: &str) -> f32 {
+fn weight(term: &str) -> f32 {
     if is_everyday(term) { EVERYDAY } else { 1.0 }
 }
 
