@@ -71,3 +71,30 @@ fn a_background_session_is_never_named() {
     assert_eq!(sandbox.recalled(&["umlauts"])[0], REQUEST);
     assert_eq!(beside(&sandbox, "now", REQUEST), "");
 }
+
+#[test]
+fn a_fork_of_a_fork_is_not_pointed_to_what_it_inherited() {
+    let sandbox = Sandbox::new();
+    Claude::new(&sandbox, "first").turn(REQUEST);
+    for (id, parent) in [("second", "first"), ("third", "second")] {
+        let fork = Claude::new(&sandbox, id);
+        let copy = json!({"role": "user", "content": REQUEST});
+        fork.write_row(json!({"type": "user", "message": copy, "forkedFrom": {"sessionId": parent}}));
+        fork.turn("Go on");
+    }
+    let asked_in = |id| Claude::new(&sandbox, id).hook("user-prompt-submit", json!({"prompt": REQUEST}));
+    assert!(asked_in("other").contains("- session: "));
+    assert!(!asked_in("third").contains("- session: "));
+}
+
+#[test]
+fn an_everyday_word_counts_once_the_store_shows_it_to_be_rare() {
+    const SHORT: &str = "Rename the exporter";
+    let sandbox = Sandbox::new();
+    sandbox.converse("past", &[SHORT]);
+    assert_eq!(beside(&sandbox, "now", SHORT), "");
+
+    let others: Vec<_> = (0..1_000).map(|n| format!("Ticket {n}")).collect();
+    sandbox.converse("others", &others.iter().map(String::as_str).collect::<Vec<_>>());
+    assert!(beside(&sandbox, "now", SHORT).contains("- session: "));
+}

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use rusqlite::Connection;
 use serde::Serialize;
 
-use super::everyday::is_everyday;
+use super::everyday::{UNSEEN_MEMORIES, significance};
 use super::meaning::Thresholds;
 use crate::error::StoreError;
 use crate::ids::{DocId, MemoryId};
@@ -22,10 +22,6 @@ pub const REVIEWED: u32 = 2_000;
 const BUDGET: usize = 15_000;
 /// By keywords: the share of a memory's words, weighted by rarity, that a close one has too.
 const SHARED_WORDS: f32 = 0.25;
-/// What a word of any conversation about code counts for. A small store cannot tell these by their counts.
-const EVERYDAY: f32 = 0.3;
-/// A small store is judged as part of one this much larger, in which its words do not occur.
-const UNSEEN_MEMORIES: f32 = 60.0;
 /// What sharing those words adds to a cosine.
 const WORDS_BESIDE_MEANING: f32 = 0.1;
 
@@ -104,6 +100,17 @@ pub fn keep_both(store: &Store, view: &View, ids: [&MemoryId; 2]) -> Result<(), 
     Ok(store.open()?.write_durably(|db| sql::run(db, sql, [pair_fingerprint(&first, &second)]).map(drop))?)
 }
 
+/// Two projects may well do one thing in two ways, so neither's memory outdates the other's.
+pub(super) fn share_a_scope(a: &Memory, b: &Memory) -> bool {
+    a.project.is_none() || b.project.is_none() || a.project == b.project
+}
+
+/// Whether the user has said that both hold.
+pub(super) fn is_settled(db: &Connection, a: &Memory, b: &Memory) -> Result<bool, StoreError> {
+    let sql = "SELECT 1 FROM settled_pairs WHERE fingerprint = ?";
+    Ok(sql::row(db, sql, [pair_fingerprint(a, b)], |_| Ok(()))?.is_some())
+}
+
 fn pair_fingerprint(a: &Memory, b: &Memory) -> i64 {
     let mut texts = [a.content.as_str(), b.content.as_str()];
     texts.sort_unstable();
@@ -128,10 +135,7 @@ impl<'a> Comparer<'a> {
             self.scores(doc, memory)?.best_first().filter(|(other, _)| *other != doc)
         {
             let Some(other) = memory::matching(self.db, other_doc, &Filter::default())? else { continue };
-            // Two projects may well do one thing in two ways.
-            let meet = other.project.is_none() || memory.project.is_none() || other.project == memory.project;
-            let sql = "SELECT 1 FROM settled_pairs WHERE fingerprint = ?";
-            if meet && sql::row(self.db, sql, [pair_fingerprint(memory, &other)], |_| Ok(()))?.is_none() {
+            if share_a_scope(memory, &other) && !is_settled(self.db, memory, &other)? {
                 close.push((closeness.min(1.0), other));
             }
             if close.len() == MOST_CLOSE {
@@ -165,7 +169,7 @@ impl<'a> Comparer<'a> {
         let weight = |list: &Postings| {
             let rarity =
                 ((self.keywords.population as f32 + UNSEEN_MEMORIES) / list.docs.len().max(1) as f32).ln();
-            if is_everyday(&list.term) { rarity * EVERYDAY } else { rarity }
+            rarity * significance(&list.term)
         };
         let whole: f32 = lists.iter().map(weight).sum();
         let mut shares = Vec::new();

@@ -1,4 +1,4 @@
-//! How well each visible row answers a query, from 0 to 1. `docs/memory.md` gives the method and its measurements.
+//! How well each visible row answers a query, from 0 to 1. `docs/search.md` gives the method and its measurements.
 
 use super::everyday::is_everyday;
 use crate::ids::DocId;
@@ -49,7 +49,7 @@ fn shares(
     }))
 }
 
-pub(super) fn weight(term: &str) -> f32 {
+fn weight(term: &str) -> f32 {
     if is_everyday(term) { EVERYDAY } else { 1.0 }
 }
 
