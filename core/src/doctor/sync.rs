@@ -13,9 +13,8 @@ pub(super) fn examine(signet: &Signet, report: &mut Report) {
 
 fn describe(signet: &Signet, report: &mut Report) -> Result<Option<String>, SyncError> {
     let Some(membership) = Membership::of(signet)? else { return Ok(None) };
-    if !sync::folder(signet, &membership)?.root().is_dir() {
-        report.attempt("sync", Err::<(), _>(SyncError::Missing(membership.folder.clone())));
-    }
+    // Its machines are listed even if it is missing.
+    report.attempt("sync", sync::present_folder(signet, &membership));
     Ok(Some(format!(
         "{}; {}",
         signet.host.show(&membership.folder),

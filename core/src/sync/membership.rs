@@ -58,6 +58,15 @@ pub fn folder(signet: &Signet, membership: &Membership) -> io::Result<Folder> {
     })
 }
 
+/// The same, unless it has gone missing.
+pub fn present_folder(signet: &Signet, membership: &Membership) -> Result<Folder, SyncError> {
+    let folder = folder(signet, membership)?;
+    if !folder.root().is_dir() {
+        return Err(SyncError::Missing(folder.shared));
+    }
+    Ok(folder)
+}
+
 pub(super) fn lock_file(signet: &Signet) -> PathBuf {
     file(signet, "lock")
 }

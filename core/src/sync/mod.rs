@@ -5,5 +5,5 @@ mod membership;
 mod run;
 
 pub use error::SyncError;
-pub use membership::{Membership, folder, join, leave, machine_lines};
+pub use membership::{Membership, folder, join, leave, machine_lines, present_folder};
 pub use run::{Wait, run};

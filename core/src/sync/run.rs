@@ -26,10 +26,7 @@ pub fn run(signet: &Signet, wait: Wait) -> Result<Outcome, SyncError> {
     if signet.config().capture.in_doubt {
         return Err(SyncError::InDoubt);
     }
-    let folder = membership::folder(signet, &membership)?;
-    if !folder.root().is_dir() {
-        return Err(SyncError::Missing(membership.folder));
-    }
+    let folder = membership::present_folder(signet, &membership)?;
     let lock = files::open_private(&membership::lock_file(signet))?;
     match wait {
         Wait::ForOthers => lock.file().lock()?,

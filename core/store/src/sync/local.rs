@@ -20,18 +20,15 @@ use crate::{agents, checkouts};
 /// For one transaction, which keeps hooks waiting.
 const CHANGES_AT_A_TIME: u32 = 2_000;
 
-/// Gives the number of changes that there were.
-pub(super) fn record_changes(store: &Store) -> Result<usize, MemoryError> {
-    let mut recorded = 0;
+pub(super) fn record_changes(store: &Store) -> Result<(), MemoryError> {
     // An erasure comes first, or what it took would seem to have been merged away.
     let sql = "SELECT kind, id FROM sync_changes ORDER BY kind, id LIMIT ?";
     loop {
         let changes =
             sql::rows(&store.open()?.db, sql, [CHANGES_AT_A_TIME], |row| <(String, String)>::try_from(row))?;
         if changes.is_empty() {
-            return Ok(recorded);
+            return Ok(());
         }
-        recorded += changes.len();
         memory::writing(store, |writer| {
             changes.iter().try_for_each(|(kind, id)| record(writer, &store.layout, kind, id))
         })?;

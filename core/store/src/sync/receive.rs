@@ -44,8 +44,8 @@ impl Sync<'_> {
                 }
             }
         }
-        let mut has_erased = self.take_erasures(&new_files)?;
-        has_erased |= self.take_files(new_files)?;
+        self.take_erasures(&new_files)?;
+        self.take_files(new_files)?;
         for erasure in project_erasure::all(db)? {
             if !erasure.done.contains(&self.folder.machine) {
                 let project = self.surroundings.project_for(&erasure.project)?;
@@ -53,21 +53,20 @@ impl Sync<'_> {
                     erasure.spare(self.store, &project, &self.folder.machine)?;
                 } else {
                     erasure.carry_out(self.store, &project, &self.folder.machine)?;
-                    has_erased = true;
+                    self.has_erased = true;
                 }
             }
         }
         local::record_changes(self.store)?;
-        if has_erased {
+        if self.has_erased {
             self.store.derived(snapshot::retake(self.store))?;
             self.store.open()?.empty_log()?;
         }
         Ok(())
     }
 
-    /// They go before all else, or a memory that repeats an erased one's text would take on its history. Returns
-    /// whether they erased anything.
-    fn take_erasures(&mut self, files: &[(PathBuf, &str)]) -> Result<bool, MemoryError> {
+    /// They go before all else, or a memory that repeats an erased one's text would take on its history.
+    fn take_erasures(&mut self, files: &[(PathBuf, &str)]) -> Result<(), MemoryError> {
         let mut ids = BTreeSet::new();
         for (path, _) in files.iter().filter(|(_, name)| !name.starts_with(SESSION_PART)) {
             // What is wrong with a file or a record is told when the rest is taken.
@@ -80,7 +79,6 @@ impl Sync<'_> {
                 }
             }
         }
-        let mut has_erased = false;
         for ids in Vec::from_iter(ids).chunks(ERASURES_AT_A_TIME) {
             let mut intake = Intake::default();
             memory::writing(self.store, |writer| {
@@ -93,14 +91,13 @@ impl Sync<'_> {
                 Ok(sessions::remove_files(self.store, &intake.erased_sessions)?)
             })?;
             self.outcome.received += intake.news;
-            has_erased |= intake.has_erased;
+            self.has_erased |= intake.has_erased;
         }
-        Ok(has_erased)
+        Ok(())
     }
 
-    /// Returns whether they erased anything.
-    fn take_files(&mut self, files: Vec<(PathBuf, &str)>) -> Result<bool, MemoryError> {
-        let (mut has_erased, mut batch, mut records) = (false, Vec::new(), 0);
+    fn take_files(&mut self, files: Vec<(PathBuf, &str)>) -> Result<(), MemoryError> {
+        let (mut batch, mut records) = (Vec::new(), 0);
         for (path, name) in files {
             // Two machines often have the same file.
             if self.taken.contains(name) {
@@ -110,11 +107,11 @@ impl Sync<'_> {
             records += file.arrivals.len();
             batch.push(file);
             if name.starts_with(SESSION_PART) || records >= RECORDS_AT_A_TIME {
-                has_erased |= self.take(std::mem::take(&mut batch))?;
+                self.take_batch(std::mem::take(&mut batch))?;
                 records = 0;
             }
         }
-        Ok(self.take(batch)? || has_erased)
+        self.take_batch(batch)
     }
 
     /// `None` unless it is whole.
@@ -135,10 +132,10 @@ impl Sync<'_> {
         Ok(Some(NewFile { path, name: name.into(), arrivals, refusals }))
     }
 
-    /// In one transaction. Returns whether it erased anything.
-    fn take(&mut self, mut files: Vec<NewFile>) -> Result<bool, MemoryError> {
+    /// In one transaction.
+    fn take_batch(&mut self, mut files: Vec<NewFile>) -> Result<(), MemoryError> {
         if files.is_empty() {
-            return Ok(false);
+            return Ok(());
         }
         let mut intake = Intake::default();
         memory::writing(self.store, |writer| {
@@ -162,7 +159,8 @@ impl Sync<'_> {
             }
         }
         self.outcome.received += intake.news;
-        Ok(intake.has_erased)
+        self.has_erased |= intake.has_erased;
+        Ok(())
     }
 
     /// The records among `lines` that may be news here, each with its project.
@@ -200,9 +198,12 @@ impl Sync<'_> {
                 continue;
             }
             let project = record.place().map(|(identity, _)| self.project_for(identity)).transpose()?;
-            if !project.as_ref().map_or(Ok(false), |project| self.excludes(project))? {
-                arrivals.push((record, project));
+            if let Some(project) = &project
+                && self.excludes(project)?
+            {
+                continue;
             }
+            arrivals.push((record, project));
         }
         Ok(arrivals)
     }

@@ -23,16 +23,11 @@ pub fn run(store: &Store, folder: &Folder, surroundings: &dyn Surroundings) -> R
         projects: HashMap::new(),
         excluded: HashMap::new(),
         taken: HashSet::new(),
+        has_erased: false,
         outcome: Outcome::default(),
     };
     sync.follow_settings()?;
-    if store
-        .open()?
-        .db
-        .prepare("SELECT 1 FROM sync_changes")
-        .and_then(|mut it| it.exists([]))
-        .map_err(StoreError::from)?
-    {
+    if table::has_changes(&store.open()?.db)? {
         surroundings.refresh_projects();
         local::record_changes(store)?;
     }

@@ -46,6 +46,8 @@ pub(super) struct Sync<'a> {
     pub excluded: HashMap<ProjectId, bool>,
     /// The names of the files whose records are in the store.
     pub taken: HashSet<String>,
+    /// Erased text lingers in the snapshot and the write-ahead log until those are renewed.
+    pub has_erased: bool,
     pub outcome: Outcome,
 }
 

@@ -64,6 +64,10 @@ pub(super) fn touch(db: &Connection, part: &str) -> Result<(), StoreError> {
     sql::run(db, sql, [part]).map(drop)
 }
 
+pub(super) fn has_changes(db: &Connection) -> Result<bool, StoreError> {
+    Ok(sql::row(db, "SELECT 1 FROM sync_changes", [], |_| Ok(()))?.is_some())
+}
+
 /// Says that a change here has been dealt with, or was sync's own doing. Returns whether there was one.
 pub(super) fn take_change(db: &Connection, kind: &str, id: &str) -> Result<bool, StoreError> {
     Ok(sql::run(db, "DELETE FROM sync_changes WHERE kind = ? AND id = ?", [kind, id])? > 0)
