@@ -69,6 +69,23 @@ fn a_file_that_is_half_copied_damaged_or_newer_is_named_and_taken_once_it_is_who
 }
 
 #[test]
+fn a_sync_waits_for_a_locked_store() {
+    let (laptop, desktop) = (machine("laptop", &[]), machine("desktop", &[]));
+    laptop.remember(&["Deploys go out on Tuesdays"]);
+    only_file(&laptop, &desktop);
+    let store = desktop.store();
+    store.execute_batch("BEGIN IMMEDIATE").unwrap();
+    let mut sync = desktop.command(&["sync"]).stdout(Stdio::null()).spawn().unwrap();
+    // Longer than a hook would wait.
+    std::thread::sleep(Duration::from_secs(1));
+    assert_eq!(sync.try_wait().unwrap(), None);
+
+    store.execute_batch("COMMIT").unwrap();
+    assert!(sync.wait().unwrap().success());
+    assert_eq!(desktop.live_memories(), ["Deploys go out on Tuesdays"]);
+}
+
+#[test]
 fn a_missing_folder_is_never_made_again() {
     let laptop = machine("laptop", &[]);
     laptop.remember(&["Written on the train"]);
