@@ -30,6 +30,11 @@ static SIGNAL: LazyLock<Arc<AtomicUsize>> = LazyLock::new(|| {
     caught
 });
 
+/// From here on, a signal to stop only shows in [`was_interrupted`].
+pub fn catch_interruptions() {
+    LazyLock::force(&SIGNAL);
+}
+
 pub fn was_interrupted() -> bool {
     SIGNAL.load(Ordering::Relaxed) != 0
 }
@@ -63,7 +68,7 @@ pub fn hand_over_to(mut command: Command) -> Outcome {
 
 /// From here on, a signal to stop is the child's to act on.
 pub fn spawn(command: &mut Command) -> io::Result<Child> {
-    LazyLock::force(&SIGNAL);
+    catch_interruptions();
     command.spawn()
 }
 

@@ -25,9 +25,11 @@ pub mod process;
 pub mod projects;
 pub mod prompt;
 pub mod recall;
+pub mod recording_model;
 mod signet;
 pub mod sync;
 pub mod tools;
+pub mod versions;
 pub mod workspace;
 
 pub use harnesses::{Harnesses, UnknownHarness};

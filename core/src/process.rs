@@ -39,6 +39,12 @@ pub struct Finished {
     pub stderr: Captured,
 }
 
+impl Finished {
+    pub fn succeeded(&self) -> bool {
+        matches!(self.ending, Ending::Exited(status) if status.success())
+    }
+}
+
 /// Runs `command`, and ends it with all that it started if time runs out.
 pub fn run(command: Command, input: Vec<u8>, limits: Limits) -> io::Result<Finished> {
     run_unless(command, input, limits, &|| false)

@@ -42,6 +42,7 @@ tests! {
         install::the_users_own_instructions_arrive_once,
         install::relocated_folders_are_followed,
         install::the_plugin_comes_and_goes_without_harm,
+        live::doctor_proves_delivery_and_sees_what_breaks_it,
         memory::memories_and_sessions_reach_the_next_harness,
         memory::what_is_injected_is_never_captured,
         secrets::a_secret_is_no_easier_to_use_than_the_shell,

@@ -1,11 +1,11 @@
 //! `signet doctor`.
 
 use signet_core::Signet;
-use signet_core::doctor::{self, Finding, HarnessRow, Report};
+use signet_core::doctor::{self, Finding, HarnessRow, Live, Report};
 use signet_harness::text;
 
 use crate::failure::{Failure, Outcome};
-use crate::output;
+use crate::{harness, output};
 
 /// Check that each harness gets its briefing, and say how to mend what does not
 #[derive(clap::Args)]
@@ -13,16 +13,43 @@ use crate::output;
 
 Examples:
   signet doctor
+  signet doctor --live               also prove it, with a real turn that costs no token
   signet doctor --json | jq .problems")]
 pub struct Args {
-    /// Print {harnesses, checks, problems, notes}
+    /// Run one turn of each connected harness against a recording model on this machine
+    #[arg(long)]
+    live: bool,
+    /// Do not ask before the live turns
+    #[arg(long, short, requires = "live")]
+    yes: bool,
+    /// Print {harnesses, checks, problems, notes}, and with --live also {live}
     #[arg(long)]
     json: bool,
 }
 
 impl Args {
     pub fn run(self, signet: &Signet) -> Outcome {
-        let report = doctor::examine(signet);
+        if self.live && !self.yes {
+            output::say(
+                "This starts each connected harness once in a scratch folder, with your own hooks, plugins and MCP \
+                 servers. A recording model on this machine answers, so no token is spent.",
+            );
+            if !output::confirm("Go ahead?")? {
+                return Err(Failure::new(
+                    "no harness was started, since that needs your consent",
+                    "answer at a terminal, or add `--yes`",
+                ));
+            }
+        }
+        let mut report = doctor::examine(signet);
+        if self.live {
+            harness::catch_interruptions();
+            let starting = |title: &str| output::say(format_args!("Running a turn of {title}..."));
+            doctor::prove(signet, &mut report, &starting, &harness::was_interrupted);
+            if harness::was_interrupted() {
+                return Err(Failure::Exit(130));
+            }
+        }
         if self.json { output::json(&report) } else { print(signet, &report) }?;
         if report.problems.is_empty() { Ok(()) } else { Err(Failure::Exit(1)) }
     }
@@ -53,6 +80,14 @@ fn print(signet: &Signet, report: &Report) -> Outcome {
         .iter()
         .try_for_each(|check| output::line(format_args!("{:15}{}", check.subject, check.state)))?;
     output::line("")?;
+    for (id, live) in report.live.iter().flatten() {
+        let result = match live {
+            Live::Arrived => "the briefing, `AGENTS.md` and the tools arrived, once each",
+            Live::Failed => "failed",
+            Live::Skipped => "skipped",
+        };
+        output::line(format_args!("live: {id}: {result}"))?;
+    }
     for Finding { subject, message, fix } in &report.notes {
         output::line(format_args!("note: {subject}: {message} ({fix})"))?;
     }

@@ -5,7 +5,7 @@ use signet_core::install::{self, Grants, Plan};
 use signet_core::onboarding::{Answers, OwnInstructions};
 use signet_core::recall::Recall;
 use signet_core::workspace::{IdentityFile, Workspace};
-use signet_core::{Signet, migrate, mirror, onboarding};
+use signet_core::{Signet, migrate, mirror, onboarding, versions};
 use signet_harness::{Connector, Grant};
 use signet_store::sessions::open_turns;
 
@@ -78,7 +78,7 @@ impl Selection {
 
 impl Install {
     pub fn run(self, signet: &Signet) -> Outcome {
-        let connectors = self.selection.connectors(signet, install::found(&signet.host, signet.harnesses))?;
+        let connectors = self.selection.connectors(signet, found_or_connected(signet))?;
 
         let (Signet { host, workspace, .. }, dry_run) = (signet, self.selection.dry_run);
         let plan =
@@ -107,6 +107,7 @@ impl Install {
                 signet.host.exe.display(),
             ));
         }
+        let working = warn_of_old_versions(signet, &connectors);
         if dry_run {
             output::say("That was a dry run: nothing was written.");
             return Ok(());
@@ -121,7 +122,7 @@ impl Install {
             output::warn("no harness was found here, so none is connected");
             output::hint("name one, as in `signet install claude-code`");
         }
-        say_what_is_next(signet, &connectors, &proposal.withheld);
+        say_what_is_next(signet, &working, &proposal.withheld);
         Ok(())
     }
 
@@ -186,6 +187,32 @@ impl Install {
         }
         Ok(output::confirm(question)?)
     }
+}
+
+/// A harness that was connected before its command was installed stays connected.
+fn found_or_connected(signet: &Signet) -> Vec<&'static dyn Connector> {
+    let (found, connected) =
+        (install::found(&signet.host, &signet.workspace, signet.harnesses), signet.connected());
+    signet
+        .harnesses
+        .iter()
+        .filter(|it| found.iter().chain(&connected).any(|other| other.id() == it.id()))
+        .collect()
+}
+
+/// Gives those of `connectors` whose version Signet can work with.
+fn warn_of_old_versions<'c>(signet: &Signet, connectors: &[&'c dyn Connector]) -> Vec<&'c dyn Connector> {
+    let mut working = Vec::new();
+    for (connector, version) in connectors.iter().zip(versions::of(&signet.host, connectors)) {
+        match version.and_then(|version| versions::too_old(*connector, &version)) {
+            Some(too_old) => {
+                output::warn(too_old.problem);
+                output::hint(format_args!("{}; there is no need to install Signet again", too_old.fix));
+            }
+            None => working.push(*connector),
+        }
+    }
+    working
 }
 
 fn import(signet: &Signet, dry_run: bool) -> Outcome {

@@ -10,7 +10,7 @@ use crate::output;
 
 pub fn run(signet: &Signet) -> Outcome {
     let connected: Vec<_> = signet.connected().iter().map(|connector| connector.title()).collect();
-    let found = install::found(&signet.host, signet.harnesses);
+    let found = install::found(&signet.host, &signet.workspace, signet.harnesses);
     let waiting: Vec<_> =
         found.iter().filter(|it| !connected.contains(&it.title())).map(|it| it.id()).collect();
     let stored = queue::coverage(&signet.store, None);

@@ -5,6 +5,7 @@ mod history;
 mod install;
 mod instructions;
 mod legacy;
+mod live;
 mod memory;
 mod places;
 mod transcript;
@@ -19,8 +20,8 @@ use serde::Deserialize;
 use serde_json::Value;
 use signet_harness::{
     Action, Archive, Checkup, Connector, Entry, Event, Harness, History, Hook, Host, InstallError,
-    Installation, Instructions, Leftover, Opening, OwnMemory, Protocol, Role, Route, Run, SessionInfo, Setup,
-    Spawn, command_hook, fields, row,
+    Installation, Instructions, Leftover, LiveCheck, LiveTurn, Opening, OwnMemory, Protocol, Role, Route,
+    Run, SessionInfo, Setup, Skipped, Spawn, Versions, command_hook, fields, row,
 };
 
 const MODULE: Route = Route { name: "hooks module", cap: None };
@@ -33,6 +34,7 @@ const HARNESS: Harness = Harness {
     title: "Claude Code",
     command: "claude",
     install_command: "npm install -g @anthropic-ai/claude-code",
+    versions: &[Versions { oldest: "2.1.157", tested: "2.1.358", when_older: "no briefing arrives" }],
     // Without the `>`, since a model reads a tag with attributes as the same tag.
     control_markers: &["<system-reminder", "</system-reminder"],
     protocol: Protocol::CommandHook(COMMAND_HOOK),
@@ -150,6 +152,10 @@ impl Connector for ClaudeCode {
             Opening::New { message, .. } => vec![message.into()],
             Opening::Resume { session } => vec!["--resume".into(), session.into()],
         })
+    }
+
+    fn live_turn(&self, check: &LiveCheck) -> Result<LiveTurn, Skipped> {
+        live::turn(&self.config_dir(check.setup.host), check)
     }
 
     fn spawn(&self, run: &Run, _host: &Host) -> Spawn {

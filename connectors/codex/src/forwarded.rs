@@ -10,6 +10,7 @@ const OWN: &[&str] = &[
     "SIGNET_ROLE",
     "SIGNET_RUN",
     "SIGNET_BYPASS",
+    "SIGNET_LIVE_CHECK",
     "SIGNET_NOW",
 ];
 

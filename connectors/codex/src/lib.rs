@@ -6,6 +6,7 @@ mod history;
 mod hooks;
 mod install;
 mod legacy;
+mod live;
 mod names;
 mod titles;
 mod transcript;
@@ -20,8 +21,8 @@ use serde::Deserialize;
 use serde_json::Value;
 use signet_harness::{
     Action, Archive, Checkup, Connector, Entry, Event, Harness, History, Hook, Host, InstallError,
-    Installation, Instructions, Leftover, Opening, Protocol, Role, Route, Run, SessionInfo, Setup, Spawn,
-    Transcript, fields, row,
+    Installation, Instructions, Leftover, LiveCheck, LiveTurn, Opening, Protocol, Role, Route, Run,
+    SessionInfo, Setup, Skipped, Spawn, Transcript, Versions, fields, row,
 };
 
 /// Our handlers lift the cap.
@@ -32,6 +33,7 @@ const HARNESS: Harness = Harness {
     title: "Codex",
     command: "codex",
     install_command: "npm install -g @openai/codex",
+    versions: &[Versions { oldest: "0.145.0", tested: "0.177.4", when_older: "no briefing arrives" }],
     control_markers: &[],
     protocol: Protocol::CommandHook(COMMAND_HOOK),
     has_own_memory: false,
@@ -137,6 +139,10 @@ impl Connector for Codex {
             Opening::New { message, .. } => vec![message.into()],
             Opening::Resume { session } => vec!["resume".into(), session.into()],
         })
+    }
+
+    fn live_turn(&self, check: &LiveCheck) -> Result<LiveTurn, Skipped> {
+        live::turn(&self.config_dir(check.setup.host), check)
     }
 
     fn spawn(&self, run: &Run, _host: &Host) -> Spawn {

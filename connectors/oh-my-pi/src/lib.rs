@@ -4,6 +4,7 @@ mod folders;
 mod health;
 mod history;
 mod legacy;
+mod live;
 mod transcript;
 mod work;
 
@@ -12,7 +13,8 @@ use std::path::{Path, PathBuf};
 use serde_json::{Value, json};
 use signet_harness::{
     Archive, Change, Checkup, Connector, Entry, Harness, History, Host, InstallError, Installation,
-    Instructions, Leftover, Opening, Protocol, Run, Setup, Spawn, plugin, shim,
+    Instructions, Leftover, LiveCheck, LiveTurn, Opening, Protocol, Run, Setup, Skipped, Spawn, Versions,
+    plugin, shim,
 };
 
 const HARNESS: Harness = Harness {
@@ -20,6 +22,11 @@ const HARNESS: Harness = Harness {
     title: "oh-my-pi",
     command: "omp",
     install_command: "bun install -g @oh-my-pi/pi-coding-agent",
+    versions: &[Versions {
+        oldest: "18.2.3",
+        tested: "18.2.3",
+        when_older: "the plugin was never seen to work",
+    }],
     control_markers: &[],
     protocol: Protocol::Shim,
     has_own_memory: false,
@@ -72,6 +79,10 @@ impl Connector for OhMyPi {
             Opening::New { message, .. } => vec!["--allow-home".into(), message.into()],
             Opening::Resume { session } => vec!["--allow-home".into(), "--resume".into(), session.into()],
         })
+    }
+
+    fn live_turn(&self, check: &LiveCheck) -> Result<LiveTurn, Skipped> {
+        Ok(live::turn(check))
     }
 
     fn spawn(&self, run: &Run, _host: &Host) -> Spawn {

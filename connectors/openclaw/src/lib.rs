@@ -4,6 +4,7 @@ mod health;
 mod history;
 mod install;
 mod legacy;
+mod live;
 mod profile;
 mod transcript;
 mod work;
@@ -13,7 +14,8 @@ use std::path::PathBuf;
 use serde_json::Value;
 use signet_harness::{
     Action, Archive, Checkup, Connector, Entry, Event, Harness, History, Hook, Host, Input, InstallError,
-    Installation, Instructions, Leftover, Opening, Protocol, Role, Run, SessionInfo, Setup, Spawn, shim,
+    Installation, Instructions, Leftover, LiveCheck, LiveTurn, Opening, Protocol, Role, Run, SessionInfo,
+    Setup, Skipped, Spawn, Versions, shim,
 };
 
 use crate::profile::Profile;
@@ -23,6 +25,11 @@ const HARNESS: Harness = Harness {
     title: "OpenClaw",
     command: "openclaw",
     install_command: "npm install -g openclaw",
+    versions: &[Versions {
+        oldest: "2026.9.6",
+        tested: "2026.9.6",
+        when_older: "the owner's messages on a channel are taken for a guest's",
+    }],
     control_markers: &[
         "<!-- OPENCLAW_CACHE_BOUNDARY -->",
         "<!-- OPENCLAW-RELOCATABLE-BOUNDARY -->",
@@ -107,6 +114,10 @@ impl Connector for OpenClaw {
             Opening::Resume { session } => &["tui", "--local", "--session", session],
         };
         Ok(args.iter().map(|&arg| arg.into()).collect())
+    }
+
+    fn live_turn(&self, check: &LiveCheck) -> Result<LiveTurn, Skipped> {
+        live::turn(check)
     }
 
     fn spawn(&self, run: &Run, host: &Host) -> Spawn {

@@ -3,6 +3,7 @@
 mod health;
 mod history;
 mod legacy;
+mod live;
 mod settings;
 mod transcript;
 
@@ -10,7 +11,8 @@ use std::path::PathBuf;
 
 use signet_harness::{
     Archive, Change, Checkup, Connector, Entry, Harness, History, Host, InstallError, Installation,
-    Instructions, Leftover, Opening, Protocol, Run, Setup, Spawn, shim,
+    Instructions, Leftover, LiveCheck, LiveTurn, Opening, Protocol, Run, Setup, Skipped, Spawn, Versions,
+    shim,
 };
 
 const HARNESS: Harness = Harness {
@@ -18,6 +20,10 @@ const HARNESS: Harness = Harness {
     title: "OpenCode",
     command: "opencode",
     install_command: "npm install -g opencode-ai",
+    versions: &[
+        Versions { oldest: "1.18.0", tested: "1.19.5", when_older: "no briefing arrives" },
+        Versions { oldest: "2.1.2", tested: "2.2.5", when_older: "the plugin was never seen to work" },
+    ],
     control_markers: &[],
     protocol: Protocol::Shim,
     has_own_memory: false,
@@ -78,6 +84,10 @@ impl Connector for OpenCode {
             Opening::New { message, .. } => vec!["--prompt".into(), message.into()],
             Opening::Resume { session } => vec!["--session".into(), session.into()],
         })
+    }
+
+    fn live_turn(&self, check: &LiveCheck) -> Result<LiveTurn, Skipped> {
+        live::turn(check)
     }
 
     fn spawn(&self, run: &Run, _host: &Host) -> Spawn {

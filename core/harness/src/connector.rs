@@ -13,9 +13,11 @@ use crate::health::Checkup;
 use crate::history::{Archive, History, OwnMemory};
 use crate::host::Host;
 use crate::leftover::Leftover;
+use crate::live::{LiveCheck, LiveTurn, Skipped};
 use crate::setup::Setup;
 use crate::spawn::{Opening, Run, Spawn};
 use crate::transcript::Entry;
+use crate::version::Versions;
 use crate::{command_hook, shim};
 
 /// All that is constant about a harness.
@@ -29,6 +31,8 @@ pub struct Harness {
     pub command: &'static str,
     /// The command that installs the harness itself.
     pub install_command: &'static str,
+    /// The versions that Signet works with, from the oldest line of releases to the newest.
+    pub versions: &'static [Versions],
     /// Text that the harness acts on or alters in a prompt. Each starts with `<`, which is escaped in
     /// every harness's briefing so that all get the same bytes.
     pub control_markers: &'static [&'static str],
@@ -87,6 +91,9 @@ pub trait Connector: Sync {
     /// The arguments that open the harness's own interface, or why it cannot be opened so. They widen no
     /// permission.
     fn open(&self, opening: &Opening, host: &Host) -> Result<Vec<String>, &'static str>;
+
+    /// The turn by which `signet doctor --live` proves delivery.
+    fn live_turn(&self, check: &LiveCheck) -> Result<LiveTurn, Skipped>;
 
     /// The folders in which the harness works when it is not given a project. Memories there are global.
     fn own_workspaces(&self, _setup: &Setup) -> Vec<PathBuf> {

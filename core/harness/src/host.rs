@@ -6,6 +6,9 @@ use std::path::{Path, PathBuf};
 
 use crate::clock::Clock;
 
+/// Tells hooks that their session is a check, and names its scratch folder.
+pub const LIVE_CHECK: &str = "SIGNET_LIVE_CHECK";
+
 /// Everything that Signet takes from its surroundings, read once and passed in.
 #[derive(Debug, Clone)]
 pub struct Host {
@@ -29,6 +32,11 @@ impl Host {
     pub fn path_var(&self, name: &str) -> Option<PathBuf> {
         let value = self.env.get(OsStr::new(name)).filter(|value| !value.is_empty())?;
         Some(self.resolve(value, &self.cwd))
+    }
+
+    /// The scratch folder of `signet doctor --live`, if that started this session.
+    pub fn live_check(&self) -> Option<PathBuf> {
+        self.path_var(LIVE_CHECK)
     }
 
     /// `$XDG_CONFIG_HOME`, or its default.
@@ -55,6 +63,12 @@ impl Host {
             Ok(rest) => Path::new("~").join(rest).display().to_string(),
             Err(_) => path.display().to_string(),
         }
+    }
+
+    /// Whether the system would start the program at `path`.
+    pub fn can_run(&self, path: &Path) -> bool {
+        let is_empty = path.metadata().is_ok_and(|metadata| metadata.len() == 0);
+        !is_empty && which::which_in(path, None::<&OsStr>, &self.cwd).is_ok()
     }
 
     /// The first `command` on `PATH`.

@@ -1,12 +1,9 @@
 //! One row for each harness.
 
 use std::path::Path;
-use std::process::Command;
-use std::thread;
-use std::time::Duration;
 
 use signet_harness::host::Host;
-use signet_harness::{Checkup, Connector, InstallError, files};
+use signet_harness::{Checkup, Connector, InstallError, Support, files};
 use signet_store::sessions;
 
 use super::Report;
@@ -14,22 +11,15 @@ use super::report::{Approvals, ConnectorState, HarnessRow, listed};
 use crate::hook::journal::{self, Note};
 use crate::hook::{self, Arrival};
 use crate::install::{self, Plan};
-use crate::process::{self, Limits};
 use crate::signet::Signet;
 use crate::workspace::IdentityFile;
-use crate::{migrate, tools};
+use crate::{migrate, tools, versions};
 
 pub(super) fn examine(signet: &Signet, report: &mut Report) {
     let host = &signet.host;
-    let versions: Vec<_> = thread::scope(|scope| {
-        let asking: Vec<_> = signet
-            .harnesses
-            .iter()
-            .map(|it| scope.spawn(move || version(host, it.harness().command)))
-            .collect();
-        asking.into_iter().map(|answer| answer.join().ok().flatten()).collect()
-    });
-    let found = install::found(&signet.host, signet.harnesses);
+    let versions = versions::of(host, signet.harnesses.0);
+    report.attempt("workspace", install::check_record(host, &signet.workspace));
+    let found = install::found(host, &signet.workspace, signet.harnesses);
     for (connector, version) in signet.harnesses.iter().zip(versions) {
         let id = connector.id();
         let mut row = HarnessRow {
@@ -84,6 +74,9 @@ fn examine_connected(
     if !executable.is_file() {
         let message = format!("{} calls `{}`, which is gone", connector.title(), host.show(executable));
         report.problem(id, message, format!("signet install {id}"));
+    } else if !host.can_run(executable) {
+        let message = format!("{} calls `{}`, which cannot be run", connector.title(), host.show(executable));
+        report.problem(id, message, format!("signet install {id}"));
     } else if !files::same(executable, &host.exe) {
         report.note(
             id,
@@ -102,6 +95,7 @@ fn examine_connected(
     } else {
         ConnectorState::Broken
     };
+    examine_version(host, connector, row.version.as_deref(), report);
     row.instructions =
         Some(match hook::arrival(host, connector, &signet.workspace.identity_file(IdentityFile::Agents)) {
             Arrival::Read(path) => format!("read at {}", host.show(&path)),
@@ -117,6 +111,26 @@ fn examine_connected(
     if let Some(Note { at, detail }) = &row.last_fault {
         let message = format!("a hook last met a fault at {}: {detail}", host.clock.show_time(*at));
         report.note(id, message, "it is past, unless it is among the problems");
+    }
+}
+
+fn examine_version(host: &Host, connector: &dyn Connector, version: Option<&str>, report: &mut Report) {
+    const PROOF: &str = "`signet doctor --live` shows whether it works";
+    let (id, harness) = (connector.id(), connector.harness());
+    let Some(version) = version else {
+        if host.which(harness.command).is_some() {
+            report.note(id, format!("`{} --version` gave no version", harness.command), PROOF);
+        }
+        return;
+    };
+    if let Some(too_old) = versions::too_old(connector, version) {
+        report.problem(id, too_old.problem, too_old.fix);
+    } else if let Support::Untested(line) = Support::of(version, harness.versions) {
+        report.note(
+            id,
+            format!("{version} is newer than {}, with which Signet was tested", line.tested),
+            PROOF,
+        );
     }
 }
 
@@ -151,17 +165,4 @@ fn examine_plugin(
     let message = format!("Signet lacks your consent to {}", grant.allows.trim_end_matches('.'));
     report.problem(id, message, format!("{reinstall} --yes"));
     Ok(Approvals::Missing)
-}
-
-/// Asked in a scratch home, because some harnesses create folders even to print their version.
-fn version(host: &Host, command: &str) -> Option<String> {
-    let mut command = Command::new(host.which(command)?);
-    let scratch = tempfile::tempdir().ok()?;
-    command.arg("--version").current_dir(&scratch).env_clear().env("HOME", scratch.path());
-    command.env("TMPDIR", scratch.path()).env("PATH", host.var("PATH")?);
-    let finished =
-        process::run(command, Vec::new(), Limits { time: Duration::from_secs(5), bytes: 1024 }).ok()?;
-    let printed = String::from_utf8_lossy(&finished.stdout.bytes);
-    let is_version = |word: &&str| word.starts_with(|c: char| c.is_ascii_digit()) && word.contains('.');
-    printed.split([' ', '\n', '\r', '/', 'v']).find(is_version).map(str::to_owned)
 }

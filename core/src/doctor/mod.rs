@@ -1,14 +1,16 @@
-//! Finding out why a briefing would not arrive. Nothing here changes anything.
+//! Finding out why a briefing would not arrive. Nothing here changes anything, and only `live` starts a session.
 
 mod harness;
 mod jobs;
+mod live;
 mod mounts;
 mod report;
 mod stores;
 mod sync;
 mod workspace;
 
-pub use report::{Approvals, Check, ConnectorState, Finding, HarnessRow, Report};
+pub use live::prove;
+pub use report::{Approvals, Check, ConnectorState, Finding, HarnessRow, Live, Report};
 
 use crate::signet::Signet;
 

@@ -1,5 +1,7 @@
 //! What doctor finds.
 
+use std::collections::BTreeMap;
+
 use serde::Serialize;
 use signet_harness::hint::Hint;
 
@@ -12,6 +14,18 @@ pub struct Report {
     pub problems: Vec<Finding>,
     /// Worth knowing, but nothing is broken.
     pub notes: Vec<Finding>,
+    /// By harness, after a live check.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub live: Option<BTreeMap<&'static str, Live>>,
+}
+
+/// How a real turn went.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Live {
+    Arrived,
+    Failed,
+    Skipped,
 }
 
 /// The state of one part of the workspace, in a few words.

@@ -7,7 +7,7 @@ use std::path::Path;
 
 use jiff::{SignedDuration, Timestamp};
 use signet_harness::hint::Hint;
-use signet_harness::{Connector, Relation};
+use signet_harness::{Connector, Relation, live};
 use signet_store::imported::Ledger;
 use signet_store::sessions::Known;
 use signet_store::{ForgottenProjects, Project, SessionId, StoreError};
@@ -227,7 +227,9 @@ impl Surveyor<'_> {
                 return Ok(true);
             }
         }
-        Ok(!found.session.cwd.is_absolute() || self.known.bars(harness, &found.session.key)?)
+        let cwd = &found.session.cwd;
+        let is_live_check = cwd.iter().any(|name| name.to_string_lossy().starts_with(live::FOLDER_PREFIX));
+        Ok(!cwd.is_absolute() || is_live_check || self.known.bars(harness, &found.session.key)?)
     }
 
     fn project_of(&mut self, found: &Found) -> Result<Option<Project>, StoreError> {

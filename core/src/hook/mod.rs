@@ -6,6 +6,7 @@ mod brief;
 mod instructions;
 pub mod journal;
 mod late_briefing;
+pub(crate) mod live_check;
 mod notice;
 mod recall;
 mod state;
@@ -77,7 +78,8 @@ fn reply(
     session.cwd = overrides.project.or(session.cwd);
     let mut caller = callers::of_event(signet, connector.id(), &session);
     caller.agent = overrides.agent.or(caller.agent);
-    let capture = if session.incognito { None } else { Capture::of(signet, &caller) };
+    let live_check = signet.host.live_check();
+    let capture = if session.incognito || live_check.is_some() { None } else { Capture::of(signet, &caller) };
     let captured = match &capture {
         Some(capture) => record(capture, connector, &caller, &session, &action, overrides.summary),
         None => Ok(Fate::Settled),
@@ -99,8 +101,12 @@ fn reply(
         Action::Brief { rebuild, route, already_read } => {
             let text = brief::deliver(signet, connector, &caller, rebuild, route, already_read, faults);
             journal::note_delivery(&signet.workspace, &signet.host.clock, connector.id(), route.name);
+            if let Some(Err(fault)) = live_check.map(|scratch| live_check::note_sent(&scratch, &text)) {
+                faults.push(fault.to_string());
+            }
             if text.is_empty() { Reply::Nothing } else { Reply::Briefing(text) }
         }
+        Action::Prompt { .. } if live_check.is_some() => Reply::Nothing,
         Action::Prompt { text, kept, route } => {
             let briefing = late_briefing::deliver(signet, connector, &caller, payload, route, faults);
             let hand_off = hand_off_for(signet, &caller, &session, &text, kept, faults);

@@ -20,11 +20,19 @@ pub struct Proposal<'a> {
     pub notes: Vec<String>,
 }
 
-/// The harnesses whose command or configuration is on this machine.
-pub fn found(host: &Host, harnesses: Harnesses) -> Vec<&'static dyn Connector> {
-    let is_here =
-        |it: &&dyn Connector| it.config_dir(host).is_dir() || host.which(it.harness().command).is_some();
+/// The harnesses whose command or configuration is on this machine. What an install made there does not count.
+pub fn found(host: &Host, workspace: &Workspace, harnesses: Harnesses) -> Vec<&'static dyn Connector> {
+    let record = Record::read(&Plan::new(host, workspace)).unwrap_or_default();
+    let is_here = |it: &&dyn Connector| {
+        let folder = it.config_dir(host);
+        host.which(it.harness().command).is_some() || (folder.is_dir() && !record.accounts_for(&folder))
+    };
     harnesses.iter().filter(is_here).collect()
+}
+
+/// Fails if the record of what is installed cannot be read. The questions below then find nothing.
+pub(crate) fn check_record(host: &Host, workspace: &Workspace) -> Result<(), InstallError> {
+    Record::read(&Plan::new(host, workspace)).map(drop)
 }
 
 /// The harnesses that Signet was installed into.

@@ -75,6 +75,16 @@ impl Record {
         self.installs.extract_if(.., |it| it.harness == connector.id() && it.config_dir == config_dir).next()
     }
 
+    /// Whether `path`, with all that is in it, is there only because of an install.
+    pub fn accounts_for(&self, path: &Path) -> bool {
+        let real = files::canonical(path);
+        if self.installs.iter().any(|install| install.folders.contains(&real)) {
+            return files::entries(path).iter().all(|entry| self.accounts_for(entry));
+        }
+        let mut made = self.installs.iter().flat_map(|install| &install.made);
+        made.any(|made| made.change.path() == path)
+    }
+
     fn path(plan: &Plan) -> PathBuf {
         plan.workspace.state_dir().join("install.json")
     }

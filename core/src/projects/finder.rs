@@ -36,7 +36,8 @@ pub(super) enum Relatives {
 
 impl<'a> Finder<'a> {
     pub fn new(host: &'a Host, store: &'a Store, git: &'a Git) -> Self {
-        Self { host, store, git, home: files::canonical(&host.home), saves: !host.is_bypassed }
+        let saves = !host.is_bypassed && host.live_check().is_none();
+        Self { host, store, git, home: files::canonical(&host.home), saves }
     }
 
     /// One that leaves what it learns to be saved with a project's next row.

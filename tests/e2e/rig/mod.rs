@@ -4,6 +4,7 @@ pub mod gateway;
 mod harness;
 mod model;
 mod request;
+mod sabotage;
 mod terminal;
 mod user;
 mod wire;

@@ -1,12 +1,11 @@
 //! A model on loopback that records each request and answers from a script.
 
 use std::collections::VecDeque;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::{Arc, Condvar, Mutex};
-use std::thread;
 
 use serde_json::Value;
-use tiny_http::{Header, Response, Server};
+use signet_core::recording_model::{RecordingModel, Response};
 
 use super::wire::{self, Answer};
 use super::{Request, TIMEOUT};
@@ -59,25 +58,23 @@ impl State {
     }
 }
 
+#[derive(Default)]
+struct Shared(Mutex<State>, Condvar);
+
 #[derive(Clone)]
 pub struct Model {
     pub url: String,
-    shared: Arc<(Mutex<State>, Condvar)>,
+    shared: Arc<Shared>,
+    _server: Arc<RecordingModel>,
 }
 
 impl Model {
     /// Each request is also saved in `log`, for whoever looks into a failure.
     pub fn start(log: PathBuf) -> Self {
-        let server = Server::http("127.0.0.1:0").unwrap();
-        let model = Self { url: format!("http://{}", server.server_addr()), shared: Arc::default() };
-        let serving = model.clone();
-        thread::spawn(move || {
-            for http in server.incoming_requests() {
-                let (model, log) = (serving.clone(), log.clone());
-                thread::spawn(move || model.serve(http, log));
-            }
-        });
-        model
+        let shared = Arc::<Shared>::default();
+        let serving = Arc::clone(&shared);
+        let server = RecordingModel::start(move |request| serving.answer(Request(request), &log)).unwrap();
+        Self { url: server.url.clone(), shared, _server: Arc::new(server) }
     }
 
     /// Forgets what was recorded, and takes a new script.
@@ -104,7 +101,19 @@ impl Model {
 
     #[track_caller]
     pub fn wait_for(&self, wanted: impl Fn(&Request) -> bool) -> Request {
-        let (state, arrived) = &*self.shared;
+        self.shared.wait_for(wanted)
+    }
+
+    /// Of any kind, since the start.
+    pub fn requests_served(&self) -> usize {
+        self.shared.0.lock().unwrap().served
+    }
+}
+
+impl Shared {
+    #[track_caller]
+    fn wait_for(&self, wanted: impl Fn(&Request) -> bool) -> Request {
+        let Self(state, arrived) = self;
         let missing = |state: &mut State| !state.requests.iter().any(&wanted);
         let found = {
             let (state, _) = arrived.wait_timeout_while(state.lock().unwrap(), TIMEOUT, missing).unwrap();
@@ -113,23 +122,16 @@ impl Model {
         found.expect("the request never came")
     }
 
-    fn serve(&self, mut http: tiny_http::Request, log: PathBuf) {
-        let stream = match http.url().split('?').next().and_then(|path| path.rsplit('/').next()) {
-            Some("messages") => wire::messages_api,
-            Some("responses") => wire::responses_api,
-            _ => return drop(http.respond(Response::empty(404))),
-        };
-        let Ok(body) = serde_json::from_reader(http.as_reader()) else { return };
-        let request = Request { body };
+    fn answer(&self, request: Request, log: &Path) -> Response {
         let (number, step, awaited) = {
-            let mut state = self.shared.0.lock().unwrap();
+            let mut state = self.0.lock().unwrap();
             state.served += 1;
             let is_agent = request.is_from_agent();
             state.requests.extend(is_agent.then(|| request.clone()));
             let step = if is_agent { state.next_step(&request) } else { None };
             (state.served, step, state.awaited.clone().filter(|_| is_agent))
         };
-        self.shared.1.notify_all();
+        self.1.notify_all();
         let _ = fs_err::write(log.join(format!("request-{number:02}.json")), format!("{:#}", request.body));
         let step = step.unwrap_or_else(|| {
             if let Some(awaited) = awaited {
@@ -137,9 +139,9 @@ impl Model {
             }
             Step::say(&format!("Acknowledged, number {number}."))
         });
-        let Some(answer) = step.answer else { return drop(http.respond(wire::usage_limit())) };
-        let events = stream(&format!("mock{number}"), &answer, step.input_tokens);
-        let kind: Header = "Content-Type: text/event-stream".parse().unwrap();
-        let _ = http.respond(Response::from_string(events).with_header(kind));
+        match step.answer {
+            Some(answer) => wire::reply(request.api, &format!("mock{number}"), &answer, step.input_tokens),
+            None => wire::usage_limit(),
+        }
     }
 }

@@ -1,36 +1,22 @@
-//! One request, as the model received it.
+//! What the scenarios ask of a request that the model received.
+
+use std::ops::Deref;
 
 use serde_json::Value;
+use signet_core::recording_model::{self, strings_in};
 
 #[derive(Clone)]
-pub struct Request {
-    pub body: Value,
+pub struct Request(pub recording_model::Request);
+
+impl Deref for Request {
+    type Target = recording_model::Request;
+
+    fn deref(&self) -> &Self::Target {
+        &self.0
+    }
 }
 
 impl Request {
-    /// Every string in the request. Where text lands varies with harness and model.
-    pub fn texts(&self) -> Vec<&str> {
-        fn collect<'a>(value: &'a Value, texts: &mut Vec<&'a str>) {
-            match value {
-                Value::String(text) => texts.push(text),
-                Value::Array(items) => items.iter().for_each(|item| collect(item, texts)),
-                Value::Object(fields) => fields.values().for_each(|field| collect(field, texts)),
-                _ => {}
-            }
-        }
-        let mut texts = Vec::new();
-        collect(&self.body, &mut texts);
-        texts
-    }
-
-    pub fn count(&self, needle: &str) -> usize {
-        self.texts().iter().map(|text| text.matches(needle).count()).sum()
-    }
-
-    pub fn has(&self, needle: &str) -> bool {
-        self.count(needle) > 0
-    }
-
     /// As a message of its own, and not merely quoted among a briefing's recent sessions.
     pub fn has_message(&self, text: &str) -> bool {
         self.texts().contains(&text)
@@ -59,11 +45,9 @@ impl Request {
         !self.tools().is_empty() && !self.has("Generate a concise, single-line task title")
     }
 
-    /// The tools on offer, as JSON. Codex's own models get them as an item of the input.
+    /// The tools on offer, as JSON.
     pub fn tools(&self) -> String {
-        let extra = self.items().filter(|item| item["type"] == "additional_tools").map(|item| &item["tools"]);
-        let lists = extra.chain([&self.body["tools"]]).filter_map(Value::as_array);
-        lists.flatten().map(Value::to_string).collect()
+        self.tool_definitions().into_iter().map(Value::to_string).collect()
     }
 
     /// What the latest tool call returned.
@@ -75,11 +59,6 @@ impl Request {
             "function_call_output" | "custom_tool_call_output" => Some(&block["output"]),
             _ => None,
         });
-        let body = results.next_back().expect("the request holds no tool result").clone();
-        Self { body }.texts().join("\n")
-    }
-
-    fn items(&self) -> impl DoubleEndedIterator<Item = &Value> {
-        ["messages", "input"].into_iter().filter_map(|list| self.body[list].as_array()).flatten()
+        strings_in(results.next_back().expect("the request holds no tool result")).join("\n")
     }
 }

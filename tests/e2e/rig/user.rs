@@ -92,9 +92,14 @@ impl User {
 
     /// For when Signet opens Codex's interface. Its shared daemon would outlive the test.
     pub fn keep_codex_from_its_daemon(&self) {
-        // This script's own folder is the first of `PATH`.
-        let script =
-            self.write("bin/codex", "#!/bin/sh\nPATH=\"${PATH#*:}\" exec codex --no-daemon \"$@\"\n");
+        self.wrap("codex", "--no-daemon");
+    }
+
+    /// Puts a script ahead of `command` that gives it these flags.
+    pub fn wrap(&self, command: &str, flags: &str) {
+        // The script's own folder is the first of `PATH`.
+        let script = format!("#!/bin/sh\nPATH=\"${{PATH#*:}}\" exec {command} {flags} \"$@\"\n");
+        let script = self.write(&format!("bin/{command}"), script);
         fs_err::set_permissions(script, Permissions::from_mode(0o755)).unwrap();
     }
 

@@ -1,7 +1,7 @@
-//! A reply as each of the two model APIs streams it.
+//! The answers that only a script gives.
 
 use serde_json::{Value, json};
-use tiny_http::{Header, Response, ResponseBox};
+use signet_core::recording_model::{Api, Response, wire};
 
 pub enum Answer {
     Text(String),
@@ -10,66 +10,34 @@ pub enum Answer {
     Call(String, Value),
 }
 
-pub fn messages_api(id: &str, answer: &Answer, input_tokens: u32) -> String {
-    let (block, delta, stop_reason) = match answer {
-        Answer::Text(text) => {
-            (json!({"type": "text", "text": ""}), json!({"type": "text_delta", "text": text}), "end_turn")
+pub fn reply(api: Api, id: &str, answer: &Answer, input_tokens: u32) -> Response {
+    match (answer, api) {
+        (Answer::Text(text), _) => wire::text(api, id, text, input_tokens),
+        (Answer::Call(name, args), Api::Messages) => {
+            let block = json!({"type": "tool_use", "id": format!("call{id}"), "name": name, "input": {}});
+            let delta = json!({"type": "input_json_delta", "partial_json": args.to_string()});
+            wire::message(id, block, delta, "tool_use", input_tokens)
         }
-        Answer::Call(name, args) => (
-            json!({"type": "tool_use", "id": format!("call{id}"), "name": name, "input": {}}),
-            json!({"type": "input_json_delta", "partial_json": args.to_string()}),
-            "tool_use",
-        ),
-    };
-    let usage = json!({"input_tokens": input_tokens, "output_tokens": 1});
-    let message = json!({"id": id, "type": "message", "role": "assistant", "model": "mock", "content": [], "usage": usage});
-    stream(&[
-        json!({"type": "message_start", "message": message}),
-        json!({"type": "content_block_start", "index": 0, "content_block": block}),
-        json!({"type": "content_block_delta", "index": 0, "delta": delta}),
-        json!({"type": "content_block_stop", "index": 0}),
-        json!({"type": "message_delta", "delta": {"stop_reason": stop_reason}, "usage": usage}),
-        json!({"type": "message_stop"}),
-    ])
-}
-
-pub fn responses_api(id: &str, answer: &Answer, input_tokens: u32) -> String {
-    let item = match answer {
-        Answer::Text(text) => {
-            let content = json!([{"type": "output_text", "text": text}]);
-            json!({"type": "message", "id": id, "role": "assistant", "content": content})
+        (Answer::Call(name, Value::String(input)), Api::Responses) => {
+            let item = json!({"type": "custom_tool_call", "call_id": id, "name": name, "input": input});
+            wire::response(id, item, input_tokens)
         }
-        Answer::Call(name, Value::String(input)) => {
-            json!({"type": "custom_tool_call", "call_id": id, "name": name, "input": input})
-        }
-        Answer::Call(name, args) => {
+        (Answer::Call(name, args), Api::Responses) => {
             let (namespace, name) =
                 name.split_once('.').map_or((None, &**name), |(space, name)| (Some(space), name));
             let arguments = args.to_string();
-            json!({"type": "function_call", "call_id": id, "namespace": namespace, "name": name, "arguments": arguments})
+            let item = json!({"type": "function_call", "call_id": id, "namespace": namespace, "name": name, "arguments": arguments});
+            wire::response(id, item, input_tokens)
         }
-    };
-    let usage = json!({"input_tokens": input_tokens, "output_tokens": 1, "total_tokens": input_tokens + 1});
-    stream(&[
-        json!({"type": "response.created", "response": {"id": id}}),
-        json!({"type": "response.output_item.done", "item": item}),
-        json!({"type": "response.completed", "response": {"id": id, "usage": usage}}),
-    ])
+    }
 }
 
 /// A refusal that both APIs' clients take as final, and so do not retry.
-pub fn usage_limit() -> ResponseBox {
+pub fn usage_limit() -> Response {
     let error = json!({"type": "usage_limit_reached", "message": "You have reached your usage limit."});
-    let mut response = Response::from_string(json!({"type": "error", "error": error}).to_string());
-    for header in ["Content-Type: application/json", "x-should-retry: false"] {
-        response.add_header(header.parse::<Header>().unwrap());
+    Response {
+        status: 429,
+        headers: vec![("Content-Type", "application/json"), ("x-should-retry", "false")],
+        body: json!({"type": "error", "error": error}).to_string(),
     }
-    response.with_status_code(429).boxed()
-}
-
-fn stream(events: &[Value]) -> String {
-    events
-        .iter()
-        .map(|event| format!("event: {}\ndata: {event}\n\n", event["type"].as_str().unwrap()))
-        .collect()
 }

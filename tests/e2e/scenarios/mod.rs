@@ -7,6 +7,7 @@ pub mod gateway;
 pub mod hand_off;
 pub mod history;
 pub mod install;
+pub mod live;
 pub mod memory;
 pub mod secrets;
 pub mod timing;
