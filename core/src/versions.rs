@@ -23,6 +23,12 @@ pub fn of(host: &Host, connectors: &[&dyn Connector]) -> Vec<Option<String>> {
     })
 }
 
+/// Asking takes a moment, so this does it only for a harness whose lines of releases are started differently.
+pub(crate) fn if_it_matters(host: &Host, connector: &dyn Connector) -> Option<String> {
+    let harness = connector.harness();
+    if harness.versions.len() > 1 { ask(host, harness.command) } else { None }
+}
+
 /// A version that Signet is known not to work with.
 pub struct TooOld {
     pub problem: String,

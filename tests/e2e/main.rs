@@ -89,6 +89,10 @@ tests! {
         briefing::a_subagent_has_one_briefing,
         history::an_import_after_a_resumed_turn_puts_the_earlier_one_first,
         memory::a_fork_is_briefed_once_and_repeats_no_turn,
+        opencode_2::a_second_folder_of_settings_has_one_plugin,
+        opencode_2::second_line_carries_on_a_session_of_the_first_without_doubling_it,
+        opencode_2::second_line_keeps_projects_and_roles_apart_in_its_service,
+        opencode_2::second_line_withdraws_what_is_undone,
     ]
 }
 

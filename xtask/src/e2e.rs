@@ -1,6 +1,8 @@
 //! `cargo xtask e2e`.
 
 use std::env;
+use std::path::PathBuf;
+use std::process::Command;
 
 use anyhow::{Result, bail, ensure};
 
@@ -21,17 +23,24 @@ fn pinned_package(harness: &str) -> Result<&'static str> {
     })
 }
 
+/// A harness with a second line of releases is tested again with this.
+const SECOND_LINES: [(&str, &str); 1] = [("opencode", "@opencode/cli@2.2.5")];
+
 /// Run the real harnesses against a recording mock model
 #[derive(clap::Args)]
 #[command(after_help = "Examples:
   cargo xtask e2e
-  cargo xtask e2e codex --scenario a_subagent")]
+  cargo xtask e2e codex --scenario a_subagent
+  cargo xtask e2e codex --package @openai/codex@0.160.0")]
 pub struct Args {
     /// Test the harness with this id alone
     harness: Option<String>,
     /// Run only the scenarios whose names start like this
     #[arg(long, value_name = "NAME")]
     scenario: Option<String>,
+    /// Test the harness as this package of npm has it, in place of the pinned ones
+    #[arg(long, value_name = "NAME@VERSION", requires = "harness")]
+    package: Option<String>,
     /// Instead of testing, time whole turns with and without a release build of Signet
     #[arg(long, conflicts_with = "scenario")]
     timing: bool,
@@ -48,23 +57,53 @@ impl Args {
         for harness in &known {
             packages.push(pinned_package(harness)?);
         }
-        let commands = env::join_paths(npm::install(&packages)?)?;
-
-        let tests = || shell::cargo(&["test", "--package", "signet-briefing", "--test", "e2e"]);
+        let pinned = npm::install(&packages)?;
         // Building may need the network.
         shell::run(tests().arg("--no-run"))?;
-        let module = self.harness.unwrap_or_default().replace('-', "_");
+
+        let chosen = self.harness.as_deref().unwrap_or_default();
+        if let Some(package) = &self.package {
+            return self.test(chosen, Some(package), &pinned);
+        }
+        self.test(chosen, None, &pinned)?;
+        for (harness, package) in SECOND_LINES {
+            if chosen.is_empty() || chosen == harness {
+                eprintln!("Again, with {package}");
+                self.test(harness, Some(package), &pinned)?;
+            }
+        }
+        Ok(())
+    }
+
+    /// An empty `harness` stands for all. `pinned` are the folders of the commands, which a `package` may hide.
+    fn test(&self, harness: &str, package: Option<&str>, pinned: &[PathBuf]) -> Result<()> {
+        let mut commands = pinned.to_vec();
+        if let Some(package) = package {
+            commands.insert(0, npm::install(&[npm::NODE, package])?.remove(1));
+        }
+        let module = harness.replace('-', "_");
         let mut run = tests();
         run.args(["--offline", "--", "--ignored"]);
         if self.timing {
             run.args([&format!("{module}::timing"), "--test-threads=1", "--nocapture", "--quiet"]);
         } else {
-            run.args([&format!("{module}::{}", self.scenario.unwrap_or_default()), "--skip", "::timing"]);
+            run.args([
+                &format!("{module}::{}", self.scenario.as_deref().unwrap_or_default()),
+                "--skip",
+                "::timing",
+            ]);
+        }
+        if !SECOND_LINES.iter().any(|(_, second)| package == Some(second)) {
+            run.args(["--skip", "::second_line"]);
         }
         let mut run = network::isolated(run)?;
         if self.timing {
             run.env("SIGNET_E2E_EXECUTABLE", shell::build_signet("release")?);
         }
-        shell::run(run.env("SIGNET_E2E_PATH", commands))
+        shell::run(run.env("SIGNET_E2E_PATH", env::join_paths(commands)?))
     }
+}
+
+fn tests() -> Command {
+    shell::cargo(&["test", "--package", "signet-briefing", "--test", "e2e"])
 }

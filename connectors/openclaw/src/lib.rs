@@ -82,9 +82,9 @@ impl Connector for OpenClaw {
         if let Action::Prompt { kept, .. } = &mut action {
             *kept = false;
         }
-        if let Action::Brief { already_read, .. } = &mut action {
+        if let Action::Brief { reading, .. } = &mut action {
             // OpenClaw lists a link among its files, but shows the model only that it is unreadable.
-            already_read.retain(|path| !path.is_symlink());
+            reading.files.retain(|path| !path.is_symlink());
         }
         Some(Event { session: in_own_workspace(session), action })
     }
@@ -104,7 +104,7 @@ impl Connector for OpenClaw {
     fn open(&self, opening: &Opening, host: &Host) -> Result<Vec<String>, &'static str> {
         let has_gateway = Profile::active(host).has_gateway();
         let args: &[&str] = match *opening {
-            Opening::New { message, ticket } if has_gateway => {
+            Opening::New { message, ticket, .. } if has_gateway => {
                 &["tui", "--session", &format!("signet-{ticket}"), "--message", message]
             }
             Opening::New { .. } => {

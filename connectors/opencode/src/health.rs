@@ -13,13 +13,19 @@ pub fn check(config: &Path, checkup: &mut Checkup) -> Result<(), InstallError> {
     }
     for file in CONFIG_FILES.map(|name| config.join(name)) {
         let settings = checkup.setup.config(&file)?;
-        for listed in settings["plugin"].as_array().into_iter().flatten().filter_map(|plugin| plugin.as_str())
-        {
-            if Path::new(listed).ends_with("signet.js") {
-                checkup.listed_again(listed, "plugin", &file);
+        // The first is OpenCode 1's list, and the second OpenCode 2's.
+        for list in ["plugin", "plugins"] {
+            for listed in settings[list].as_array().into_iter().flatten().filter_map(|plugin| plugin.as_str())
+            {
+                if Path::new(listed).ends_with("signet.js") {
+                    checkup.listed_again(listed, list, &file);
+                } else if ["-signet", "-signet-v2"].contains(&listed) {
+                    checkup.member("the plugin is disabled", listed, list, &file);
+                }
             }
         }
         checkup.check_servers(&file, "mcp")?;
+        checkup.check_servers(&file, "mcp.servers")?;
     }
     let scanned =
         [Some(config.into()), Some(host.home.join(".opencode")), host.path_var("OPENCODE_CONFIG_DIR")];

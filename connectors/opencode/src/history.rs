@@ -1,5 +1,6 @@
 //! The sessions in OpenCode's databases. Those hold credentials too, in tables that are never read.
 
+use std::collections::BTreeMap;
 use std::io;
 use std::path::{Path, PathBuf};
 
@@ -7,16 +8,36 @@ use serde_json::Value;
 use signet_harness::row::{self, string};
 use signet_harness::{Archive, Entry, History, Host, Namer, PastSession, Records, Relation, files};
 
-/// A session's own time of change may stay as it is while messages come.
-const SESSIONS: &str = "
-    SELECT session.*, min(message.data ->> '$.time.created') AS first_sent, max(message.time_created) AS last_sent
-    FROM session JOIN message ON message.session_id = session.id AND json_valid(message.data) GROUP BY session.id";
+/// Where one version keeps its sessions.
+struct Tables {
+    name: &'static str,
+    /// A session's own time of change may stay as it is while messages come.
+    sessions: &'static str,
+    /// Each message of one session, as the server gives it to a plugin.
+    messages: &'static str,
+}
 
-/// Each message as the server gives it to a plugin.
-const MESSAGES: &str = "
-    SELECT '{\"info\":' || data || ',\"parts\":[' || coalesce(
-        (SELECT group_concat(data, ',' ORDER BY id) FROM part WHERE message_id = message.id AND json_valid(data)), ''
-    ) || ']}' FROM message WHERE session_id = ? ORDER BY time_created, id";
+const FIRST: Tables = Tables {
+    name: "session",
+    sessions: "
+        SELECT session.*, min(message.data ->> '$.time.created') AS first_sent, max(message.time_created) AS last_sent
+        FROM session JOIN message ON message.session_id = session.id AND json_valid(message.data) GROUP BY session.id",
+    messages: "
+        SELECT '{\"info\":' || data || ',\"parts\":[' || coalesce(
+            (SELECT group_concat(data, ',' ORDER BY id) FROM part WHERE message_id = message.id AND json_valid(data)), ''
+        ) || ']}' FROM message WHERE session_id = ? ORDER BY time_created, id",
+};
+
+const SECOND: Tables = Tables {
+    name: "session_v2",
+    sessions: "
+        SELECT session.*, min(message.time_created) AS first_sent, max(message.time_created) AS last_sent
+        FROM session_v2 AS session JOIN session_message AS message ON message.session_id = session.id
+        GROUP BY session.id",
+    messages: "
+        SELECT json_set(data, '$.type', type) FROM session_message
+        WHERE session_id = ? AND json_valid(data) ORDER BY seq",
+};
 
 pub fn list(host: &Host, archive: &dyn Archive) -> History {
     let mut history = History::default();
@@ -40,13 +61,29 @@ fn databases(host: &Host) -> Vec<PathBuf> {
     found
 }
 
+/// OpenCode 2 copies the sessions of OpenCode 1 once. Of a session in both, the one that went on longer is read.
 fn sessions_in(database: &Path, archive: &dyn Archive) -> io::Result<Vec<PastSession>> {
-    Ok(archive.query(database, SESSIONS)?.iter().map(|row| session(database, row)).collect())
+    let present = archive.query(database, "SELECT name FROM sqlite_schema WHERE type = 'table'")?;
+    let is_present = |tables: &&Tables| present.iter().any(|table| table["name"] == tables.name);
+    let known: Vec<_> = [&FIRST, &SECOND].into_iter().filter(is_present).collect();
+    if known.is_empty() && !present.is_empty() {
+        return Err(io::Error::other("it has no table of sessions that Signet knows"));
+    }
+    let mut sessions = BTreeMap::<String, (i64, PastSession)>::new();
+    for tables in known {
+        for row in archive.query(database, tables.sessions)? {
+            let (id, last_sent) = (string(&row["id"]), row["last_sent"].as_i64().unwrap_or_default());
+            if sessions.get(id).is_none_or(|(other, _)| last_sent > *other) {
+                sessions.insert(id.into(), (last_sent, session(database, tables, &row)));
+            }
+        }
+    }
+    Ok(sessions.into_values().map(|(_, session)| session).collect())
 }
 
-fn session(database: &Path, row: &Value) -> PastSession {
+fn session(database: &Path, tables: &Tables, row: &Value) -> PastSession {
     let time = |column: &str| row::milliseconds(&row[column]).unwrap_or_default();
-    let records = Records::Rows { database: database.into(), sql: MESSAGES };
+    let records = Records::Rows { database: database.into(), sql: tables.messages };
     let changed = time("time_updated").max(time("last_sent"));
     let mut session = PastSession::new(
         string(&row["id"]),
@@ -63,6 +100,8 @@ fn session(database: &Path, row: &Value) -> PastSession {
     }
     if let Some(parent) = row["parent_id"].as_str() {
         session.extra.push(Entry::parent(parent.into(), Relation::Subagent));
+    } else if let Some(original) = row["fork_session_id"].as_str() {
+        session.extra.push(Entry::parent(original.into(), Relation::Fork));
     }
     let title = string(&row["title"]);
     if !["New session - ", "Child session - "].iter().any(|placeholder| title.starts_with(placeholder)) {

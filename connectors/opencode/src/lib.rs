@@ -2,6 +2,7 @@
 
 mod health;
 mod history;
+mod install;
 mod legacy;
 mod live;
 mod settings;
@@ -10,13 +11,12 @@ mod transcript;
 use std::path::PathBuf;
 
 use signet_harness::{
-    Archive, Change, Checkup, Connector, Entry, Harness, History, Host, InstallError, Installation,
-    Instructions, Leftover, LiveCheck, LiveTurn, Opening, Protocol, Run, Setup, Skipped, Spawn, Versions,
-    shim,
+    Archive, Checkup, Connector, Entry, Harness, History, Host, InstallError, Installation, Instructions,
+    Leftover, LiveCheck, LiveTurn, Opening, Protocol, Run, Setup, Skipped, Spawn, Versions,
 };
 
 const HARNESS: Harness = Harness {
-    id: "opencode",
+    id: install::ID,
     title: "OpenCode",
     command: "opencode",
     install_command: "npm install -g opencode-ai",
@@ -53,14 +53,12 @@ impl Connector for OpenCode {
         Instructions { candidates, also_read: Vec::new(), link: Some(slot) }
     }
 
+    fn reads_fallback_instructions(&self, version: Option<&str>) -> bool {
+        !settings::is_second(version)
+    }
+
     fn installation(&self, setup: &Setup) -> Result<Installation, InstallError> {
-        // Each `.js` file here is loaded as a plugin, and the shim, being `.mjs`, is not.
-        let plugins = self.config_dir(setup.host).join("plugins");
-        let changes = vec![
-            shim::file(&plugins, setup, HARNESS.id),
-            Change::file(plugins.join("signet.js"), include_str!("../plugin/signet.js")),
-        ];
-        Ok(Installation { changes, ..Installation::default() })
+        Ok(install::plan(&self.config_dir(setup.host), setup))
     }
 
     fn leftovers(&self, setup: &Setup) -> Result<Vec<Leftover>, InstallError> {
@@ -75,13 +73,20 @@ impl Connector for OpenCode {
         transcript::entries(record)
     }
 
+    fn folder_of_record(&self, record: &str) -> Option<PathBuf> {
+        transcript::v2::new_folder(record)
+    }
+
     fn history(&self, host: &Host, archive: &dyn Archive) -> History {
         history::list(host, archive)
     }
 
     fn open(&self, opening: &Opening, _host: &Host) -> Result<Vec<String>, &'static str> {
         Ok(match *opening {
-            Opening::New { message, .. } => vec!["--prompt".into(), message.into()],
+            Opening::New { message, version, .. } => {
+                let args = settings::own_server(version).into_iter().chain(["--prompt", message]);
+                args.map(String::from).collect()
+            }
             Opening::Resume { session } => vec!["--session".into(), session.into()],
         })
     }
@@ -92,6 +97,7 @@ impl Connector for OpenCode {
 
     fn spawn(&self, run: &Run, _host: &Host) -> Spawn {
         Spawn::new(&["run"])
+            .flag(settings::own_server(run.version.as_deref()))
             .option("--model", run.model.as_deref())
             .with(&run.arguments)
             .option("--session", run.resumed_session())

@@ -2,14 +2,16 @@
 
 use serde_json::{Map, Value, json};
 use signet_harness::live::{KEY, MODEL, PROVIDER};
-use signet_harness::{LiveCheck, LiveTurn, Skipped, Spawn, version};
+use signet_harness::{LiveCheck, LiveTurn, Skipped, Spawn};
+
+use crate::settings;
 
 const INLINE_CONFIG: &str = "OPENCODE_CONFIG_CONTENT";
 
 pub fn turn(check: &LiveCheck) -> Result<LiveTurn, Skipped> {
-    let Some(version) = check.version else {
+    if check.version.is_none() {
         return Err(Skipped("its version is not known, and OpenCode 1 and 2 are started differently".into()));
-    };
+    }
     let mut config: Map<String, Value> =
         serde_json::from_str(check.setup.host.var(INLINE_CONFIG).unwrap_or("{}"))
             .map_err(|_| Skipped(format!("`{INLINE_CONFIG}` is not plain JSON")))?;
@@ -24,11 +26,8 @@ pub fn turn(check: &LiveCheck) -> Result<LiveTurn, Skipped> {
     config.insert("share".into(), "disabled".into());
 
     // With a title, no second model is asked for one.
-    let mut spawn = Spawn::new(&["run", "--title", PROVIDER, "--model", &format!("{PROVIDER}/{MODEL}")]);
-    if version::major(version) >= 2 {
-        // Its background service has not got these variables.
-        spawn.args.push("--standalone".into());
-    }
+    let spawn = Spawn::new(&["run", "--title", PROVIDER, "--model", &format!("{PROVIDER}/{MODEL}")])
+        .flag(settings::own_server(check.version));
     Ok(LiveTurn::new(spawn)
         .var(INLINE_CONFIG, Value::from(config).to_string())
         .var("OPENCODE_DB", check.scratch.join("sessions.db"))

@@ -82,6 +82,11 @@ pub trait Connector: Sync {
     /// Where the harness looks for global instructions.
     fn instructions(&self, host: &Host) -> Instructions;
 
+    /// Whether this version turns to the other [`Instructions::candidates`] where the first is missing.
+    fn reads_fallback_instructions(&self, _version: Option<&str>) -> bool {
+        true
+    }
+
     /// All that makes the harness load Signet, whether or not it is in place already.
     fn installation(&self, setup: &Setup) -> Result<Installation, InstallError>;
 

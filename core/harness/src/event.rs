@@ -90,8 +90,7 @@ pub enum Action {
         /// The context was cleared or compacted, so the frozen briefing is built anew.
         rebuild: bool,
         route: Route,
-        /// Files that the harness itself puts into this request, besides its global instructions.
-        already_read: Vec<PathBuf>,
+        reading: Reading,
     },
     /// A subagent starts that has its briefing already.
     StartBriefed,
@@ -110,6 +109,15 @@ pub enum Action {
     ListTools,
     /// The harness asks whether this tool, by its bare name, may run unasked.
     ApproveTool(String),
+}
+
+/// What a harness says of the files that it reads by itself.
+#[derive(Debug, Clone, Default)]
+pub struct Reading {
+    /// Those that it puts into this request, besides its global instructions.
+    pub files: Vec<PathBuf>,
+    /// Its own, where that decides which global instructions it reads.
+    pub version: Option<String>,
 }
 
 /// The way by which text reaches the model.

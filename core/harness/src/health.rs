@@ -62,7 +62,7 @@ impl<'a> Checkup<'a> {
         what: &str,
     ) -> Result<(), InstallError> {
         let config = self.setup.config(file)?;
-        if *key.split('.').fold(&config, |table, name| &table[name]) == off {
+        if *at(&config, key) == off {
             self.setting(&format!("all {what} are turned off"), key, file);
         }
         Ok(())
@@ -75,9 +75,9 @@ impl<'a> Checkup<'a> {
         }
     }
 
-    /// A problem if the table of MCP servers named `servers` has one of Signet's.
+    /// A problem if the table of MCP servers at the dotted key `servers` has one of Signet's.
     pub fn check_servers(&mut self, file: &Path, servers: &str) -> Result<(), InstallError> {
-        if self.setup.config(file)?[servers][plugin::NAME].is_object() {
+        if at(&self.setup.config(file)?, servers)[plugin::NAME].is_object() {
             let message = "an MCP server named `signet` offers the tools a second time";
             self.setting(message, &format!("{servers}.{}", plugin::NAME), file);
         }
@@ -95,4 +95,8 @@ impl<'a> Checkup<'a> {
     pub fn listed_again(&mut self, member: &str, list: &str, file: &Path) {
         self.member(TWICE, member, list, file);
     }
+}
+
+fn at<'v>(config: &'v Value, dotted_key: &str) -> &'v Value {
+    dotted_key.split('.').fold(config, |table, name| &table[name])
 }

@@ -34,7 +34,7 @@ pub use change::{Change, Edit, Grant, Installation};
 pub use clock::Clock;
 pub use connector::{Connector, Harness, Instructions, Protocol};
 pub use error::InstallError;
-pub use event::{Action, Event, Hook, Reply, Route, SessionInfo};
+pub use event::{Action, Event, Hook, Reading, Reply, Route, SessionInfo};
 pub use health::{Checkup, Problem};
 pub use hint::Hint;
 pub use history::{Archive, History, Note, OwnMemory, PastSession, Records, no_session_in};

@@ -6,7 +6,7 @@ use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use serde_json::{Value, json};
 
-use crate::event::{Action, Hook, Route, SessionInfo};
+use crate::event::{Action, Hook, Reading, Route, SessionInfo};
 use crate::transcript::{Entry, Transcript};
 
 /// The fields of `payload` that `T` names, all of them optional. One of the wrong type counts as
@@ -32,6 +32,7 @@ pub(crate) struct Payload {
     /// Files that the harness itself puts into this request.
     #[serde(default)]
     pub already_read: Vec<PathBuf>,
+    pub harness_version: Option<String>,
 }
 
 impl Payload {
@@ -51,7 +52,7 @@ impl Payload {
             Hook::SessionStart => Action::Brief {
                 rebuild: matches!(self.source.as_deref(), Some("clear" | "compact")),
                 route,
-                already_read: self.already_read,
+                reading: Reading { files: self.already_read, version: self.harness_version },
             },
             Hook::UserPromptSubmit => Action::Prompt { text: self.prompt?, kept: true, route },
             Hook::CompactionComplete => Action::Compacted { summary: self.summary },

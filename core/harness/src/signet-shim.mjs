@@ -24,6 +24,7 @@ import { createInterface } from "node:readline";
  * @typedef {object} Details
  * @property {"clear"} [source]
  * @property {string[]} [already_read]
+ * @property {string} [harness_version]
  * @property {string} [prompt]
  * @property {boolean} [wants_notice]
  * @property {string} [transcript_path]
@@ -162,6 +163,16 @@ export async function callTool(tool, args, session, signal) {
   const text = textOf(result.content);
   if (result.isError) throw new Error(text);
   return text;
+}
+
+/**
+ * What the user's rules for the shell should judge. A dispatch is judged as the command that does the same.
+ * @param {Tool} tool
+ * @param {{command?: string, agent?: string}} args
+ * @returns {string}
+ */
+export function commandOf(tool, args) {
+  return tool.name === "agent_dispatch" ? `signet dispatch --agent ${args.agent}` : String(args.command);
 }
 
 /**

@@ -9,6 +9,8 @@ pub struct Run {
     pub ticket: String,
     pub model: Option<String>,
     pub resume: Option<Resume>,
+    /// The harness's, if it has several lines of [`Versions`](crate::Versions) and tells which.
+    pub version: Option<String>,
     /// What the user gave after `--`.
     pub arguments: Vec<OsString>,
 }
@@ -45,6 +47,11 @@ impl Spawn {
         self
     }
 
+    pub fn flag(mut self, flag: Option<&str>) -> Self {
+        self.args.extend(flag.map(OsString::from));
+        self
+    }
+
     /// Adds `flag` and its value, if there is one.
     pub fn option(mut self, flag: &str, value: Option<&str>) -> Self {
         self.args.extend(value.into_iter().flat_map(|value| [flag.into(), value.into()]));
@@ -63,8 +70,8 @@ pub enum Input {
 /// What a harness's own interface is opened on.
 #[derive(Debug, Clone, Copy)]
 pub enum Opening<'a> {
-    /// A new session, which starts with a short, fixed `message`. The `ticket` is as in [`Run::ticket`].
-    New { message: &'a str, ticket: &'a str },
+    /// A new session, which starts with a short, fixed `message`. The rest is as in [`Run`].
+    New { message: &'a str, ticket: &'a str, version: Option<&'a str> },
     /// The session with this id of the harness's.
     Resume { session: &'a str },
 }

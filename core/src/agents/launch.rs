@@ -13,7 +13,7 @@ use tempfile::NamedTempFile;
 use super::{Agent, history};
 use crate::harnesses::UnknownHarness;
 use crate::signet::Signet;
-use crate::{callers, install};
+use crate::{callers, install, versions};
 
 pub const MESSAGE_LIMIT: usize = 4 << 20;
 
@@ -179,8 +179,14 @@ impl Invocation {
     /// harnesses find a session only from the folder in which it began.
     fn run(&mut self, signet: &Signet) -> Result<Run, RunError> {
         let ticket = format!("{}{}", if self.is_job { runs::JOB_TICKET } else { "" }, text::random_hex(12)?);
-        let mut run =
-            Run { ticket, model: self.caller.model.clone(), resume: None, arguments: self.arguments.clone() };
+        let version = versions::if_it_matters(&signet.host, self.connector);
+        let mut run = Run {
+            ticket,
+            version,
+            model: self.caller.model.clone(),
+            resume: None,
+            arguments: self.arguments.clone(),
+        };
         if !self.resumes {
             return Ok(run);
         }

@@ -13,6 +13,7 @@ use super::launch::{self, RunError};
 use crate::archive::Reader;
 use crate::hand_off;
 use crate::signet::Signet;
+use crate::versions;
 
 /// Opens `connector` in the caller's folder, on a new session that gets a hand-off from `earlier`.
 pub fn continuing(
@@ -29,7 +30,8 @@ pub fn continuing(
         return Err(RunError::Bypassed);
     }
     let (caller, ticket) = (Caller { harness: Some(connector.id()), ..from }, text::random_hex(12)?);
-    let opening = Opening::New { message: HandOff::OPENING, ticket: &ticket };
+    let version = versions::if_it_matters(&signet.host, connector);
+    let opening = Opening::New { message: HandOff::OPENING, ticket: &ticket, version: version.as_deref() };
     let own_arguments = connector
         .open(&opening, &signet.host)
         .map_err(|why| RunError::TakesNoHandOff { harness: connector.id(), why })?;

@@ -96,11 +96,11 @@ fn examine_connected(
         ConnectorState::Broken
     };
     examine_version(host, connector, row.version.as_deref(), report);
-    row.instructions =
-        Some(match hook::arrival(host, connector, &signet.workspace.identity_file(IdentityFile::Agents)) {
-            Arrival::Read(path) => format!("read at {}", host.show(&path)),
-            Arrival::Hook => "sent by the hook".into(),
-        });
+    let agents_file = signet.workspace.identity_file(IdentityFile::Agents);
+    row.instructions = Some(match hook::arrival(host, connector, row.version.as_deref(), &agents_file) {
+        Arrival::Read(path) => format!("read at {}", host.show(&path)),
+        Arrival::Hook => "sent by the hook".into(),
+    });
     if row.last_briefed.is_none() {
         report.note(
             id,

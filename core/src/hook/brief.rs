@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use signet_harness::{Connector, Route, text};
+use signet_harness::{Connector, Reading, Route, text};
 use signet_store::{Caller, MemoryId, live};
 
 use super::instructions;
@@ -18,12 +18,12 @@ pub(super) fn deliver(
     caller: &Caller,
     rebuild: bool,
     route: Route,
-    already_read: Vec<PathBuf>,
+    reading: Reading,
     faults: &mut Vec<String>,
 ) -> String {
     // On a capped route, the user's instructions and the briefing may each count on half.
     let instructions =
-        instructions::to_send(signet, connector, caller, &already_read, route.cap.map(|cap| cap / 2));
+        instructions::to_send(signet, connector, caller, &reading, route.cap.map(|cap| cap / 2));
     let instructions = instructions.unwrap_or_else(|fault| {
         faults.push(fault.to_string());
         briefing::fault_notice(caller, faults)
@@ -37,7 +37,7 @@ pub(super) fn deliver(
         if rebuild { None } else { live::frozen_briefing(&signet.store, caller).ok().flatten().filter(fits) };
     let briefing = frozen.unwrap_or_else(|| {
         capture::catch_up(signet, caller);
-        let (text, memories) = build(signet, caller, already_read, room, faults);
+        let (text, memories) = build(signet, caller, reading.files, room, faults);
         let frozen = live::freeze_briefing(&signet.store, caller, &text, |state: &mut State| {
             if rebuild {
                 live::State::compacted(state);

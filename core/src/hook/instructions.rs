@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use signet_harness::host::Host;
 use signet_harness::injected::Block;
-use signet_harness::{Connector, Role, files, text};
+use signet_harness::{Connector, Reading, Role, files, text};
 use signet_store::Caller;
 
 use crate::signet::Signet;
@@ -20,8 +20,11 @@ pub enum Arrival {
 }
 
 /// Decided from what is on disk now, since the user may add or remove a file at any time.
-pub fn arrival(host: &Host, connector: &dyn Connector, file: &Path) -> Arrival {
-    let slots = connector.instructions(host);
+pub fn arrival(host: &Host, connector: &dyn Connector, version: Option<&str>, file: &Path) -> Arrival {
+    let mut slots = connector.instructions(host);
+    if !connector.reads_fallback_instructions(version) {
+        slots.candidates.truncate(1);
+    }
     let first = slots.candidates.into_iter().find(|path| path.exists());
     let text_of = |path: &Path| files::read_text(path).ok().flatten().unwrap_or_default();
     for path in first.into_iter().chain(slots.also_read) {
@@ -38,13 +41,13 @@ pub(super) fn to_send(
     signet: &Signet,
     connector: &dyn Connector,
     caller: &Caller,
-    already_read: &[PathBuf],
+    reading: &Reading,
     room: Option<usize>,
 ) -> io::Result<Option<String>> {
     let path = signet.workspace.identity_file_of(caller.agent.as_deref(), IdentityFile::Agents);
     if caller.role == Role::Guest
-        || already_read.iter().any(|read| files::same(read, &path))
-        || arrival(&signet.host, connector, &path) != Arrival::Hook
+        || reading.files.iter().any(|read| files::same(read, &path))
+        || arrival(&signet.host, connector, reading.version.as_deref(), &path) != Arrival::Hook
     {
         return Ok(None);
     }

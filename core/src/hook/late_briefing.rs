@@ -1,7 +1,7 @@
 //! The briefing for a session that began before install, where resuming it fires no start hook.
 
 use serde_json::Value;
-use signet_harness::{Connector, Route};
+use signet_harness::{Connector, Reading, Route};
 use signet_store::{Caller, live};
 
 use super::{brief, journal};
@@ -21,8 +21,8 @@ pub(super) fn deliver(
     if is_frozen || !connector.lacks_briefing(payload) {
         return String::new();
     }
-    let (rebuild, already_read) = (false, Vec::new());
-    let text = brief::deliver(signet, connector, caller, rebuild, route, already_read, faults);
+    let (rebuild, reading) = (false, Reading::default());
+    let text = brief::deliver(signet, connector, caller, rebuild, route, reading, faults);
     journal::note_delivery(&signet.workspace, &signet.host.clock, connector.id(), route.name);
     text
 }

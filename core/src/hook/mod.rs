@@ -98,8 +98,8 @@ fn reply(
         faults.push(fault.to_string());
     }
     match action {
-        Action::Brief { rebuild, route, already_read } => {
-            let text = brief::deliver(signet, connector, &caller, rebuild, route, already_read, faults);
+        Action::Brief { rebuild, route, reading } => {
+            let text = brief::deliver(signet, connector, &caller, rebuild, route, reading, faults);
             journal::note_delivery(&signet.workspace, &signet.host.clock, connector.id(), route.name);
             if let Some(Err(fault)) = live_check.map(|scratch| live_check::note_sent(&scratch, &text)) {
                 faults.push(fault.to_string());

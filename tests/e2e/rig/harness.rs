@@ -1,5 +1,9 @@
 //! How a user drives each harness, written apart from the connectors that are under test.
 
+use std::env;
+use std::process::Command;
+use std::sync::LazyLock;
+
 use serde_json::{Value, json};
 
 use super::{Request, Step};
@@ -15,6 +19,14 @@ pub enum Harness {
 
 use Harness::{ClaudeCode, Codex, OhMyPi, OpenClaw, OpenCode};
 
+/// `cargo xtask e2e` runs OpenCode's scenarios once with each of its two versions on `PATH`.
+static HAS_OPENCODE_2: LazyLock<bool> = LazyLock::new(|| {
+    let (home, path) = (tempfile::tempdir().unwrap(), env::var("SIGNET_E2E_PATH").unwrap());
+    let mut command = Command::new("opencode");
+    command.arg("--version").env_clear().env("HOME", home.path()).env("PATH", path);
+    String::from_utf8_lossy(&command.output().unwrap().stdout).contains("v2.")
+});
+
 impl Harness {
     pub const ALL: [Self; 5] = [ClaudeCode, Codex, OpenCode, OpenClaw, OhMyPi];
 
@@ -28,6 +40,10 @@ impl Harness {
         }
     }
 
+    pub fn is_opencode_2(self) -> bool {
+        self == OpenCode && *HAS_OPENCODE_2
+    }
+
     /// Another harness, such that each is the next of one.
     pub fn next(self) -> Self {
         Self::ALL[(self as usize + 1) % Self::ALL.len()]
@@ -38,6 +54,8 @@ impl Harness {
         let (command, resuming): (&[&str], &[&str]) = match self {
             ClaudeCode => (&["claude", "--print"], &["--continue"]),
             Codex => (&["codex", "exec", "--skip-git-repo-check"], &["resume", "--last"]),
+            // Its background service would outlive the test.
+            OpenCode if self.is_opencode_2() => (&["opencode", "run", "--standalone"], &["--continue"]),
             OpenCode => (&["opencode", "run"], &["--continue"]),
             OpenClaw => return vec!["openclaw", "agent", "--local", "--session-key", session, "--message"],
             OhMyPi => (&["omp", "--print"], &["--continue"]),
@@ -51,6 +69,7 @@ impl Harness {
             ClaudeCode => &["claude"],
             // Its shared daemon would outlive the test.
             Codex => &["codex", "--no-daemon"],
+            OpenCode if self.is_opencode_2() => &["opencode", "--standalone"],
             OpenCode => &["opencode"],
             // It needs a gateway, since with `--local` it runs no plugin's hooks.
             OpenClaw => &["openclaw", "tui"],
@@ -63,6 +82,7 @@ impl Harness {
         match self {
             ClaudeCode => "shift+tab to cycle",
             Codex => "default · ~/code/app",
+            OpenCode if self.is_opencode_2() => "Sonnet 4.5",
             OpenCode => "Ask anything",
             OpenClaw => "connected | idle",
             OhMyPi => "Sonnet 4.5",
@@ -74,6 +94,10 @@ impl Harness {
         match self {
             ClaudeCode => (&["claude", "plugin", "list", "--json"], "\"signet@"),
             Codex => (&["codex", "plugin", "list", "--json"], "\"signet@"),
+            // It asks the background service, which has to be started anew to see a change.
+            OpenCode if self.is_opencode_2() => {
+                (&["sh", "-c", "opencode plugin list && opencode service stop"], "signet")
+            }
             OpenCode => (&["opencode", "debug", "info"], "plugins/signet.js"),
             OpenClaw => (&["openclaw", "plugins", "list", "--json"], "\"id\": \"signet\""),
             OhMyPi => (&["omp", "plugin", "list", "--json"], "\"name\": \"signet\""),
@@ -121,6 +145,9 @@ impl Harness {
                 json!({"description": "help", "prompt": task, "subagent_type": "general-purpose"}),
             ),
             Codex => Step::call("collaboration.spawn_agent", json!({"task_name": "help", "message": task})),
+            OpenCode if self.is_opencode_2() => {
+                Step::call("subagent", json!({"description": "help", "prompt": task, "agent": "general"}))
+            }
             OpenCode => {
                 Step::call("task", json!({"description": "help", "prompt": task, "subagent_type": "general"}))
             }

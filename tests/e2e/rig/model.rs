@@ -137,6 +137,10 @@ impl Shared {
             if let Some(awaited) = awaited {
                 self.wait_for(&*awaited);
             }
+            // OpenCode 2 takes no other summary.
+            if request.has("<template>\n## Objective") {
+                return Step::say("## Objective\n- Carry on.");
+            }
             Step::say(&format!("Acknowledged, number {number}."))
         });
         match step.answer {

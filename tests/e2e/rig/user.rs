@@ -92,13 +92,19 @@ impl User {
 
     /// For when Signet opens Codex's interface. Its shared daemon would outlive the test.
     pub fn keep_codex_from_its_daemon(&self) {
-        self.wrap("codex", "--no-daemon");
+        self.wrap("codex", "codex --no-daemon");
     }
 
-    /// Puts a script ahead of `command` that gives it these flags.
-    pub fn wrap(&self, command: &str, flags: &str) {
+    /// Each user's background service of OpenCode 2 would otherwise want the same one.
+    pub fn give_opencode_a_port(&self) {
+        let free = std::net::TcpListener::bind("127.0.0.1:0").unwrap().local_addr().unwrap().port();
+        self.ok(&["opencode", "service", "set", "port", &free.to_string()]);
+    }
+
+    /// Puts a script ahead of `command` that runs `instead` with its arguments.
+    pub fn wrap(&self, command: &str, instead: &str) {
         // The script's own folder is the first of `PATH`.
-        let script = format!("#!/bin/sh\nPATH=\"${{PATH#*:}}\" exec {command} {flags} \"$@\"\n");
+        let script = format!("#!/bin/sh\nPATH=\"${{PATH#*:}}\" exec {instead} \"$@\"\n");
         let script = self.write(&format!("bin/{command}"), script);
         fs_err::set_permissions(script, Permissions::from_mode(0o755)).unwrap();
     }
@@ -236,6 +242,9 @@ impl User {
 
 impl Drop for User {
     fn drop(&mut self) {
+        if self.path(".config/opencode/service.json").exists() {
+            let _ = self.command(&["opencode", "service", "stop"]).output();
+        }
         if thread::panicking() {
             let _ = Command::new("cp").arg("-a").arg(&self.home).arg(self.log.join("home")).status();
             eprintln!("The commands, the requests and a copy of the home are in {}", self.log.display());

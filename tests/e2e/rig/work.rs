@@ -22,6 +22,7 @@ impl Harness {
         match self {
             ClaudeCode => Step::call("Bash", json!({"command": command})),
             Codex => script("exec_command", json!({"cmd": command}).to_string()),
+            OpenCode if self.is_opencode_2() => Step::call("shell", json!({"command": command})),
             OpenCode => Step::call("bash", json!({"command": command})),
             OpenClaw => Step::call("exec", json!({"command": command})),
             OhMyPi => Step::call("bash", json!({"command": command, "i": "Running"})),
@@ -37,6 +38,7 @@ impl Harness {
                     format!("*** Begin Patch\n*** Add File: {}\n+{line}\n*** End Patch", path.display());
                 script("apply_patch", json!(patch).to_string())
             }
+            OpenCode if self.is_opencode_2() => Step::call("write", json!({"path": path, "content": line})),
             OpenCode => Step::call("write", json!({"filePath": path, "content": line})),
             OpenClaw => Step::call("write", json!({"path": path, "content": line})),
             OhMyPi => Step::call("write", json!({"path": path, "content": line, "i": "Writing"})),
@@ -54,6 +56,8 @@ impl Harness {
                 Step::call("TaskUpdate", json!({"taskId": "1", "status": "completed"})),
             ],
             Codex => vec![script("update_plan", plan.to_string())],
+            // It has no such tool.
+            OpenCode if self.is_opencode_2() => Vec::new(),
             OpenCode => {
                 let todo =
                     |content, status| json!({"content": content, "status": status, "priority": "high"});

@@ -40,6 +40,7 @@ pub fn a_session_is_briefed_once_throughout(harness: Harness) {
     // A compaction builds the briefing anew, and the context that it dropped is sent again.
     let overflow = match harness {
         Harness::ClaudeCode | Harness::Codex => harness.call("memory_list", json!({})),
+        _ if harness.is_opencode_2() => harness.call("memory_list", json!({})),
         _ => Step::say("Full."),
     };
     let mid_turn = user.resume(harness, "fill-up", [overflow.overflowing()]);
@@ -165,7 +166,10 @@ pub fn the_terminal_interface_is_briefed_and_captured(harness: Harness) {
     user.ok(&["signet", "remember", "Deployments to the kestrel cluster need the canary flag."]);
     user.model.script([Step::say("second-reply")]);
     terminal.submit("Which flag do deployments to the kestrel cluster need?");
-    terminal.wait_for("Signet recalled");
+    // OpenCode 2 lets no plugin of its server show anything.
+    if !harness.is_opencode_2() {
+        terminal.wait_for("Signet recalled");
+    }
     terminal.wait_for("second-reply");
     terminal.submit("third-prompt");
     let request = user.model.wait_for(|request| request.has("third-prompt"));

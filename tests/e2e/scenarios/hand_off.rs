@@ -26,6 +26,9 @@ pub fn work_that_meets_the_usage_limit_is_carried_on_in_another_harness(harness:
     let mut user = User::with_real_clock();
     user.let_git_commit();
     user.turn_on_task_lists();
+    if next.is_opencode_2() {
+        user.give_opencode_a_port();
+    }
     if next == Harness::Codex {
         user.keep_codex_from_its_daemon();
     }
@@ -41,12 +44,12 @@ pub fn work_that_meets_the_usage_limit_is_carried_on_in_another_harness(harness:
     user.model.limit(|request| !request.has(OPENING));
     user.model.script([Step::say(CARRIED_ON)]);
     let second = Terminal::run(&user, &["signet", "continue", next.id()]);
-    assert_handed_over(&user.model.wait_for(|request| request.has(OPENING)));
+    assert_handed_over(harness, &user.model.wait_for(|request| request.has(OPENING)));
     assert!(first.is_running());
     eventually("the reply is captured", || user.files_under(".agents/sessions").contains(CARRIED_ON));
 
     let (old, new) = (session_in(&user, harness), session_in(&user, next));
-    assert_work_is_recorded(&old);
+    assert_work_is_recorded(harness, &old);
     assert_eq!(turns(&new), [format!("assistant: {CARRIED_ON}")]);
     assert!(!user.files_under(".agents/sessions").contains(OPENING), "{new:#}");
     assert_eq!(old["children"][0]["kind"], "continuation");
@@ -58,7 +61,7 @@ pub fn work_that_meets_the_usage_limit_is_carried_on_in_another_harness(harness:
     resumed.submit("and-then");
     let request = user.model.wait_for(|request| request.has("and-then"));
     assert!(request.has_message(CARRIED_ON));
-    assert_handed_over(&request);
+    assert_handed_over(harness, &request);
 }
 
 fn work_until_the_limit(user: &User, harness: Harness) -> Terminal<'_> {
@@ -91,14 +94,13 @@ fn start_the_missing_gateway(user: &User) -> Gateway<'_> {
 }
 
 #[track_caller]
-fn assert_handed_over(request: &Request) {
+fn assert_handed_over(from: Harness, request: &Request) {
     request.assert_count("[signet active]", 1);
     request.assert_count(HAND_OFF, 1);
     let (_, rest) = request.texts().into_iter().find_map(|text| text.split_once(HAND_OFF)).unwrap();
     let (hand_off, _) = rest.split_once("</signet-hand-off>").unwrap();
     for part in [
         &format!("The last request: {REQUEST}"),
-        "Open tasks:\n- Mend the test\n\n",
         "Branch: fix-retry",
         "Files edited:\n- retry.txt\n",
         &format!("- failed: {FAILING}"),
@@ -106,9 +108,14 @@ fn assert_handed_over(request: &Request) {
     ] {
         assert!(hand_off.contains(part), "{part:?} is not in {hand_off}");
     }
+    assert_eq!(hand_off.contains("Open tasks:\n- Mend the test\n\n"), has_task_list(from), "{hand_off}");
 }
 
-fn assert_work_is_recorded(session: &Value) {
+fn has_task_list(harness: Harness) -> bool {
+    !harness.list_tasks("", "").is_empty()
+}
+
+fn assert_work_is_recorded(harness: Harness, session: &Value) {
     let turns = turns(session);
     assert_eq!(turns.len(), 5, "{turns:#?}");
     assert_eq!(
@@ -118,6 +125,9 @@ fn assert_work_is_recorded(session: &Value) {
     assert!(turns[3].starts_with(&format!("command: {COMMIT} # committed ")), "{turns:#?}");
     assert_eq!(turns[4], format!("failed command: {FAILING}"));
 
+    if !has_task_list(harness) {
+        return;
+    }
     let tasks = session["node"]["tasks"].as_array().unwrap();
     let tasks: Value = tasks.iter().map(|task| json!([task["text"], task["done"]])).collect();
     assert_eq!(tasks, json!([["Write the loop", true], ["Mend the test", false]]));

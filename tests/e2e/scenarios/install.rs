@@ -10,6 +10,9 @@ pub fn the_plugin_comes_and_goes_without_harm(harness: Harness) {
     user.write_long_identity();
     user.write(harness.instruction_file(), OWN);
     user.install();
+    if harness.is_opencode_2() {
+        user.give_opencode_a_port();
+    }
     let (listing, signet) = harness.plugin_listing();
     assert!(user.ok(listing).contains(signet));
 

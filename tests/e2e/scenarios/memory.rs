@@ -107,7 +107,7 @@ pub fn a_fork_is_briefed_once_and_repeats_no_turn(harness: Harness) {
             let id = original.split("\"session_id\":\"").nth(1).and_then(|rest| rest.split('"').next());
             vec!["codex", "exec", "--skip-git-repo-check", "fork", id.unwrap()]
         }
-        _ => vec!["opencode", "run", "--continue", "--fork"],
+        _ => [harness.turn("", true), vec!["--fork"]].concat(),
     };
     user.ok(&[fork, vec!["after-the-fork"]].concat());
     let request = &user.model.requests()[0];

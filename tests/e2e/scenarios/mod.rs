@@ -9,6 +9,7 @@ pub mod history;
 pub mod install;
 pub mod live;
 pub mod memory;
+pub mod opencode_2;
 pub mod secrets;
 pub mod timing;
 pub mod upgrade;

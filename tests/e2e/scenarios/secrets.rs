@@ -43,7 +43,7 @@ pub fn a_secret_is_no_easier_to_use_than_the_shell(harness: Harness) {
             user.edit(OPENCODE, "{", r#"{"permission": {"signet_secret_exec": "allow"},"#);
             assert_runs();
             user.edit(OPENCODE, r#""allow""#, r#""allow", "bash": {"touch *": "deny"}"#);
-            assert_refused("rule");
+            assert_refused(if harness.is_opencode_2() { "Permission denied: shell" } else { "rule" });
         }
         Harness::OpenClaw => {
             assert_refused("approval unavailable");
