@@ -1,12 +1,11 @@
 //! Agents, the dispatch prompt, `signet run` and heartbeat jobs. A script stands in for the harness.
 
-use std::io::{BufRead, BufReader};
-use std::os::unix::fs::PermissionsExt;
 use std::process::{Command, Stdio};
 
 use insta::assert_snapshot;
 use serde_json::json;
 
+use crate::support::system::set_mode;
 use crate::support::{Mcp, Sandbox, eventually};
 
 const REVIEW: &str =
@@ -47,7 +46,7 @@ fn review(sandbox: &Sandbox, agent: &str) -> String {
 /// Installs Signet into a `codex` that runs `script`.
 fn with_harness(sandbox: &Sandbox, script: &str) {
     let codex = sandbox.write("bin/codex", format!("#!/bin/sh\n{script}\n"));
-    fs_err::set_permissions(codex, std::fs::Permissions::from_mode(0o755)).unwrap();
+    set_mode(codex, 0o755);
     sandbox.ok(&["install", "codex", "--offline", "--yes"]);
 }
 
@@ -323,8 +322,11 @@ fn history_keeps_its_bounds_and_its_summary() {
     );
 }
 
+#[cfg(unix)]
 #[test]
 fn an_interrupt_reaches_the_harness() {
+    use std::io::{BufRead, BufReader};
+
     use rustix::process::{Pid, Signal, kill_process};
     let sandbox = Sandbox::new();
     with_harness(&sandbox, "trap 'exit 42' INT; echo ready; for i in $(seq 600); do sleep 0.1; done");

@@ -1,13 +1,12 @@
 //! What is backed up can be put back, and stays until newer backups of its own kind replace it.
 
-use std::fs::Permissions;
 use std::io::{BufRead, BufReader, Read, Write};
 use std::net::TcpStream;
-use std::os::unix::fs::PermissionsExt;
 use std::process::Stdio;
 
 use serde_json::{Value, json};
 
+use crate::support::system::{assert_mode, set_mode};
 use crate::support::{Sandbox, tree};
 
 const BACKUPS: &str = ".agents/.signet/backups";
@@ -17,7 +16,7 @@ const WRAPPER: &str = ".config/signet/bin/codex";
 fn with_old_wrapper() -> Sandbox {
     let sandbox = Sandbox::new();
     let wrapper = sandbox.write(WRAPPER, "#!/bin/sh\nREAL_CODEX_BIN=/usr/bin/codex\n");
-    fs_err::set_permissions(wrapper, Permissions::from_mode(0o750)).unwrap();
+    set_mode(wrapper, 0o750);
     sandbox
 }
 
@@ -54,8 +53,8 @@ fn a_backup_keeps_the_files_mode() {
     let sandbox = with_old_wrapper();
     sandbox.ok(&INSTALL);
     let folder = sandbox.path(BACKUPS).join("20270102T093000Z-01-migration");
-    let mode = |path| fs_err::metadata(path).unwrap().permissions().mode() & 0o777;
-    assert_eq!((mode(folder.join(WRAPPER)), mode(folder)), (0o750, 0o700));
+    assert_mode(folder.join(WRAPPER), 0o750);
+    assert_mode(folder, 0o700);
 }
 
 #[test]

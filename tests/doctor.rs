@@ -3,6 +3,7 @@
 use insta::assert_snapshot;
 use serde_json::{Value, json};
 
+use crate::support::system::set_mode;
 use crate::support::{Sandbox, tree};
 
 fn connected() -> Sandbox {
@@ -26,7 +27,7 @@ fn problems(sandbox: &Sandbox) -> String {
 fn a_sound_set_up_has_only_notes_and_is_left_as_it_was() {
     let sandbox = connected();
     let codex = sandbox.write("bin/codex", "#!/bin/sh\n: > ~/litter\necho codex-cli 0.177.4\n");
-    fs_err::set_permissions(codex, std::os::unix::fs::PermissionsExt::from_mode(0o755)).unwrap();
+    set_mode(codex, 0o755);
     sandbox.write(".claude/CLAUDE.md", "Mine.");
     sandbox.run_with(&["hook", "session-start", "-H", "opencode"], "not json").success();
     let state = || tree(&sandbox.home, &[".agents/.signet/signet.db-shm"]);

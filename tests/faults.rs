@@ -3,7 +3,6 @@
 
 use std::collections::BTreeMap;
 use std::io::Write;
-use std::os::unix::process::CommandExt;
 use std::process::{Command, Stdio};
 use std::time::{Duration, Instant};
 
@@ -233,6 +232,7 @@ fn with_a_full_disk_commands_fail_cleanly_and_hooks_deliver() {
     assert!(contents(&sandbox) == kept && is_sound(&sandbox));
 }
 
+#[cfg(unix)]
 #[test]
 fn in_a_read_only_home_commands_fail_cleanly_and_hooks_deliver() {
     let sandbox = Sandbox::new();
@@ -253,7 +253,7 @@ fn in_a_read_only_home_commands_fail_cleanly_and_hooks_deliver() {
         command.args(args).env_clear().env("HOME", &sandbox.home).current_dir(&sandbox.home);
         // No mode binds root.
         if rustix::process::geteuid().is_root() {
-            command.uid(65534);
+            std::os::unix::process::CommandExt::uid(&mut command, 65534);
         }
         sandbox.finish(command, r#"{"session_id": "s"}"#)
     };

@@ -4,6 +4,7 @@ use insta::assert_snapshot;
 use serde_json::json;
 
 use crate::support::old_signet::OLD_SECRET;
+use crate::support::system::set_mode;
 use crate::support::{Mcp, Sandbox, tree};
 
 const INSTALL: [&str; 3] = ["install", "opencode", "--offline"];
@@ -180,7 +181,7 @@ fn a_running_daemon_stops_the_install_before_any_change() {
 fn an_old_executable_that_comes_first_is_pointed_out() {
     let sandbox = Sandbox::new();
     let old = sandbox.write("bin/signet", "#!/usr/bin/env node\n");
-    fs_err::set_permissions(old, std::os::unix::fs::PermissionsExt::from_mode(0o755)).unwrap();
+    set_mode(old, 0o755);
     let mut command = sandbox.command(&INSTALL);
     command.env("PATH", sandbox.path("bin"));
     assert!(sandbox.finish(command, "").stderr.contains("the old `[HOME]/bin/signet` comes first on `PATH`"));

@@ -1,11 +1,9 @@
 //! `signet install` and `uninstall` leave the user's files as the user's.
 
-use std::os::unix::fs::PermissionsExt;
-
-use fs_err::os::unix::fs::symlink;
 use insta::assert_snapshot;
 use proptest::prelude::*;
 
+use crate::support::system::{set_mode, symlink};
 use crate::support::{Sandbox, tree};
 
 const INSTALL: [&str; 4] = ["install", "all", "--yes", "--offline"];
@@ -111,7 +109,7 @@ fn uninstall_works_without_the_record() {
 fn a_linked_file_is_edited_at_its_target_and_keeps_its_mode() {
     let sandbox = Sandbox::new();
     let target = sandbox.write("dotfiles/codex.toml", CONFIGS[1].1);
-    fs_err::set_permissions(&target, std::fs::Permissions::from_mode(0o640)).unwrap();
+    set_mode(&target, 0o640);
     fs_err::create_dir(sandbox.path(".codex")).unwrap();
     symlink("../dotfiles/codex.toml", sandbox.path(".codex/config.toml")).unwrap();
     let before = tree(&sandbox.home, &[".agents"]);

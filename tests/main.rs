@@ -20,3 +20,4 @@ mod memory;
 mod settings_in_doubt;
 mod snapshots;
 mod support;
+mod systems;

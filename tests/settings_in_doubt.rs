@@ -1,8 +1,8 @@
 //! A mistake in the settings never switches on what the user had switched off.
 
-use fs_err::os::unix::fs::symlink;
 use serde_json::json;
 
+use crate::support::system::symlink;
 use crate::support::{Mcp, Sandbox, tree};
 
 const FILE: &str = ".agents/agent.yaml";

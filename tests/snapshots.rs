@@ -2,12 +2,12 @@
 //! `cargo xtask snapshots` runs just these.
 
 use std::fmt::Write;
-use std::process::Command;
 
 use insta::assert_snapshot;
 use serde_json::{Value, json};
 use signet_harness::files::sha256;
 
+use crate::support::system::symlink;
 use crate::support::{SIGNET, Sandbox, harnesses, tree};
 
 /// All that a harness's hook prints for a new session, and the briefing in it.
@@ -118,9 +118,8 @@ fn the_files_that_each_connector_installs() {
         let sandbox = Sandbox::new();
         // The executable gets a path that needs no quoting, wherever the checkout is.
         let signet = sandbox.home.with_file_name("signet");
-        fs_err::os::unix::fs::symlink(SIGNET, &signet).unwrap();
-        let mut install = Command::new(&signet);
-        install.args(["install", harness, "--yes", "--offline"]).env_clear().env("HOME", &sandbox.home);
+        symlink(SIGNET, &signet).unwrap();
+        let install = sandbox.command_of(&signet, &["install", harness, "--yes", "--offline"]);
         sandbox.finish(install, "").success();
 
         let portable = |text: &str| sandbox.portable(text).replace(signet.to_str().unwrap(), "[SIGNET]");

@@ -55,6 +55,11 @@ pub fn start_if_needed(signet: &Signet) -> Outcome<Option<Child>> {
     command.args(["memory", "reindex", "--background", "--path"]).arg(signet.workspace.root());
     command.args(signet.layers.profile.iter().flat_map(|name| ["--profile", name]));
     command.args(signet.layers.patches.iter().flat_map(|file| ["--patch".as_ref(), file.as_os_str()]));
+    #[cfg(windows)]
+    {
+        const IDLE_PRIORITY_CLASS: u32 = 0x40;
+        std::os::windows::process::CommandExt::creation_flags(&mut command, IDLE_PRIORITY_CLASS);
+    }
     Ok(Some(command.stdin(Stdio::piped()).stdout(Stdio::null()).spawn()?))
 }
 

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 use std::env;
-use std::ffi::{OsStr, OsString};
+use std::ffi::OsString;
 use std::path::PathBuf;
 use std::sync::LazyLock;
 
@@ -13,7 +13,7 @@ use signet_core::Signet;
 use signet_core::config::Layers;
 use signet_core::workspace::Workspace;
 use signet_harness::host::Host;
-use signet_harness::{Clock, files};
+use signet_harness::{Clock, System, files};
 
 use crate::compatibility;
 use crate::connectors::HARNESSES;
@@ -62,9 +62,10 @@ fn host(now: ZonedDateTime) -> Outcome<Host> {
     let home = env::home_dir().ok_or_else(|| Failure::new("the home folder is not known", "set `HOME`"))?;
     // A session can outlive the folder that it started in.
     let cwd = env::current_dir().unwrap_or_else(|_| home.clone());
-    let is_on = |name: &str| ENVIRONMENT.get(OsStr::new(name)).is_some_and(|value| value == "1");
+    let is_on = |name: &str| env::var_os(name).is_some_and(|value| value == "1");
     let is_bypassed = compatibility::variable_names("SIGNET_BYPASS").any(is_on);
     Ok(Host {
+        system: System::CURRENT,
         home,
         cwd,
         exe: executable()?,

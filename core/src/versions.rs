@@ -46,11 +46,7 @@ pub fn too_old(connector: &dyn Connector, version: &str) -> Option<TooOld> {
 fn ask(host: &Host, command: &str) -> Option<String> {
     let (program, scratch) = (host.which(command)?, tempfile::tempdir().ok()?);
     let mut isolated = Command::new(&program);
-    isolated
-        .env_clear()
-        .env("HOME", scratch.path())
-        .env("TMPDIR", scratch.path())
-        .env("PATH", host.var("PATH")?);
+    host.isolate(&mut isolated, scratch.path());
     [isolated, Command::new(&program)].into_iter().find_map(|mut command| {
         command.arg("--version").current_dir(&scratch);
         let finished = process::run(command, Vec::new(), LIMITS).ok().filter(|it| it.succeeded())?;

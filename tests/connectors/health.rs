@@ -1,11 +1,11 @@
 //! `signet doctor` names each way in which a harness fails in silence, and its advice mends it.
 
-use std::os::unix::fs::PermissionsExt;
 use std::process::Command;
 
 use serde_json::Value;
 
 use super::install;
+use crate::support::system::{isolate, set_mode, symlink};
 use crate::support::{SIGNET, Sandbox, harnesses};
 
 const CLAUDE: &str = ".claude/settings.json";
@@ -84,7 +84,7 @@ impl Patient {
             [command] => {
                 let mut shell = Command::new("sh");
                 let script = format!("signet() {{ \"$0\" \"$@\" --offline; }}; {command}");
-                shell.args(["-c", &script, SIGNET]).env_clear().env("HOME", &self.sandbox.home);
+                isolate(&mut shell, &self.sandbox.home).args(["-c", &script, SIGNET]);
                 self.sandbox.finish(shell, "").success();
             }
             _ => panic!("no one could follow this: {advice}"),
@@ -175,7 +175,7 @@ fn openclaw() {
 
     let patient = Patient::new("openclaw");
     let folder = patient.sandbox.path(".openclaw/extensions/signet");
-    fs_err::set_permissions(folder, PermissionsExt::from_mode(0o777)).unwrap();
+    set_mode(folder, 0o777);
     patient.gets_told("anyone may write");
 }
 
@@ -192,9 +192,8 @@ fn a_moved_executable() {
     for harness in harnesses() {
         let sandbox = Sandbox::new();
         let former = sandbox.path("signet");
-        fs_err::os::unix::fs::symlink(SIGNET, &former).unwrap();
-        let mut install = Command::new(&former);
-        install.args(["install", harness, "--yes", "--offline"]).env_clear().env("HOME", &sandbox.home);
+        symlink(SIGNET, &former).unwrap();
+        let install = sandbox.command_of(&former, &["install", harness, "--yes", "--offline"]);
         sandbox.finish(install, "").success();
         fs_err::remove_file(former).unwrap();
         let patient = Patient { sandbox, harness };

@@ -10,6 +10,7 @@ mod places;
 mod transcripts;
 
 use crate::support::Sandbox;
+use crate::support::system::symlink;
 
 #[track_caller]
 fn install(sandbox: &Sandbox, harness: &str) {
@@ -27,5 +28,5 @@ fn home_with(files: &[(&str, &str)]) -> Sandbox {
 
 fn link(sandbox: &Sandbox, link: &str, target: &str) {
     fs_err::create_dir_all(sandbox.path(link).parent().unwrap()).unwrap();
-    fs_err::os::unix::fs::symlink(sandbox.path(target), sandbox.path(link)).unwrap();
+    symlink(sandbox.path(target), sandbox.path(link)).unwrap();
 }

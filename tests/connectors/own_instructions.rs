@@ -1,12 +1,11 @@
 //! Instructions that the user wrote for one harness reach them all, once.
 
-use std::fs::Permissions;
-use std::os::unix::fs::PermissionsExt;
 use std::path::PathBuf;
 
 use serde_json::json;
 
 use super::{home_with, install, link};
+use crate::support::system::{assert_mode, set_mode};
 use crate::support::{Sandbox, harnesses, tree};
 
 const RULE: &str = "Use tabs, never spaces.";
@@ -252,11 +251,11 @@ fn an_override_is_not_shared_in_place_of_the_file_that_it_hides() {
 #[test]
 fn the_file_that_the_link_replaced_gets_its_mode_back() {
     let sandbox = home_with(&[(CLAUDE, RULE), (AGENTS, "")]);
-    fs_err::set_permissions(sandbox.path(AGENTS), Permissions::from_mode(0o664)).unwrap();
+    set_mode(sandbox.path(AGENTS), 0o664);
     install(&sandbox, "codex");
     assert_eq!(linked_file(&sandbox), Some(sandbox.path(CLAUDE)));
     sandbox.ok(&["uninstall"]);
-    assert_eq!(sandbox.path(AGENTS).symlink_metadata().unwrap().permissions().mode() & 0o777, 0o664);
+    assert_mode(sandbox.path(AGENTS), 0o664);
 }
 
 #[test]

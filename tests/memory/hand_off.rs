@@ -1,12 +1,11 @@
 //! `signet continue` and `signet session resume`. A script stands in for the harness.
 
-use std::os::unix::fs::PermissionsExt;
-
 use insta::assert_snapshot;
 use serde_json::json;
 
 use super::NOTHING;
 use super::transcript::Claude;
+use crate::support::system::set_mode;
 use crate::support::{Output, Sandbox};
 
 const OPENING: &str = "Carry on with the work that the Signet hand-off describes.";
@@ -17,7 +16,7 @@ impl Sandbox {
         for name in ["codex", "claude"] {
             let script =
                 self.write(&format!("bin/{name}"), "#!/bin/sh\nprintf '%s\\n' \"$PWD\" \"$@\"; exit 7\n");
-            fs_err::set_permissions(script, std::fs::Permissions::from_mode(0o755)).unwrap();
+            set_mode(script, 0o755);
         }
         let mut command = self.command(args);
         command.env("PATH", format!("{}:/usr/bin:/bin", self.path("bin").display()));

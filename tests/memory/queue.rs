@@ -1,11 +1,10 @@
 //! Turns that met a locked store in a harness with no transcript file, which may exit right after.
 
-use std::os::unix::fs::PermissionsExt;
-
 use serde_json::{Value, json};
 
 use super::NOTHING;
 use crate::support::Sandbox;
+use crate::support::system::assert_mode;
 
 fn with_store() -> Sandbox {
     let sandbox = Sandbox::new();
@@ -61,7 +60,7 @@ fn the_queue_is_private_and_holds_no_secret() {
     let sandbox = with_store();
     sandbox.run_with(&["secret", "put", "EARLY"], "x7Kq2-early-9fPz41").success();
     while_locked(&sandbox, || say(&sandbox, "x7Kq2-early-9fPz41 and m3Vw8-later-5tRb62", json!({})));
-    assert_eq!(queued(&sandbox)[0].metadata().unwrap().permissions().mode() & 0o777, 0o600);
+    assert_mode(&queued(&sandbox)[0], 0o600);
     assert_eq!(sandbox.files_holding("x7Kq2"), NOTHING);
     sandbox.run_with(&["secret", "put", "LATER"], "m3Vw8-later-5tRb62").success();
     assert_eq!(sandbox.files_holding("m3Vw8"), NOTHING);

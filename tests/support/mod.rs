@@ -3,6 +3,7 @@
 mod harnesses;
 mod mcp;
 pub mod old_signet;
+pub mod system;
 mod tree;
 
 use std::fmt;
@@ -28,13 +29,14 @@ impl Sandbox {
     /// A home with one repository, `~/code/app`, in which commands run.
     pub fn new() -> Self {
         let root = tempfile::tempdir().unwrap();
-        let home = fs_err::canonicalize(root.path()).unwrap().join("zoë's $home");
+        let home = signet_harness::files::canonical(root.path()).join("zoë's $home");
         let sandbox = Self { root, home };
         sandbox.repository("code/app");
         sandbox
     }
 
     /// The folder `home` in `root`, which is deleted with the sandbox.
+    #[cfg(target_os = "linux")]
     pub fn within(root: tempfile::TempDir) -> Self {
         Self { home: root.path().join("home"), root }
     }
@@ -58,15 +60,30 @@ impl Sandbox {
         path
     }
 
+    /// A copy that this process wrote could be busy when it is run, if another test forked meanwhile.
+    pub fn copy_executable(&self, from: impl AsRef<Path>, to: &Path) {
+        fs_err::create_dir_all(to.parent().unwrap()).unwrap();
+        if cfg!(unix) {
+            assert!(Command::new("cp").arg(from.as_ref()).arg(to).status().unwrap().success());
+        } else {
+            fs_err::copy(from, to).unwrap();
+        }
+    }
+
     pub fn read(&self, relative: &str) -> String {
         fs_err::read_to_string(self.path(relative)).unwrap()
     }
 
     pub fn command(&self, args: &[&str]) -> Command {
-        let mut command = Command::new(SIGNET);
-        command.args(args).current_dir(self.path("code/app")).env_clear();
-        command.env("HOME", &self.home).env("TMPDIR", self.root.path());
-        command.env("PATH", "/usr/bin:/bin").env("SIGNET_NOW", NOW);
+        self.command_of(SIGNET, args)
+    }
+
+    /// Any program, with the surroundings that Signet gets.
+    pub fn command_of(&self, program: impl AsRef<Path>, args: &[&str]) -> Command {
+        let mut command = Command::new(program.as_ref());
+        system::isolate(&mut command, &self.home).args(args).current_dir(self.path("code/app"));
+        command.env(if cfg!(windows) { "TEMP" } else { "TMPDIR" }, self.root.path()).env("SIGNET_NOW", NOW);
+        system::set_path(&mut command, &[]);
         command
     }
 

@@ -5,7 +5,7 @@ use std::process::Command;
 
 use anyhow::Result;
 
-use crate::{cache, shell};
+use crate::{cache, conda, shell};
 
 const VERSION: &str = "0.19.0";
 
@@ -24,13 +24,8 @@ impl Args {
 
 /// conda-forge's build arrives in seconds, and compiling takes minutes.
 fn install(folder: &Path) -> Result<()> {
-    if let Ok(micromamba) = which::which("micromamba") {
-        // It refuses a folder that it did not make.
-        fs_err::remove_dir_all(folder)?;
-        let mut create = Command::new(micromamba);
-        create.args(["create", "--yes", "--quiet", "--override-channels", "--channel", "conda-forge"]);
-        create.arg("--prefix").arg(folder).arg(format!("cargo-deny={VERSION}"));
-        match shell::run(&mut create) {
+    if conda::is_available() {
+        match conda::create(folder, &[&format!("cargo-deny={VERSION}")]) {
             Ok(()) => return Ok(()),
             Err(error) => eprintln!("{error:#}, so cargo-deny is built from source."),
         }

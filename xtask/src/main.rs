@@ -4,6 +4,8 @@
 mod bench;
 mod browser;
 mod cache;
+mod conda;
+mod cross;
 mod deny;
 mod e2e;
 mod harnesses;
@@ -13,6 +15,7 @@ mod mcp;
 mod network;
 mod npm;
 mod plugins;
+mod powershell;
 mod recall;
 mod shell;
 mod snapshots;
@@ -35,6 +38,8 @@ enum Task {
     Recall(recall::Args),
     LintJs(lint::Args),
     Deny(deny::Args),
+    Cross(cross::Args),
+    Powershell(powershell::Args),
     #[command(hide = true)]
     OnLoopback(network::Args),
 }
@@ -51,6 +56,8 @@ fn main() -> ExitCode {
         Task::Recall(args) => args.run(),
         Task::LintJs(args) => args.run(),
         Task::Deny(args) => args.run(),
+        Task::Cross(args) => args.run(),
+        Task::Powershell(args) => args.run(),
         Task::OnLoopback(args) => args.run(),
     };
     outcome

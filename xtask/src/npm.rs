@@ -21,7 +21,11 @@ pub fn install(packages: &[&str]) -> Result<Vec<PathBuf>> {
             let path = env::join_paths(commands.iter().cloned().chain(env::split_paths(&inherited)))?;
             let flags = ["--no-audit", "--no-fund", "--loglevel=error", "--save-exact", "--prefix"];
             shell::run(
-                Command::new("npm").args(["install", package]).args(flags).arg(folder).env("PATH", path),
+                Command::new(which::which("npm")?)
+                    .args(["install", package])
+                    .args(flags)
+                    .arg(folder)
+                    .env("PATH", path),
             )
         })?;
         commands.push(folder.join("node_modules/.bin"));

@@ -2,7 +2,7 @@
 
 use std::ffi::OsString;
 use std::io::{self, IsTerminal, Read, Write};
-use std::process::{self, Stdio};
+use std::process::Stdio;
 use std::thread;
 
 use signet_core::Signet;
@@ -143,7 +143,7 @@ fn read_value() -> Outcome<String> {
 }
 
 fn exec(signet: &Signet, names: &[String], argv: &[OsString]) -> Outcome {
-    let mut command = process::Command::new(&argv[0]);
+    let mut command = signet.host.command(&argv[0]);
     let variables = names.iter().map(|name| name.split_once('=').unwrap_or((name, name)));
     let redactor = &secrets::prepare(&signet.store.layout, &mut command, variables)?;
     let mut child = harness::spawn(command.args(&argv[1..]).stdout(Stdio::piped()).stderr(Stdio::piped()))

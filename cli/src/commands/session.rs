@@ -110,14 +110,9 @@ fn resume(signet: &Signet, session: &Session, print: bool) -> Outcome {
     if !print {
         return harness::hand_over_to(resumption.command(signet)?);
     }
-    let words = std::iter::once(resumption.connector.harness().command)
-        .chain(resumption.arguments.iter().map(String::as_str));
-    let (folder, command) = (shell_line([&*resumption.folder.to_string_lossy()])?, shell_line(words)?);
-    output::line(format_args!("cd {folder} && {command}"))
-}
-
-fn shell_line<'a>(words: impl IntoIterator<Item = &'a str>) -> std::io::Result<String> {
-    shlex::try_join(words).map_err(std::io::Error::other)
+    let mut argv = vec![resumption.connector.harness().command.to_owned()];
+    argv.extend(resumption.arguments);
+    output::line(signet.host.system.command_line_in(&resumption.folder.to_string_lossy(), &argv))
 }
 
 fn list(signet: &Signet, sessions: &[Session]) -> Outcome {

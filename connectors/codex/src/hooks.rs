@@ -51,9 +51,8 @@ impl Handler {
     }
 
     fn group(&self, setup: &Setup) -> Value {
-        // Codex gives `command` to a shell, and ignores `args`. Only a NUL cannot be quoted.
-        let argv = setup.argv(&["hook", self.hook, "-H", ID]);
-        let command = shlex::try_join(argv.iter().map(String::as_str)).unwrap_or_default();
+        // Codex gives `command` to a shell, and ignores `args`.
+        let command = setup.host.system.command_line(&setup.argv(&["hook", self.hook, "-H", ID]));
         let mut handler = json!({"type": "command", "command": command, "timeout": TIMEOUT});
         if matches!(self.hook, "session-start" | "user-prompt-submit") {
             // By default the middle is cut out of anything over 10,000 bytes.

@@ -66,6 +66,7 @@ fn check_workspace(profile: &Profile, checkup: &mut Checkup) -> Result<(), Insta
     Ok(())
 }
 
+#[cfg_attr(not(unix), allow(unused_variables))]
 fn is_world_writable(folder: &Path) -> bool {
     #[cfg(unix)]
     return fs_err::metadata(folder).is_ok_and(|it| std::os::unix::fs::MetadataExt::mode(&it) & 0o002 != 0);

@@ -87,8 +87,18 @@ fn replace(path: &Path, bytes: &[u8], flush: fn(&std::fs::File) -> io::Result<()
 }
 
 /// Keeps others who ask for this lock waiting until it is dropped. `None` where a folder cannot be locked.
-pub fn lock_folder(folder: &Path) -> Option<std::fs::File> {
+fn lock_folder(folder: &Path) -> Option<std::fs::File> {
     std::fs::File::open(folder).ok().filter(|folder| folder.lock().is_ok())
+}
+
+/// The same for a folder of ours. Windows locks no folder, and its lock on a file keeps readers out too, so there
+/// an empty file beside the folder stands in.
+pub fn lock_own_folder(folder: &Path) -> Option<std::fs::File> {
+    if cfg!(unix) {
+        return lock_folder(folder);
+    }
+    let stand_in = open_private(&folder.with_added_extension("lock")).ok()?.into_file();
+    stand_in.lock().ok().map(|()| stand_in)
 }
 
 /// Whether `path` is what a killed [`write_atomic`] leaves behind.

@@ -4,7 +4,6 @@ use std::cell::{Cell, OnceCell, RefCell};
 use std::fmt::Display;
 use std::io;
 use std::path::{Path, PathBuf};
-use std::process::Command;
 use std::rc::Rc;
 use std::time::{Duration, Instant};
 
@@ -128,7 +127,7 @@ impl<'a> Request<'a> {
         // A relative program is the workspace's: a project's folder is never a source of configuration.
         let is_path = program.contains(['/', '\\']);
         let mut command =
-            Command::new(if is_path { host.resolve(program, workspace.root()) } else { program.into() });
+            host.command(if is_path { host.resolve(program, workspace.root()) } else { program.into() });
         command.args(args).env_clear().envs(&host.env).env("SIGNET_PATH", workspace.root());
         command.current_dir(if self.caller.cwd.is_dir() { &self.caller.cwd } else { &host.home });
 

@@ -1,5 +1,6 @@
 //! What is at one path, and how to make it so.
 
+use std::fs::Metadata;
 use std::io;
 use std::path::{Path, PathBuf};
 
@@ -70,17 +71,14 @@ impl Node {
         match (files::optional(fs_err::symlink_metadata(path))?, self) {
             (None, _) => {}
             (Some(old), Self::File(_)) if old.is_file() => {}
-            (Some(old), _) if old.is_dir() => fs_err::remove_dir(path)?,
+            (Some(old), _) if is_removed_as_folder(&old) => fs_err::remove_dir(path)?,
             (Some(_), _) => fs_err::remove_file(path)?,
         }
         match self {
             Self::Absent => Ok(()),
             Self::File(bytes) => files::write_atomic(path, bytes),
             Self::Folder => files::create_private_dir(path),
-            #[cfg(unix)]
-            Self::Link(target) => fs_err::os::unix::fs::symlink(target, path),
-            #[cfg(windows)]
-            Self::Link(target) => fs_err::os::windows::fs::symlink_dir(target, path),
+            Self::Link(target) => link(target, path),
         }
     }
 
@@ -90,4 +88,28 @@ impl Node {
             other => format!("{other:?}"),
         }
     }
+}
+
+fn is_removed_as_folder(metadata: &Metadata) -> bool {
+    #[cfg(windows)]
+    if std::os::windows::fs::FileTypeExt::is_symlink_dir(&metadata.file_type()) {
+        return true;
+    }
+    metadata.is_dir()
+}
+
+#[cfg(unix)]
+fn link(target: &Path, path: &Path) -> io::Result<()> {
+    fs_err::os::unix::fs::symlink(target, path)
+}
+
+/// Windows has one kind of link for files and another for folders, and the wrong kind cannot be opened.
+#[cfg(windows)]
+fn link(target: &Path, path: &Path) -> io::Result<()> {
+    use fs_err::os::windows::fs::{symlink_dir, symlink_file};
+
+    let whole_target = path.with_file_name("").join(target);
+    let made = if whole_target.is_dir() { symlink_dir(target, path) } else { symlink_file(target, path) };
+    // Most accounts may make no link but a junction, which cannot lead to a file.
+    if made.is_err() && !whole_target.is_file() { junction::create(whole_target, path) } else { made }
 }

@@ -2,6 +2,7 @@
 //! command's group is not enough.
 
 use std::collections::BTreeSet;
+use std::process::Command;
 
 /// The process groups in which a command and its descendants run.
 pub struct Tree {
@@ -41,8 +42,13 @@ impl Tree {
         }
     }
 
-    #[cfg(not(unix))]
-    pub fn signal(&self, _signal: i32) {}
+    /// Windows has no groups and no gentle signal, so this ends the leader with its descendants.
+    #[cfg(windows)]
+    pub fn signal(&self, _signal: i32) {
+        for leader in &self.groups {
+            let _ = Command::new("taskkill").args(["/F", "/T", "/PID", &leader.to_string()]).output();
+        }
+    }
 
     pub fn kill(&self) {
         #[cfg(unix)]
@@ -50,8 +56,11 @@ impl Tree {
     }
 }
 
-/// Empty where there is no `/proc`, so that the tree is the leader's group alone.
+/// Empty where they cannot be listed, so that the tree is the leader's group alone.
 fn running() -> Vec<Process> {
+    if cfg!(target_os = "macos") {
+        return listed_by_ps();
+    }
     let folders = fs_err::read_dir("/proc").into_iter().flatten().flatten();
     let stats = folders.filter_map(|folder| fs_err::read(folder.path().join("stat")).ok());
     stats.filter_map(|stat| parse(&String::from_utf8_lossy(&stat))).collect()
@@ -62,4 +71,17 @@ fn parse(stat: &str) -> Option<Process> {
     let (id, _) = stat.split_once(' ')?;
     let mut numbers = stat.rsplit_once(')')?.1.split_whitespace().skip(1).map(str::parse);
     Some(Process { id: id.parse().ok()?, parent: numbers.next()?.ok()?, group: numbers.next()?.ok()? })
+}
+
+fn listed_by_ps() -> Vec<Process> {
+    let Ok(listing) =
+        Command::new("/bin/ps").args(["-A", "-o", "pid=", "-o", "ppid=", "-o", "pgid="]).output()
+    else {
+        return Vec::new();
+    };
+    let process = |line: &str| {
+        let mut numbers = line.split_whitespace().flat_map(str::parse);
+        Some(Process { id: numbers.next()?, parent: numbers.next()?, group: numbers.next()? })
+    };
+    String::from_utf8_lossy(&listing.stdout).lines().filter_map(process).collect()
 }

@@ -144,7 +144,8 @@ impl Git {
         }
         let mut command = Command::new(program);
         // Inside a git hook, these would point at another repository.
-        let env = host.env.iter().filter(|(name, _)| !name.to_string_lossy().starts_with("GIT_"));
+        let env =
+            host.env.iter().filter(|(name, _)| !name.to_string_lossy().to_uppercase().starts_with("GIT_"));
         command.env_clear().envs(env).current_dir(git_dir);
         // A partial clone would fetch a commit that it lacks.
         command.env("GIT_NO_LAZY_FETCH", "1").env("GIT_ALLOW_PROTOCOL", "");

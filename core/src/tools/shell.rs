@@ -1,9 +1,9 @@
 //! Running a shell command with secrets in its environment.
 
-use std::process::Command;
 use std::time::Duration;
 
 use serde::Serialize;
+use signet_harness::host;
 use signet_store::secrets::{self, SecretError, Stream};
 
 use super::tool::Call;
@@ -32,9 +32,8 @@ pub fn execute<'a>(
     time: Duration,
 ) -> Result<Executed, SecretError> {
     let Call { signet, caller, unwanted, .. } = *call;
-    let (shell, flag) = if cfg!(windows) { ("cmd", "/C") } else { ("/bin/sh", "-c") };
-    let mut command = Command::new(shell);
-    command.args([flag, script]).current_dir(&caller.cwd).env_clear().envs(&signet.host.env);
+    let mut command = host::shell_command(script);
+    command.current_dir(&caller.cwd).env_clear().envs(&signet.host.env);
     let redactor = secrets::prepare(&signet.store.layout, &mut command, variables)?;
     let finished = process::run_unless(command, Vec::new(), Limits { time, bytes: OUTPUT_LIMIT }, unwanted)?;
     let timed_out = finished.ending == Ending::TimedOut;

@@ -4,6 +4,7 @@ use serde_json::json;
 
 use crate::memory::{NOTHING, STORE};
 use crate::support::Sandbox;
+use crate::support::system::symlink;
 
 #[test]
 fn a_session_belongs_to_the_project_where_it_started() {
@@ -83,7 +84,7 @@ fn an_export_finds_its_projects_under_another_home() {
         here.mark(folder);
     }
     let copy = |from: &str, to: &str| there.sh(&format!("cp -r \"$(dirname \"$HOME\")/from/{from}\" {to}"));
-    std::os::unix::fs::symlink(&here.home, there.home.with_file_name("from")).unwrap();
+    symlink(&here.home, there.home.with_file_name("from")).unwrap();
     copy("shop", "elsewhere");
     there.sh("mkdir notes; repo shop stranger");
     there.mark("elsewhere");

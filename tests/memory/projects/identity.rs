@@ -1,11 +1,10 @@
 //! The table in `docs/projects.md`, row by row.
 
-use std::os::unix::fs::PermissionsExt;
-
 use insta::assert_snapshot;
 use serde_json::json;
 
 use crate::support::Sandbox;
+use crate::support::system::set_mode;
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 enum Project {
@@ -216,7 +215,7 @@ fn memories_are_global_in_the_home_and_in_openclaws_workspace() {
 /// Puts a `git` on the path that logs its calls and then runs `script`.
 fn with_stand_in_for_git(sandbox: &Sandbox, script: &str, args: &[&str], folder: &str) -> String {
     let git = sandbox.write("bin/git", format!("#!/bin/sh\necho >> \"$HOME/calls\"\n{script}\n"));
-    fs_err::set_permissions(git, PermissionsExt::from_mode(0o755)).unwrap();
+    set_mode(git, 0o755);
     let mut command = sandbox.command(args);
     command.current_dir(sandbox.path(folder)).env("PATH", sandbox.path("bin"));
     sandbox.finish(command, "{}").success()

@@ -71,8 +71,8 @@ impl User {
     }
 
     pub fn command(&self, args: &[&str]) -> Command {
-        let mut command = Command::new(&self.signet);
-        command.args(args).current_dir(self.project(0)).env_clear().env("HOME", self.home.path());
+        let mut command = crate::shell::isolated(&self.signet, self.home.path());
+        command.args(args).current_dir(self.project(0));
         command
     }
 

@@ -45,8 +45,8 @@ impl User {
     }
 
     fn signet(&self, folder: &Path, args: &[&str]) -> Command {
-        let mut command = Command::new(&self.exe);
-        command.args(args).current_dir(folder).env_clear().env("HOME", self.home.path());
+        let mut command = crate::shell::isolated(&self.exe, self.home.path());
+        command.args(args).current_dir(folder);
         command
     }
 

@@ -198,6 +198,10 @@ fn connect(path: &Path, timeout: Duration) -> Result<Connection, StoreError> {
     db.busy_timeout(timeout)?;
     db.set_db_config(DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, true)?;
     db.execute_batch("PRAGMA synchronous = NORMAL; PRAGMA secure_delete = ON")?;
+    // On macOS a plain sync leaves the data in the drive's cache, and a power cut during a checkpoint can damage the file.
+    if cfg!(target_os = "macos") {
+        db.execute_batch("PRAGMA checkpoint_fullfsync = ON; PRAGMA fullfsync = ON")?;
+    }
     db.set_prepared_statement_cache_capacity(64);
     schema::format_of(&db)?;
     Ok(db)

@@ -52,13 +52,13 @@ pub fn open(layout: &Layout, turn: &OpenTurn) -> io::Result<()> {
         files::create_ignored_dir(&layout.state_dir())?;
         files::create_private_dir(&folder(layout))?;
     }
-    let _lock = files::lock_folder(&folder(layout));
+    let _lock = files::lock_own_folder(&folder(layout));
     files::write_own(&folder(layout).join(&*turn.session.id()), turn)
 }
 
 /// Closes the turn with this `id`, which had begun `by` then. The session's next one may be open already, and stays so.
 pub fn end(layout: &Layout, session: &SessionId, id: Option<&str>, by: Timestamp) -> io::Result<()> {
-    let _lock = files::lock_folder(&folder(layout));
+    let _lock = files::lock_own_folder(&folder(layout));
     let Some(open) = files::read_own::<OpenTurn>(&folder(layout).join(&**session))? else { return Ok(()) };
     let is_another = match (open.id.as_deref(), id) {
         (Some(open), Some(ended)) => open != ended,

@@ -49,8 +49,8 @@ pub(super) fn merge(layout: &Layout, other: &[u8]) -> io::Result<()> {
 
 pub(super) fn add(layout: &Layout, fingerprints: &[i64]) -> io::Result<()> {
     files::create_ignored_dir(&layout.off_record_dir())?;
+    let _turn = files::lock_own_folder(&layout.off_record_dir());
     let mut file = files::open_private(&path(layout))?;
-    file.file().lock()?;
     // A full disk may have left half of one.
     let length = file.metadata()?.len();
     file.seek(SeekFrom::Start(length - length % WIDTH as u64))?;
