@@ -3,6 +3,7 @@
 use std::io::IsTerminal;
 
 use clap::{CommandFactory, Parser, Subcommand};
+use signet_core::install::executable;
 
 use crate::failure::Outcome;
 use crate::surroundings::Globals;
@@ -54,6 +55,12 @@ enum Command {
 impl Cli {
     pub fn run(self) -> Outcome {
         let signet = &self.globals.open()?;
+        // These two may be dry runs, which write nothing.
+        if !matches!(self.command, Some(Command::Install(_) | Command::Uninstall(_)))
+            && let Err(error) = executable::refresh(&signet.host, &signet.workspace)
+        {
+            output::warn(format_args!("the harnesses still call an earlier Signet: {error}"));
+        }
         let Some(command) = self.command else { return commands::status::run(signet) };
         // Nobody reads what a server or an agent's script is told.
         let has_reader = matches!(command, Command::Sync(_)) || std::io::stderr().is_terminal();

@@ -1,5 +1,7 @@
 //! Where Linux, macOS and Windows differ. These tests are written to pass on all three.
 
+mod dist;
+mod from_npm;
 mod powershell;
 
 use std::path::PathBuf;
@@ -38,6 +40,21 @@ fn with_scripts(sandbox: &Sandbox, args: &[&str]) -> Command {
     let mut command = sandbox.command(args);
     set_path(&mut command, &[&sandbox.path("bin")]);
     command
+}
+
+/// What a new session of Codex is told, by the hook that is installed and in the shell that Codex uses.
+fn codex_briefing(sandbox: &Sandbox) -> String {
+    let hooks = sandbox.read(".codex/plugins/cache/signet-briefing/signet/1.0.0/hooks/hooks.json");
+    let hooks: Value = serde_json::from_str(&hooks).unwrap();
+    let line = hooks["hooks"]["SessionStart"][0]["hooks"][0]["command"].as_str().unwrap();
+    let shell = match System::CURRENT {
+        System::Unix => sandbox.command_of("sh", &["-c", line]),
+        System::Windows => {
+            sandbox.command_of(which::which("powershell").unwrap(), &["-NoProfile", "-Command", line])
+        }
+    };
+    let output: Value = serde_json::from_str(&sandbox.finish(shell, "{}").success()).unwrap();
+    output["hookSpecificOutput"]["additionalContext"].as_str().unwrap().into()
 }
 
 #[test]

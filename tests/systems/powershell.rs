@@ -1,10 +1,10 @@
 //! What Signet writes for Windows, run in a real PowerShell on any system. `cargo xtask powershell` provides one.
 
 use std::env::consts::EXE_SUFFIX;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use serde_json::{Value, json};
-use signet_harness::{Change, ConfigFiles, Connector, Host, InstallError, Setup, System};
+use signet_harness::{Change, ConfigFiles, Connector, InstallError, Setup, System};
 
 use super::windows_host;
 use crate::support::{SIGNET, Sandbox};
@@ -21,8 +21,10 @@ impl ConfigFiles for NoFiles {
 }
 
 /// The command that Codex is given on Windows for the start of a session.
-fn codex_start_hook(host: &Host, workspace: &Path) -> String {
-    let setup = Setup { host, workspace, is_default_workspace: false, tools: &[], files: &NoFiles };
+fn codex_start_hook(sandbox: &Sandbox, executable: PathBuf, workspace: &Path) -> String {
+    let host = &windows_host(sandbox, &[]);
+    let setup =
+        Setup { host, executable, workspace, is_default_workspace: false, tools: &[], files: &NoFiles };
     for change in signet_codex::Codex.installation(&setup).unwrap().changes {
         if let Change::File { path, text } = change
             && path.ends_with("hooks.json")
@@ -55,7 +57,7 @@ fn codexs_hook_briefs_a_session_from_a_path_with_spaces_and_quotes() {
         sandbox.write(&format!("{folder}/SOUL.md"), &soul);
         let exe = sandbox.path(format!("{folder}/signet{EXE_SUFFIX}"));
         sandbox.copy_executable(SIGNET, &exe);
-        let line = codex_start_hook(&Host { exe, ..windows_host(&sandbox, &[]) }, &sandbox.path(folder));
+        let line = codex_start_hook(&sandbox, exe, &sandbox.path(folder));
 
         // Only a hook that reads its input answers with this event's name.
         let payload = json!({"session_id": "s", "hook_event_name": "SubagentStart"});
@@ -83,10 +85,9 @@ fn a_printed_command_runs_in_its_folder() {
 
 #[test]
 fn a_plain_path_needs_no_quotes_so_that_cmd_can_run_it_too() {
-    let host =
-        Host { exe: r"C:\Users\ada\.cargo\bin\signet.exe".into(), ..windows_host(&Sandbox::new(), &[]) };
+    let executable = r"C:\Users\ada\.cargo\bin\signet.exe".into();
     assert_eq!(
-        codex_start_hook(&host, Path::new(r"D:\agents")),
+        codex_start_hook(&Sandbox::new(), executable, Path::new(r"D:\agents")),
         r"C:\Users\ada\.cargo\bin\signet.exe hook session-start -H codex --path D:\agents"
     );
 }

@@ -7,6 +7,7 @@ mod cache;
 mod conda;
 mod cross;
 mod deny;
+mod dist;
 mod e2e;
 mod harnesses;
 mod install;
@@ -19,6 +20,7 @@ mod powershell;
 mod recall;
 mod shell;
 mod snapshots;
+mod workflows;
 
 use std::process::ExitCode;
 
@@ -29,6 +31,7 @@ use clap::Parser;
 #[command(bin_name = "cargo xtask")]
 enum Task {
     Install(install::Args),
+    Dist(dist::Args),
     Snapshots(snapshots::Args),
     Plugins(plugins::Args),
     E2e(e2e::Args),
@@ -37,6 +40,7 @@ enum Task {
     Mcp(mcp::Args),
     Recall(recall::Args),
     LintJs(lint::Args),
+    LintWorkflows(workflows::Args),
     Deny(deny::Args),
     Cross(cross::Args),
     Powershell(powershell::Args),
@@ -47,6 +51,7 @@ enum Task {
 fn main() -> ExitCode {
     let outcome = match Task::parse() {
         Task::Install(args) => args.run(),
+        Task::Dist(args) => args.run(),
         Task::Snapshots(args) => args.run(),
         Task::Plugins(args) => args.run(),
         Task::E2e(args) => args.run(),
@@ -55,6 +60,7 @@ fn main() -> ExitCode {
         Task::Mcp(args) => args.run(),
         Task::Recall(args) => args.run(),
         Task::LintJs(args) => args.run(),
+        Task::LintWorkflows(args) => args.run(),
         Task::Deny(args) => args.run(),
         Task::Cross(args) => args.run(),
         Task::Powershell(args) => args.run(),

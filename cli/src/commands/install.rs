@@ -6,7 +6,7 @@ use signet_core::onboarding::{Answers, OwnInstructions};
 use signet_core::recall::Recall;
 use signet_core::workspace::{IdentityFile, Workspace};
 use signet_core::{Signet, migrate, mirror, onboarding, versions};
-use signet_harness::{Connector, Grant};
+use signet_harness::{Connector, Grant, Hint};
 use signet_store::sessions::open_turns;
 
 use crate::failure::Outcome;
@@ -57,8 +57,18 @@ impl Selection {
         Ok(if self.harnesses.is_empty() { unnamed } else { signet.harnesses.chosen(&self.harnesses)? })
     }
 
-    fn carry_out(&self, plan: &Plan) -> Outcome {
-        let backups = if self.dry_run { None } else { plan.apply()? };
+    fn carry_out(&self, signet: &Signet, plan: &Plan) -> Outcome {
+        let mut backups = None;
+        if !self.dry_run {
+            let applied = plan.apply();
+            // What an interrupted plan leaves undone may still come to call it.
+            if applied.as_ref().err().is_none_or(Hint::changed_nothing)
+                && let Err(error) = install::remove_unused_executable(&signet.host, &signet.workspace)
+            {
+                output::warn(error);
+            }
+            backups = applied?;
+        }
         // The changes are made, so what follows must be said even if nobody reads the list.
         let _ = match plan.summary() {
             lines if lines.is_empty() => Ok(()),
@@ -94,7 +104,10 @@ impl Install {
         if answers != Answers::NONE {
             (proposal, _) = plan(answers)?;
         }
-        self.selection.carry_out(&proposal.plan)?;
+        if !dry_run {
+            install::executable::provide(host, workspace)?;
+        }
+        self.selection.carry_out(signet, &proposal.plan)?;
         import(signet, dry_run)?;
         if let Err(failure) = self.offer_history(signet, &connectors) {
             output::warn(format_args!("the harnesses' history was not imported: {failure}"));
@@ -256,11 +269,8 @@ fn say_what_is_next(signet: &Signet, connectors: &[&dyn Connector], withheld: &[
 impl Uninstall {
     pub fn run(self, signet: &Signet) -> Outcome {
         let connectors = self.selection.connectors(signet, signet.harnesses.iter().collect())?;
-        self.selection.carry_out(&onboarding::plan_uninstall(
-            &signet.host,
-            &signet.workspace,
-            &connectors,
-        )?)?;
+        let plan = onboarding::plan_uninstall(&signet.host, &signet.workspace, &connectors)?;
+        self.selection.carry_out(signet, &plan)?;
         if self.selection.dry_run {
             output::say("That was a dry run: nothing was written.");
             return Ok(());

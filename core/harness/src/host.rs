@@ -17,7 +17,7 @@ pub struct Host {
     pub system: System,
     pub home: PathBuf,
     pub cwd: PathBuf,
-    /// The path by which plugins call Signet. It survives an upgrade.
+    /// This executable, by the path that it was called by.
     pub exe: PathBuf,
     pub clock: Clock,
     /// The user asked for a session without Signet.

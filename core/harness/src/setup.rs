@@ -1,6 +1,6 @@
 //! What a connector knows while it plans an install or examines one. None of it can write.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use serde_json::Value;
 
@@ -16,6 +16,8 @@ pub trait ConfigFiles {
 
 pub struct Setup<'a> {
     pub host: &'a Host,
+    /// The path by which plugins call Signet. It survives an upgrade.
+    pub executable: PathBuf,
     /// The workspace's root.
     pub workspace: &'a Path,
     /// Whether `signet` would find that workspace with no flag and no variable.
@@ -27,7 +29,7 @@ pub struct Setup<'a> {
 impl Setup<'_> {
     /// The command line that runs Signet with `args` on this workspace, executable first.
     pub fn argv(&self, args: &[&str]) -> Vec<String> {
-        let mut argv = vec![self.host.exe.display().to_string()];
+        let mut argv = vec![self.executable.display().to_string()];
         argv.extend(args.iter().map(|arg| (*arg).to_owned()));
         if !self.is_default_workspace {
             argv.extend(["--path".into(), self.workspace.display().to_string()]);

@@ -41,7 +41,7 @@ pub fn major(version: &str) -> u64 {
     numbers(version).first().copied().unwrap_or_default()
 }
 
-fn compare(a: &str, b: &str) -> Ordering {
+pub fn compare(a: &str, b: &str) -> Ordering {
     numbers(a).cmp(&numbers(b))
 }
 

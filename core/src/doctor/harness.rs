@@ -77,7 +77,7 @@ fn examine_connected(
     } else if !host.can_run(executable) {
         let message = format!("{} calls `{}`, which cannot be run", connector.title(), host.show(executable));
         report.problem(id, message, format!("signet install {id}"));
-    } else if !files::same(executable, &host.exe) {
+    } else if !files::same(executable, &install::executable::for_plugins(host, &signet.workspace)) {
         report.note(
             id,
             format!("it calls another Signet, `{}`", host.show(executable)),

@@ -5,10 +5,10 @@ use std::path::{Path, PathBuf};
 use signet_harness::host::Host;
 use signet_harness::{Change, Connector, Grant, InstallError, Installation, ToolSummary, text};
 
-use super::adoption;
 use super::node::Node;
 use super::plan::Plan;
 use super::record::{Installed, Record};
+use super::{adoption, executable};
 use crate::harnesses::Harnesses;
 use crate::workspace::{IdentityFile, Workspace};
 
@@ -51,6 +51,13 @@ pub fn installed_executable(
     Record::read(&Plan::new(host, workspace)).ok()?.take(host, connector).map(|install| install.executable)
 }
 
+/// Removes the workspace's copy of the executable once no plugin calls it.
+pub fn remove_unused_executable(host: &Host, workspace: &Workspace) -> Result<(), InstallError> {
+    let installs = Record::read(&Plan::new(host, workspace))?.installs;
+    let called: Vec<_> = installs.into_iter().map(|install| install.executable).collect();
+    Ok(executable::remove_unless(&called, workspace)?)
+}
+
 /// Whether the user has agreed to the permissions that harnesses ask for.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Grants {
@@ -86,7 +93,7 @@ pub(crate) fn connect<'a>(
             }
             None => {}
         }
-        installed.executable.clone_from(&host.exe);
+        installed.executable = executable::for_plugins(host, plan.workspace);
         installed.reconcile(plan, changes, &unconsented)?;
         record.installs.push(installed);
     }

@@ -7,6 +7,7 @@ mod backups;
 mod connect;
 mod describe;
 mod document;
+pub mod executable;
 mod made;
 mod node;
 mod plan;
@@ -14,7 +15,7 @@ mod record;
 
 pub(crate) use adoption::{adopt, is_adopted, release_if_broken};
 pub(crate) use backups::first_backup;
-pub use connect::{Grants, Proposal, connected, found, installed_executable};
+pub use connect::{Grants, Proposal, connected, found, installed_executable, remove_unused_executable};
 pub(crate) use connect::{check_record, connect, disconnect, own_workspaces, replaced_links};
 pub(crate) use node::Node;
 pub use plan::Plan;

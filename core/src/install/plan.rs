@@ -11,6 +11,7 @@ use signet_harness::host::Host;
 use signet_harness::{ConfigFiles, InstallError, Setup, ToolSummary, files};
 
 use super::document::Document;
+use super::executable;
 use super::node::{Mode, Node};
 use crate::workspace::Workspace;
 
@@ -103,6 +104,7 @@ impl<'a> Plan<'a> {
         let Self { host, workspace, .. } = self;
         Setup {
             host,
+            executable: executable::for_plugins(host, workspace),
             workspace: workspace.root(),
             is_default_workspace: workspace.is_default(host),
             tools,

@@ -36,10 +36,10 @@ pub fn old_executable_on_path(host: &Host) -> Option<PathBuf> {
     host.which("signet").filter(|first| !files::same(first, &host.exe) && is_old(first))
 }
 
-/// The old one is a script, or is kept among JavaScript packages.
+/// The old one is a script, or is kept among JavaScript packages. So is our own launcher, which names its package.
 fn is_old(executable: &Path) -> bool {
-    let mut start = [0; 2];
-    let is_script = fs_err::File::open(executable).and_then(|mut file| file.read_exact(&mut start)).is_ok()
-        && start == *b"#!";
-    is_script || files::canonical(executable).components().any(|part| part.as_os_str() == "node_modules")
+    let mut start = Vec::new();
+    let _ = fs_err::File::open(executable).and_then(|file| file.take(4 << 10).read_to_end(&mut start));
+    let clues = format!("{} {}", String::from_utf8_lossy(&start), files::canonical(executable).display());
+    (clues.starts_with("#!") || clues.contains("node_modules")) && !clues.contains("signet-briefing")
 }
