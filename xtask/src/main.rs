@@ -4,7 +4,10 @@
 mod bench;
 mod browser;
 mod cache;
+mod conda;
+mod cross;
 mod deny;
+mod dist;
 mod e2e;
 mod harnesses;
 mod install;
@@ -13,9 +16,11 @@ mod mcp;
 mod network;
 mod npm;
 mod plugins;
+mod powershell;
 mod recall;
 mod shell;
 mod snapshots;
+mod workflows;
 
 use std::process::ExitCode;
 
@@ -26,6 +31,7 @@ use clap::Parser;
 #[command(bin_name = "cargo xtask")]
 enum Task {
     Install(install::Args),
+    Dist(dist::Args),
     Snapshots(snapshots::Args),
     Plugins(plugins::Args),
     E2e(e2e::Args),
@@ -34,7 +40,10 @@ enum Task {
     Mcp(mcp::Args),
     Recall(recall::Args),
     LintJs(lint::Args),
+    LintWorkflows(workflows::Args),
     Deny(deny::Args),
+    Cross(cross::Args),
+    Powershell(powershell::Args),
     #[command(hide = true)]
     OnLoopback(network::Args),
 }
@@ -42,6 +51,7 @@ enum Task {
 fn main() -> ExitCode {
     let outcome = match Task::parse() {
         Task::Install(args) => args.run(),
+        Task::Dist(args) => args.run(),
         Task::Snapshots(args) => args.run(),
         Task::Plugins(args) => args.run(),
         Task::E2e(args) => args.run(),
@@ -50,7 +60,10 @@ fn main() -> ExitCode {
         Task::Mcp(args) => args.run(),
         Task::Recall(args) => args.run(),
         Task::LintJs(args) => args.run(),
+        Task::LintWorkflows(args) => args.run(),
         Task::Deny(args) => args.run(),
+        Task::Cross(args) => args.run(),
+        Task::Powershell(args) => args.run(),
         Task::OnLoopback(args) => args.run(),
     };
     outcome
