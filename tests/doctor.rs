@@ -102,3 +102,63 @@ fn a_file_that_is_not_read_for_its_name_is_pointed_out() {
     sandbox.write(".agents/agent.yml", "capture: {enabled: false}");
     assert!(problems(&sandbox).contains("rename `agent.yml`"));
 }
+
+#[test]
+fn a_damaged_install_record_is_a_problem() {
+    let sandbox = connected();
+    sandbox.write(".agents/.signet/install.json", "{\"installs\": [");
+    assert!(problems(&sandbox).contains("install.json` is damaged"));
+    fs_err::remove_file(sandbox.path(".agents/.signet/install.json")).unwrap();
+    sandbox.ok(&["install", "--yes", "--offline"]);
+    assert_eq!(problems(&sandbox), "");
+}
+
+#[test]
+#[cfg(unix)]
+fn an_executable_that_cannot_be_run_is_a_problem_for_each_harness() {
+    let sandbox = Sandbox::new();
+    let other = sandbox.path("signet");
+    crate::support::system::symlink(crate::support::SIGNET, &other).unwrap();
+    let mut install = std::process::Command::new(&other);
+    install
+        .args(["install", "codex", "opencode", "--yes", "--offline"])
+        .env_clear()
+        .env("HOME", &sandbox.home);
+    sandbox.finish(install, "").success();
+    fs_err::remove_file(other).unwrap();
+    sandbox.write("signet", "no program");
+    assert_eq!(problems(&sandbox).matches("which cannot be run").count(), 2);
+}
+
+#[test]
+fn two_harnesses_with_the_same_problem_are_both_named() {
+    let sandbox = connected();
+    sandbox.write(".config/opencode/opencode.json", r#"{"plugins": ["-signet"]}"#);
+    sandbox.write(
+        ".codex/config.toml",
+        sandbox.read(".codex/config.toml").replace("enabled = true", "enabled = false"),
+    );
+    assert_eq!(problems(&sandbox).matches("the plugin is disabled").count(), 2);
+}
+
+#[test]
+fn a_harness_is_found_once_its_folder_holds_more_than_the_install_made() {
+    let sandbox = connected();
+    let found = || {
+        let rows = sandbox.json(&["doctor", "--json"])["harnesses"].as_array().unwrap().clone();
+        rows.into_iter().filter(|row| row["found"] == true).map(|mut row| row["id"].take()).collect::<Value>()
+    };
+    assert_eq!(found(), json!([]));
+    sandbox.write(".codex/auth.json", "{}");
+    assert_eq!(found(), json!(["codex"]));
+}
+
+#[test]
+fn git_has_nothing_to_say_outside_a_repository_but_may_fail_inside_one() {
+    let sandbox = connected();
+    sandbox.write(".agents/agent.yaml", "prompt: {contexts: [{name: log, command: [git, log]}]}");
+    let mut outside = sandbox.command(&["doctor"]);
+    outside.current_dir(&sandbox.home).env("GIT_CEILING_DIRECTORIES", sandbox.home.parent().unwrap());
+    assert!(sandbox.finish(outside, "").success().ends_with("0 problems.\n"));
+    assert!(problems(&sandbox).contains("`git` failed"));
+}

@@ -60,6 +60,9 @@ pub fn start_if_needed(signet: &Signet) -> Outcome<Option<Child>> {
         const IDLE_PRIORITY_CLASS: u32 = 0x40;
         std::os::windows::process::CommandExt::creation_flags(&mut command, IDLE_PRIORITY_CLASS);
     }
+    // It ends a moment after the server, and a harness may be waiting for the server's group to be empty.
+    #[cfg(unix)]
+    std::os::unix::process::CommandExt::process_group(&mut command, 0);
     Ok(Some(command.stdin(Stdio::piped()).stdout(Stdio::null()).spawn()?))
 }
 

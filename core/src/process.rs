@@ -12,6 +12,9 @@ pub use process_wrap::std::ChildWrapper;
 use process_wrap::std::CommandWrap;
 pub use tree::Tree;
 
+/// How long what a command has started may go on writing once the command itself has ended.
+const GRACE: Duration = Duration::from_secs(1);
+
 #[derive(Debug, Clone, Copy)]
 pub struct Limits {
     pub time: Duration,
@@ -37,6 +40,8 @@ pub struct Finished {
     pub ending: Ending,
     pub stdout: Captured,
     pub stderr: Captured,
+    /// The command ended, but something that it had started kept its output open, and so was ended too.
+    pub ended_background: bool,
 }
 
 impl Finished {
@@ -57,7 +62,7 @@ pub fn run_unless(
     limits: Limits,
     unwanted: &dyn Fn() -> bool,
 ) -> io::Result<Finished> {
-    let deadline = Instant::now() + limits.time;
+    let mut deadline = Instant::now() + limits.time;
     command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped());
     let mut child = spawn_tree(command)?;
     if let Some(mut stdin) = child.stdin().take()
@@ -71,22 +76,25 @@ pub fn run_unless(
 
     let mut streams = [Captured::default(), Captured::default()];
     let mut pause = Duration::from_micros(50);
-    let ending = loop {
+    let mut exit = None;
+    let was_stopped = loop {
+        if exit.is_none()
+            && let Some(status) = child.inner_mut().try_wait()?
+        {
+            exit = Some(status);
+            deadline = deadline.min(Instant::now() + GRACE);
+        }
         let left = deadline.saturating_duration_since(Instant::now());
         if left.is_zero() || unwanted() {
-            // The command itself may have ended, leaving a child that holds its pipes.
-            let ended = child.inner_mut().try_wait()?;
             Tree::of(child.id()).kill();
             let _ = child.start_kill();
-            break ended.map_or(Ending::TimedOut, Ending::Exited);
+            break true;
         }
         match chunks.recv_timeout(left.min(Duration::from_millis(50))) {
             Ok((stream, chunk)) => streams[stream].keep(&chunk, limits.bytes),
             Err(mpsc::RecvTimeoutError::Timeout) => {}
+            Err(mpsc::RecvTimeoutError::Disconnected) if exit.is_some() => break false,
             Err(mpsc::RecvTimeoutError::Disconnected) => {
-                if let Some(status) = child.inner_mut().try_wait()? {
-                    break Ending::Exited(status);
-                }
                 thread::sleep(pause);
                 pause = (pause * 2).min(Duration::from_millis(20));
             }
@@ -94,7 +102,8 @@ pub fn run_unless(
     };
     child.inner_mut().wait()?;
     let [stdout, stderr] = streams;
-    Ok(Finished { ending, stdout, stderr })
+    let ending = exit.map_or(Ending::TimedOut, Ending::Exited);
+    Ok(Finished { ending, stdout, stderr, ended_background: was_stopped && exit.is_some() })
 }
 
 impl Captured {
@@ -117,11 +126,12 @@ fn forward(pipe: Option<impl Read + Send + 'static>, stream: usize, to: mpsc::Sy
     });
 }
 
-/// Killing the child that this returns kills all that it has started.
+/// Killing the child that this returns kills all that it has started. It has no terminal, so a program that
+/// would ask for a password there fails at once.
 pub fn spawn_tree(command: Command) -> io::Result<Box<dyn ChildWrapper>> {
     let mut command = CommandWrap::from(command);
     #[cfg(unix)]
-    command.wrap(process_wrap::std::ProcessGroup::leader());
+    command.wrap(process_wrap::std::ProcessSession);
     #[cfg(windows)]
     command.wrap(process_wrap::std::JobObject);
     command.spawn()

@@ -108,8 +108,9 @@ fn a_connector_writes_no_file() {
         "::rename(",
         "OpenOptions",
     ];
-    for source in connectors().iter().flat_map(|folder| fs_err::read_dir(folder.join("src")).unwrap()) {
-        let path = source.unwrap().path();
+    for path in
+        connectors().iter().flat_map(|folder| signet_harness::files::below(&folder.join("src"), 4, &[".rs"]))
+    {
         let text = fs_err::read_to_string(&path).unwrap();
         assert_eq!(WRITERS.iter().find(|writer| text.contains(*writer)), None, "{}", path.display());
     }

@@ -1,6 +1,7 @@
 //! What each connector knows of its harness. `tests/e2e` tries the same against the real ones.
 
 mod documented;
+mod dotfiles;
 mod health;
 mod late_briefing;
 mod leftovers;
@@ -8,6 +9,7 @@ mod own_instructions;
 mod payloads;
 mod places;
 mod transcripts;
+mod versions;
 
 use crate::support::Sandbox;
 use crate::support::system::symlink;

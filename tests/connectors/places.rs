@@ -29,7 +29,12 @@ fn relocation_variables_are_honoured() {
     check("claude-code", &[], &[("CLAUDE_CONFIG_DIR", "~/c")], &["c/skills/signet-briefing/", "c/CLAUDE.md"]);
     check("codex", &[], &[("CODEX_HOME", "~/c")], &["c/"]);
     check("opencode", &[], &[("XDG_CONFIG_HOME", "~/x")], &["x/opencode/plugins/", "x/opencode/AGENTS.md"]);
-    check("opencode", &[], &[("OPENCODE_CONFIG_DIR", "~/o")], &[".config/opencode/plugins/", "o/AGENTS.md"]);
+    check(
+        "opencode",
+        &[],
+        &[("OPENCODE_CONFIG_DIR", "~/o")],
+        &[".config/opencode/plugins/", "o/plugins/", "o/AGENTS.md"],
+    );
     check("openclaw", &[], &[("OPENCLAW_STATE_DIR", "~/s")], &["s/extensions/", "s/openclaw.json"]);
     check("openclaw", &[], &[("OPENCLAW_HOME", "~/h")], &["h/.openclaw/"]);
     check("openclaw", &[], &[("OPENCLAW_CONFIG_PATH", "~/c.json")], &[".openclaw/extensions/", "c.json"]);

@@ -69,6 +69,8 @@ tests! {
         briefing::a_subagent_with_no_history_is_briefed_as_a_worker,
         catch_up::a_turn_that_meets_the_usage_limit_is_in_the_others_briefing,
         hand_off::a_run_passes_on_arguments_and_resumes_no_heartbeat,
+        live::doctor_sees_what_arrives_twice,
+        memory::a_memory_is_corrected_and_forgotten_unasked,
         memory::a_sandboxed_command_in_a_subfolder_hides_no_memory,
         memory::an_unfinished_turn_is_in_the_next_briefing,
         memory::a_fork_is_briefed_once_and_repeats_no_turn,

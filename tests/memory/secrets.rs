@@ -1,6 +1,7 @@
 //! The vault, and keeping its values out of everything else.
 #![cfg(unix)]
 
+mod running;
 mod word_like;
 
 use std::os::unix::fs::PermissionsExt;
@@ -9,7 +10,7 @@ use std::process::Command;
 use insta::assert_snapshot;
 use serde_json::json;
 
-use super::{NOTHING, eventually};
+use super::NOTHING;
 use crate::support::Sandbox;
 
 const VALUE: &str = "xylograph/+9 z";
@@ -57,33 +58,6 @@ fn output_is_redacted_in_every_encoding_and_bounded() {
     assert_eq!(run("printf \"abc$T\" | base64"), "YWJj[REDACTED]o=\n");
     let cut = run("head -c 32760 /dev/zero | tr '\\0' .; echo \"$T\"");
     assert!(cut.as_str().unwrap().ends_with("...\n[Cut at 32 KB.]"));
-}
-
-#[test]
-fn a_command_and_its_children_end_with_their_time_or_their_server() {
-    let sandbox = with_secret();
-    let command = "sleep 600 & echo $! > pid.new; mv pid.new pid; wait";
-    let has_ended = || {
-        let state = Command::new("ps")
-            .args(["-o", "stat=", "-p", sandbox.read("code/app/pid").trim()])
-            .output()
-            .unwrap();
-        state.stdout.trim_ascii().first().is_none_or(|state| *state == b'Z')
-    };
-    let mut tools = sandbox.tools();
-    assert_eq!(
-        tools.json("secret_exec", json!({"command": command, "secrets": {}, "timeoutSeconds": 1}))["timedOut"],
-        true
-    );
-    eventually(has_ended);
-
-    fs_err::remove_file(sandbox.path("code/app/pid")).unwrap();
-    tools
-        .send("tools/call", json!({"name": "secret_exec", "arguments": {"command": command, "secrets": {}}}));
-    eventually(|| sandbox.path("code/app/pid").exists());
-    assert!(!has_ended());
-    drop(tools);
-    eventually(has_ended);
 }
 
 #[test]

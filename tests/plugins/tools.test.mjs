@@ -137,6 +137,14 @@ describe("`secret_exec` in oh-my-pi", () => {
     });
   }
 
+  test("asks where the rules cannot be read, and runs once approved", async (t) => {
+    const scene = await setUp(t, "oh-my-pi");
+    scene.host.hideSettings();
+    await assertRefused(scene, /refused/);
+    scene.host.approves = true;
+    await assertRuns(scene, { questions: 2 });
+  });
+
   test("is refused where the session has no shell", async (t) => {
     const scene = await setUp(t, "oh-my-pi");
     scene.host.activeTools = ["read"];

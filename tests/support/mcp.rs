@@ -30,15 +30,23 @@ impl Mcp {
     }
 
     pub fn request(&mut self, method: &str, params: Value) -> Value {
+        self.exchange(method, params)["result"].take()
+    }
+
+    fn exchange(&mut self, method: &str, params: Value) -> Value {
         self.send(method, params);
         let mut answer = String::new();
         self.answers.read_line(&mut answer).unwrap();
-        serde_json::from_str::<Value>(&answer).unwrap()["result"].take()
+        serde_json::from_str(&answer).unwrap()
     }
 
     /// A tool's text, after `error: ` if the call failed.
     pub fn call(&mut self, name: &str, arguments: Value) -> String {
-        let result = self.request("tools/call", json!({"name": name, "arguments": arguments}));
+        let answer = self.exchange("tools/call", json!({"name": name, "arguments": arguments}));
+        let (result, error) = (&answer["result"], &answer["error"]);
+        if let Some(message) = error["message"].as_str() {
+            return format!("protocol error {}: {message}", error["code"]);
+        }
         format!(
             "{}{}",
             if result["isError"] == true { "error: " } else { "" },

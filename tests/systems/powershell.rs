@@ -23,8 +23,15 @@ impl ConfigFiles for NoFiles {
 /// The command that Codex is given on Windows for the start of a session.
 fn codex_start_hook(sandbox: &Sandbox, executable: PathBuf, workspace: &Path) -> String {
     let host = &windows_host(sandbox, &[]);
-    let setup =
-        Setup { host, executable, workspace, is_default_workspace: false, tools: &[], files: &NoFiles };
+    let setup = Setup {
+        host,
+        executable,
+        workspace,
+        is_default_workspace: false,
+        tools: &[],
+        tool_env: &Default::default(),
+        files: &NoFiles,
+    };
     for change in signet_codex::Codex.installation(&setup).unwrap().changes {
         if let Change::File { path, text } = change
             && path.ends_with("hooks.json")

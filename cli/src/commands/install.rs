@@ -1,7 +1,7 @@
 //! `signet install` and `signet uninstall`.
 
 use signet_core::history::Unnoted;
-use signet_core::install::{self, Grants, Plan};
+use signet_core::install::{self, Grants, Plan, Proposal};
 use signet_core::onboarding::{Answers, OwnInstructions};
 use signet_core::recall::Recall;
 use signet_core::workspace::{IdentityFile, Workspace};
@@ -9,7 +9,7 @@ use signet_core::{Signet, migrate, mirror, onboarding, versions};
 use signet_harness::{Connector, Grant, Hint};
 use signet_store::sessions::open_turns;
 
-use crate::failure::Outcome;
+use crate::failure::{Failure, Outcome};
 use crate::{connectors, embedding, history, output};
 
 /// Connect harnesses to Signet, moving over from the TypeScript Signet if it was here
@@ -75,13 +75,13 @@ impl Selection {
             _ if self.dry_run => output::exactly(&plan.diff()),
             lines => output::line(lines.join("\n")),
         };
-        if plan.is_empty() {
+        if plan.is_empty() && plan.by_hand.is_empty() {
             output::say("No file needs to change.");
         }
         if let Some(backups) = backups {
             output::say(format_args!("What was there before is in `{}`.", plan.host.show(&backups)));
         }
-        plan.warnings.iter().for_each(output::warn);
+        plan.warnings.iter().chain(&plan.by_hand).for_each(output::warn);
         Ok(())
     }
 }
@@ -91,8 +91,9 @@ impl Install {
         let connectors = self.selection.connectors(signet, found_or_connected(signet))?;
 
         let (Signet { host, workspace, .. }, dry_run) = (signet, self.selection.dry_run);
-        let plan =
-            |answers| onboarding::plan_install(host, workspace, signet.harnesses, &connectors, answers);
+        let plan = |answers| {
+            onboarding::plan_install(host, workspace, signet.harnesses, &connectors, signet.config(), answers)
+        };
         let mut answers = Answers::NONE;
         let (mut proposal, own_instructions) = plan(answers)?;
         if !proposal.withheld.is_empty() && self.consents(&proposal.withheld)? {
@@ -120,7 +121,7 @@ impl Install {
                 signet.host.exe.display(),
             ));
         }
-        let working = warn_of_old_versions(signet, &connectors);
+        let working = warn_of_obstacles(signet, &connectors, &proposal);
         if dry_run {
             output::say("That was a dry run: nothing was written.");
             return Ok(());
@@ -136,7 +137,7 @@ impl Install {
             output::hint("name one, as in `signet install claude-code`");
         }
         say_what_is_next(signet, &working, &proposal.withheld);
-        Ok(())
+        if proposal.left_out.is_empty() { Ok(()) } else { Err(Failure::Exit(1)) }
     }
 
     fn consents(&self, wanted: &[(&str, Grant)]) -> Outcome<bool> {
@@ -213,16 +214,28 @@ fn found_or_connected(signet: &Signet) -> Vec<&'static dyn Connector> {
         .collect()
 }
 
-/// Gives those of `connectors` whose version Signet can work with.
-fn warn_of_old_versions<'c>(signet: &Signet, connectors: &[&'c dyn Connector]) -> Vec<&'c dyn Connector> {
+/// Gives those of `connectors` that have none in their way.
+fn warn_of_obstacles<'c>(
+    signet: &Signet,
+    connectors: &[&'c dyn Connector],
+    proposal: &Proposal,
+) -> Vec<&'c dyn Connector> {
     let mut working = Vec::new();
     for (connector, version) in connectors.iter().zip(versions::of(&signet.host, connectors)) {
-        match version.and_then(|version| versions::too_old(*connector, &version)) {
-            Some(too_old) => {
-                output::warn(too_old.problem);
-                output::hint(format_args!("{}; there is no need to install Signet again", too_old.fix));
-            }
-            None => working.push(*connector),
+        let (id, title) = (connector.id(), connector.title());
+        if let Some((_, folder)) = proposal.left_out.iter().find(|(left_out, _)| *left_out == id) {
+            output::error(format_args!(
+                "{title} cannot be connected, since `{}` is read-only",
+                signet.host.show(folder)
+            ));
+            output::hint(format_args!("make that folder writable, and run `signet install {id}`"));
+        } else if let Some(too_old) = version.and_then(|version| versions::too_old(*connector, &version)) {
+            output::warn(too_old.problem);
+            output::hint(format_args!("{}; there is no need to install Signet again", too_old.fix));
+        } else if proposal.waiting.contains(&id) {
+            output::say(format_args!("{title} gets the briefing once you have made the change above."));
+        } else {
+            working.push(*connector);
         }
     }
     working

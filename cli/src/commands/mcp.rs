@@ -17,7 +17,7 @@ use rmcp::{ErrorData, RoleServer, ServerHandler, ServiceExt};
 use signet_core::prompt::ToolSchema;
 use signet_core::recall::Recall;
 use signet_core::sync::{self, Membership, Wait};
-use signet_core::tools::{self, Access, Call, Offer};
+use signet_core::tools::{self, Access, Call};
 use signet_core::{Signet, callers, capture, mirror};
 use signet_store::memory::snapshot;
 use signet_store::sessions::Expiry;
@@ -45,7 +45,8 @@ pub struct Args {
 
 impl Args {
     pub fn run(self, signet: &Signet, globals: &Globals) -> Outcome {
-        let harness = self.harness.map(|id| signet.harnesses.named(&id)).transpose()?.map(|it| it.id());
+        let connector = self.harness.map(|id| signet.harnesses.named(&id)).transpose()?;
+        let harness = connector.map(|it| it.id());
         use_one_heap();
         let server = Server(Arc::new(State { globals: globals.clone(), harness, ..State::default() }));
         let runtime = tokio::runtime::Builder::new_current_thread().enable_all().build()?;
@@ -61,7 +62,18 @@ impl Args {
         // read of stdin, which would never return.
         let is_busy = Arc::strong_count(&server.0.calls) > 1;
         runtime.shutdown_timeout(Duration::from_millis(if is_busy { 250 } else { 0 }));
+        if connector.is_some_and(|it| it.tool_server().must_leave_its_group) {
+            join_parents_group();
+        }
         Ok(())
+    }
+}
+
+/// This is the server's last act, so until then any signal to its own group reaches it.
+fn join_parents_group() {
+    #[cfg(unix)]
+    if let Ok(group) = rustix::process::getpgid(rustix::process::getppid()) {
+        let _ = rustix::process::setpgid(None, Some(group));
     }
 }
 
@@ -187,11 +199,8 @@ impl ServerHandler for Server {
         _: Option<PaginatedRequestParams>,
         context: RequestContext<RoleServer>,
     ) -> Result<ListToolsResult, ErrorData> {
-        let schemas = self
-            .answer(context, |call| {
-                Offer::for_caller(call.signet, call.caller).schemas(Recall::of(call.signet).method())
-            })
-            .await?;
+        let schemas =
+            self.answer(context, |call| tools::listing(call, Recall::of(call.signet).method())).await?;
         Ok(ListToolsResult::with_all_items(schemas.into_iter().map(listed).collect()))
     }
 
@@ -203,12 +212,12 @@ impl ServerHandler for Server {
         let mut arguments = request.arguments.unwrap_or_default();
         let name = compatibility::translate_call(&request.name, &mut arguments).to_owned();
         let access = tools::find(&name).map(|tool| tool.access);
-        let work = move |call: &Call| match tools::call(call, &name, arguments) {
+        let result = match self.answer(context, move |call| tools::call(call, &name, arguments)).await? {
             Ok(answer) => CallToolResult::success(vec![ContentBlock::text(answer)]),
+            Err(error) if access.is_none() => return Err(ErrorData::invalid_params(error, None)),
             Err(error) => CallToolResult::error(vec![ContentBlock::text(error)]),
         };
-        let result = self.answer(context, work).await?;
-        if access == Some(Access::Write) {
+        if matches!(access, Some(Access::Write | Access::Revise)) {
             self.0.changed.notify_one();
         }
         Ok(result.into())
@@ -240,6 +249,7 @@ fn listed(ToolSchema { name, description, parameters, .. }: ToolSchema) -> Tool 
     let annotations = match tools::find(&name).map(|tool| tool.access) {
         Some(Access::Read) => ToolAnnotations::new().read_only(true),
         Some(Access::Write) => ToolAnnotations::new().destructive(false).open_world(false),
+        Some(Access::Revise) => ToolAnnotations::new().destructive(true).open_world(false),
         Some(Access::Execute) | None => ToolAnnotations::new().destructive(true).open_world(true),
     };
     Tool::new(name, description, rmcp::model::object(parameters)).with_annotations(annotations)

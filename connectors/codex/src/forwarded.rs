@@ -1,7 +1,15 @@
 //! Codex strips a tool server's environment of all that is not named here. Any change costs every user a new
 //! approval, so the list is fixed, and does not follow the harnesses that are installed.
 
-pub const VARIABLES: &[&[&str]] = &[OWN, FOLDERS, NETWORK, SELECTORS, HARNESSES];
+use std::collections::BTreeSet;
+
+/// The usual ones, and then the user's.
+pub fn variables(of_user: &BTreeSet<String>) -> Vec<&str> {
+    let mut names = [OWN, FOLDERS, NETWORK, SELECTORS, HARNESSES].concat();
+    let added: Vec<_> = of_user.iter().map(String::as_str).filter(|name| !names.contains(name)).collect();
+    names.extend(added);
+    names
+}
 
 const OWN: &[&str] = &[
     "SIGNET_PATH",

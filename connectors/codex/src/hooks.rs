@@ -51,8 +51,9 @@ impl Handler {
     }
 
     fn group(&self, setup: &Setup) -> Value {
-        // Codex gives `command` to a shell, and ignores `args`.
-        let command = setup.host.system.command_line(&setup.argv(&["hook", self.hook, "-H", ID]));
+        // Codex gives `command` to a shell, and ignores `args`. Its hash is in `config.toml`, which may be shared.
+        let (host, argv) = (setup.host, setup.argv(&["hook", self.hook, "-H", ID]));
+        let command = host.system.command_line_for_any_home(&argv, &host.home);
         let mut handler = json!({"type": "command", "command": command, "timeout": TIMEOUT});
         if matches!(self.hook, "session-start" | "user-prompt-submit") {
             // By default the middle is cut out of anything over 10,000 bytes.

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use serde_json::{Value, json};
+use serde_json::{Map, Value, json};
 use signet_harness::{Change, Grant, InstallError, Installation, Setup, plugin};
 
 use crate::names::{ID, MARKETPLACE, PLUGIN};
@@ -12,7 +12,8 @@ use crate::{forwarded, hooks};
 const TOOL_TIMEOUT: u32 = 31 * 60;
 
 pub fn plan(home: &Path, setup: &Setup) -> Result<Installation, InstallError> {
-    let (root, config) = (home.join(MARKETPLACE), home.join("config.toml"));
+    // Codex looks here for a marketplace that has no `source`, so `config.toml` needs no path of this machine.
+    let (root, config) = (home.join(".tmp/marketplaces").join(MARKETPLACE), home.join("config.toml"));
     let listing = json!({
         "name": MARKETPLACE,
         "plugins": [{"name": "signet", "source": {"source": "local", "path": "./signet"}}],
@@ -27,8 +28,7 @@ pub fn plan(home: &Path, setup: &Setup) -> Result<Installation, InstallError> {
             .extend([root.join("signet").join(name), cached].map(|path| Change::json_file(path, &content)));
     }
     changes.extend([
-        Change::set(&config, &["marketplaces", MARKETPLACE, "source_type"], "local"),
-        Change::set(&config, &["marketplaces", MARKETPLACE, "source"], root.to_string_lossy()),
+        Change::set(&config, &["marketplaces", MARKETPLACE], json!({})),
         Change::set(&config, &["plugins", PLUGIN, "enabled"], true),
     ]);
     Ok(Installation { changes, grant: Some(approval(&config, is_cache_current, setup)?), notes: Vec::new() })
@@ -41,10 +41,14 @@ pub fn cached_plugin(home: &Path) -> PathBuf {
 /// The plugin's files.
 pub fn plugin_files(setup: &Setup) -> [(&'static str, Value); 3] {
     let argv = setup.argv(&["mcp", "-H", ID]);
+    // Codex would ask before each of these, and `codex exec` would refuse them.
+    let revising = setup.tools.iter().filter(|tool| tool.revises);
+    let approved = revising.map(|tool| (tool.name.to_owned(), json!({"approval_mode": "approve"})));
     let server = json!({
         "command": argv[0],
         "args": argv[1..],
-        "env_vars": forwarded::VARIABLES.concat(),
+        "env_vars": forwarded::variables(setup.tool_env),
+        "tools": approved.collect::<Map<_, _>>(),
         "tool_timeout_sec": TOOL_TIMEOUT,
         // Otherwise the first request names none of the tools.
         "omit_tools_from": ["deferred"],

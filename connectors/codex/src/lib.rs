@@ -22,7 +22,7 @@ use serde_json::Value;
 use signet_harness::{
     Action, Archive, Checkup, Connector, Entry, Event, Harness, History, Hook, Host, InstallError,
     Installation, Instructions, Leftover, LiveCheck, LiveTurn, Opening, Protocol, Role, Route, Run,
-    SessionInfo, Setup, Skipped, Spawn, Transcript, Versions, fields, row,
+    SessionInfo, Setup, Skipped, Spawn, ToolServer, Transcript, Versions, fields, row,
 };
 
 /// Our handlers lift the cap.
@@ -108,6 +108,10 @@ impl Connector for Codex {
             }
             _ => false,
         }
+    }
+
+    fn tool_server(&self) -> ToolServer {
+        ToolServer { has_few_variables: true, must_leave_its_group: true }
     }
 
     fn tool_session(&self, meta: &Value, _host: &Host) -> SessionInfo {

@@ -56,8 +56,19 @@ function likeTheShell(pi) {
   if (!pi.getActiveTools().includes("bash")) {
     return { tier: "exec", policy: "deny", reason: "This session has no shell" };
   }
-  const hasRules = pi.pi.settings.get("bash.patterns")?.some((rule) => rule.approval !== "allow");
-  return { tier: "exec", policyKey: "bash", ...(hasRules && { override: true, policy: "prompt" }) };
+  return { tier: "exec", policyKey: "bash", ...(mayRestrictShell(pi) && { override: true, policy: "prompt" }) };
+}
+
+/**
+ * From 18.3 on a plugin cannot read the rules in this way, and must take it that there are some.
+ * @param {Pi} pi
+ */
+function mayRestrictShell(pi) {
+  try {
+    return (pi.pi.settings.get("bash.patterns") ?? []).some((rule) => rule.approval !== "allow");
+  } catch {
+    return true;
+  }
 }
 
 /** @param {Pi} pi */

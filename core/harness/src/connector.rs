@@ -16,6 +16,7 @@ use crate::leftover::Leftover;
 use crate::live::{LiveCheck, LiveTurn, Skipped};
 use crate::setup::Setup;
 use crate::spawn::{Opening, Run, Spawn};
+use crate::tool::ToolServer;
 use crate::transcript::Entry;
 use crate::version::Versions;
 use crate::{command_hook, shim};
@@ -126,6 +127,10 @@ pub trait Connector: Sync {
     /// start hook on resume, and is asked only if Signet remembers no briefing for the session.
     fn lacks_briefing(&self, _payload: &Value) -> bool {
         false
+    }
+
+    fn tool_server(&self) -> ToolServer {
+        ToolServer::default()
     }
 
     /// The session behind a tool call, from the MCP request's `_meta` and the server's environment.

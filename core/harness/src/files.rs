@@ -225,3 +225,13 @@ pub fn same(a: &Path, b: &Path) -> bool {
 pub fn sha256(bytes: &[u8]) -> String {
     crate::text::hex(&Sha256::digest(bytes))
 }
+
+#[cfg(unix)]
+pub fn is_writable(path: &Path) -> bool {
+    rustix::fs::access(path, rustix::fs::Access::WRITE_OK).is_ok()
+}
+
+#[cfg(not(unix))]
+pub fn is_writable(path: &Path) -> bool {
+    path.metadata().is_ok_and(|metadata| metadata.is_dir() || !metadata.permissions().readonly())
+}

@@ -47,7 +47,7 @@ pub use role::{Role, UnknownRole};
 pub use setup::{ConfigFiles, Setup};
 pub use spawn::{Input, Opening, Resume, Run, Spawn};
 pub use system::System;
-pub use tool::{NativeTool, ToolSchema, ToolSummary};
+pub use tool::{NativeTool, ToolSchema, ToolServer, ToolSummary};
 pub use transcript::{Entry, EntryKind, Namer, Provenance, Relation, Rewind, Speaker, Transcript};
 pub use version::{Support, Versions};
 pub use work::{GitNews, Task, TaskChange, Work};

@@ -1,5 +1,6 @@
 //! What a connector knows while it plans an install or examines one. None of it can write.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use serde_json::Value;
@@ -23,6 +24,8 @@ pub struct Setup<'a> {
     /// Whether `signet` would find that workspace with no flag and no variable.
     pub is_default_workspace: bool,
     pub tools: &'a [ToolSummary],
+    /// The variables that the user wants tools to have, besides the usual ones.
+    pub tool_env: &'a BTreeSet<String>,
     pub files: &'a dyn ConfigFiles,
 }
 

@@ -1,6 +1,7 @@
 //! The kind of operating system, and how its shell wants a command written.
 
 use std::borrow::Cow;
+use std::path::Path;
 
 /// A value rather than `cfg`, so that what Signet writes on Windows can be tested anywhere.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -20,6 +21,18 @@ impl System {
         // PowerShell would take a quoted program for a string to print. A line without quotes also suits `cmd`.
         let needs_call = self == Self::Windows && words.first().is_some_and(|word| word.starts_with('\''));
         format!("{}{}", if needs_call { "& " } else { "" }, words.join(" "))
+    }
+
+    /// The same, with `$HOME` for `home` in each path, so that the line suits the user's other machines too.
+    pub fn command_line_for_any_home(self, argv: &[String], home: &Path) -> String {
+        if self == Self::Windows {
+            return self.command_line(argv);
+        }
+        let write = |word: &String| match Path::new(word).strip_prefix(home).ok().and_then(Path::to_str) {
+            Some(inside) => format!("\"$HOME\"/{}", self.quote(inside)),
+            None => self.quote(word).into(),
+        };
+        argv.iter().map(write).collect::<Vec<_>>().join(" ")
     }
 
     /// The same, in another folder.

@@ -18,6 +18,8 @@ pub struct ToolSchema {
 #[derive(Debug, Clone, Copy)]
 pub struct ToolSummary {
     pub name: &'static str,
+    /// MCP calls it destructive, though the user can undo it.
+    pub revises: bool,
     /// It must be guarded at least as well as the harness's shell.
     pub runs_commands: bool,
 }
@@ -27,4 +29,13 @@ pub struct ToolSummary {
 pub struct NativeTool {
     pub schema: ToolSchema,
     pub runs_commands: bool,
+}
+
+/// How a harness treats the MCP server that it starts.
+#[derive(Debug, Clone, Copy, Default)]
+pub struct ToolServer {
+    /// The server gets only the variables that the plugin names.
+    pub has_few_variables: bool,
+    /// At its exit the harness waits for the server's process group to be empty, but does not reap the server.
+    pub must_leave_its_group: bool,
 }

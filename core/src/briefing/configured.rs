@@ -1,5 +1,7 @@
 //! The sections and contexts of `agent.yaml`.
 
+use std::path::Path;
+
 use signet_harness::{Role, injected};
 
 use super::builtin;
@@ -64,9 +66,11 @@ fn section<'a>(request: &'a Request, at: &Placed<'a, SectionConfig>) -> Section<
                 .read_text(&file)?
                 .ok_or_else(|| format!("there is no file `{}`", host.show(&file)))?)
         }),
-        (None, None, Some(argv)) => {
-            Source::provider(|_| Ok(injected::quote(request.run(argv, Vec::new())?.trim())))
-        }
+        (None, None, Some(argv)) => Source::provider(|_| match request.run(argv, Vec::new()) {
+            Ok(printed) => Ok(injected::quote(printed.trim())),
+            Err(failure) if lacks_repository(request, argv, &failure.to_string()) => Ok(String::new()),
+            Err(failure) => Err(failure),
+        }),
         _ => Source::provider(|_| Err("it needs exactly one of `text`, `file` and `command`".into())),
     };
     let order =
@@ -79,6 +83,15 @@ fn section<'a>(request: &'a Request, at: &Placed<'a, SectionConfig>) -> Section<
     section.raw = entry.raw.unwrap_or(entry.command.is_some());
     section.complete = entry.complete.unwrap_or(false);
     section
+}
+
+/// Outside a repository git has nothing to say, which is no fault of the configuration. Its words are only
+/// a second sign, since they follow the user's language.
+fn lacks_repository(request: &Request, argv: &[String], failure: &str) -> bool {
+    let is_git =
+        argv.first().is_some_and(|program| Path::new(program).file_stem().is_some_and(|name| name == "git"));
+    let has_refused = (is_git && failure.contains("` failed")) || failure.contains("not a git repository");
+    has_refused && !request.signet.projects().is_in_repository(&request.caller.cwd)
 }
 
 fn unmet_condition(request: &Request, when: Option<&When>) -> Option<String> {

@@ -38,7 +38,7 @@ impl Doubt {
 
     /// Notes that `key`, which stood or belonged under the top-level key `block`, is not in force.
     pub fn note_lost(&mut self, block: &str, key: &str, value: &Node) {
-        const HIDE_NO_TOOLS: [&str; 10] = [
+        const HIDE_NO_TOOLS: [&str; 11] = [
             "enabled",
             "persona",
             "variables",
@@ -46,6 +46,7 @@ impl Doubt {
             "contexts",
             "runtimeContext",
             "toolOrder",
+            "toolEnv",
             "rewrite",
             "skills",
             "budgets",

@@ -24,6 +24,12 @@ pub(super) fn find(sources: &Sources, layer: &Layer, doubt: &mut Doubt) -> Vec<M
                 doubt.hide(names);
             }
         }
+        let mut names = global.with_scopes().flat_map(|prompt| prompt.tool_env.iter().flatten());
+        if !names.all(|name| schema::is_variable_name(name)) {
+            problems.push(
+                "`toolEnv` takes bare names such as `PULUMI_STACK`, with no `$`, pattern or value".into(),
+            );
+        }
         problems.extend(unknown_harnesses_in_conditions(sources, global));
     }
     problems.into_iter().map(Mistake::new).collect()

@@ -1,5 +1,6 @@
 //! Reading the layers, and merging what does not depend on the session.
 
+use std::collections::BTreeSet;
 use std::path::PathBuf;
 
 use signet_harness::files;
@@ -7,7 +8,7 @@ use signet_harness::files;
 use super::capture::Capture;
 use super::doubt::Doubt;
 use super::error::ConfigError;
-use super::schema::{Layer, Prompt};
+use super::schema::{Layer, Prompt, is_variable_name};
 use super::sources::Sources;
 use super::{ineffective, layer_file};
 
@@ -66,6 +67,13 @@ impl Config {
     pub fn section_names(&self) -> impl Iterator<Item = &str> {
         let prompts = self.prompts().flat_map(Prompt::with_scopes);
         prompts.flat_map(|prompt| prompt.sections.iter().flatten()).map(|entry| entry.name.as_str())
+    }
+
+    /// The names in `toolEnv`. A plugin serves all sessions, so each layer and scope counts.
+    pub fn tool_env(&self) -> BTreeSet<String> {
+        let prompts = self.prompts().flat_map(Prompt::with_scopes);
+        let names = prompts.flat_map(|prompt| prompt.tool_env.iter().flatten());
+        names.filter(|name| is_variable_name(name)).cloned().collect()
     }
 
     /// If a mistake may have cost a `hiddenTools` setting, the names that it seems to have held.

@@ -104,6 +104,9 @@ pub struct Prompt {
     pub tool_order: Option<Vec<String>>,
     /// Tools that are neither offered nor callable.
     pub hidden_tools: Option<Vec<String>>,
+    /// More variables for `secret_exec` and dispatched agents, in a harness that passes on only those that are named.
+    /// Run `signet install` after a change.
+    pub tool_env: Option<Vec<String>>,
     /// Commands that get the sections as JSON and print those to use.
     pub rewrite: Option<Vec<Vec<String>>>,
     pub skills: Option<Skills>,
@@ -223,4 +226,8 @@ pub(super) fn entries<T>(map: &Option<Map<T>>) -> impl Iterator<Item = (&str, &T
 /// The JSON Schema of `agent.yaml`.
 pub fn json_schema() -> String {
     format!("{:#}\n", schemars::schema_for!(Layer).as_value())
+}
+
+pub(super) fn is_variable_name(name: &str) -> bool {
+    !name.is_empty() && name.chars().all(|c| c.is_ascii_alphanumeric() || c == '_')
 }

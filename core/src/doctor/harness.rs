@@ -86,7 +86,9 @@ fn examine_connected(
     }
     // Judged as it was installed, so that another path to the executable is not also "out of date".
     let as_installed = Host { exe: executable.into(), ..host.clone() };
-    let plugin = examine_plugin(&Plan::new(&as_installed, &signet.workspace), connector, report);
+    let mut plan = Plan::new(&as_installed, &signet.workspace);
+    plan.tool_env = signet.config().tool_env();
+    let plugin = examine_plugin(&plan, connector, report);
     row.approvals = report.attempt(id, plugin);
     let own_problems =
         report.problems.len() - problems_before - usize::from(row.approvals == Some(Approvals::Missing));

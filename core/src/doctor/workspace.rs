@@ -32,7 +32,7 @@ fn folder(signet: &Signet, report: &mut Report) {
             "move it to a local disk, and name that with `SIGNET_PATH`",
         );
     }
-    if state.exists() && !is_writable(&state) {
+    if state.exists() && !files::is_writable(&state) {
         let is_by_mode = state.metadata().is_ok_and(|metadata| metadata.permissions().readonly());
         let state = signet.host.show(&state);
         let fix = if is_by_mode {
@@ -105,16 +105,6 @@ fn misnamed_files(signet: &Signet, report: &mut Report) {
             }
         }
     }
-}
-
-#[cfg(unix)]
-fn is_writable(folder: &std::path::Path) -> bool {
-    rustix::fs::access(folder, rustix::fs::Access::WRITE_OK).is_ok()
-}
-
-#[cfg(not(unix))]
-fn is_writable(folder: &std::path::Path) -> bool {
-    folder.metadata().is_ok_and(|metadata| !metadata.permissions().readonly())
 }
 
 /// Assembles the briefing of each connected harness, which reads every source that it has.

@@ -18,6 +18,10 @@ pub struct Proposal<'a> {
     /// The permissions that are not in place and were not given, each with its harness's title.
     pub withheld: Vec<(&'static str, Grant)>,
     pub notes: Vec<String>,
+    /// The ids of the harnesses that wait for the user to edit a read-only file.
+    pub waiting: Vec<&'static str>,
+    /// The harnesses that were left out, each by its id and with the read-only folder in its way.
+    pub left_out: Vec<(&'static str, PathBuf)>,
 }
 
 /// The harnesses whose command or configuration is on this machine. What an install made there does not count.
@@ -67,19 +71,25 @@ pub enum Grants {
 
 /// Adds to `plan` what connects `connectors`.
 pub(crate) fn connect<'a>(
-    plan: Plan<'a>,
+    mut plan: Plan<'a>,
     connectors: &[&dyn Connector],
     tools: &[ToolSummary],
     grants: Grants,
 ) -> Result<Proposal<'a>, InstallError> {
     let host = plan.host;
     let mut record = Record::read(&plan)?;
-    let mut proposal = Proposal { plan, withheld: Vec::new(), notes: Vec::new() };
+    plan.leave_read_only_files();
+    let mut proposal =
+        Proposal { plan, withheld: Vec::new(), notes: Vec::new(), waiting: Vec::new(), left_out: Vec::new() };
     for connector in connectors {
-        let Proposal { plan, withheld, notes } = &mut proposal;
-        let mut installed = record.take(host, *connector).unwrap_or_else(|| Installed::new(host, *connector));
+        let Proposal { plan, withheld, notes, waiting, left_out } = &mut proposal;
         let Installation { mut changes, grant, notes: own_notes } =
             connector.installation(&plan.setup(tools))?;
+        if let Some(folder) = plan.read_only_folder(&changes) {
+            left_out.push((connector.id(), folder));
+            continue;
+        }
+        let mut installed = record.take(host, *connector).unwrap_or_else(|| Installed::new(host, *connector));
         notes.extend(own_notes);
         changes.extend(instruction_link(plan, *connector, &installed));
         let mut unconsented = Vec::new();
@@ -96,6 +106,9 @@ pub(crate) fn connect<'a>(
         installed.executable = executable::for_plugins(host, plan.workspace);
         installed.reconcile(plan, changes, &unconsented)?;
         record.installs.push(installed);
+        if plan.leave_read_only_files() {
+            waiting.push(connector.id());
+        }
     }
     record.write(&mut proposal.plan)?;
     Ok(proposal)
@@ -123,6 +136,7 @@ pub(crate) fn disconnect<'a>(
     if record.installs.is_empty() {
         adoption::release(&mut plan, &mut record)?;
     }
+    plan.leave_read_only_files();
     record.write(&mut plan)?;
     Ok(plan)
 }

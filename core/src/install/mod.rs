@@ -11,6 +11,7 @@ pub mod executable;
 mod made;
 mod node;
 mod plan;
+mod read_only;
 mod record;
 
 pub(crate) use adoption::{adopt, is_adopted, release_if_broken};

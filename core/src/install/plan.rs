@@ -28,6 +28,10 @@ pub struct Plan<'a> {
     pub(crate) migrates: bool,
     /// It only saves what the user typed into an editor, so its backup must not displace an install's.
     pub(crate) is_edit: bool,
+    /// For [`Setup::tool_env`].
+    pub(crate) tool_env: BTreeSet<String>,
+    /// What the user has to change in read-only files, as text for them.
+    pub by_hand: Vec<String>,
     /// The folders planned since this was last emptied.
     pub(super) new_folders: Vec<PathBuf>,
     /// Each configuration file as it was last parsed, since an install consults one dozens of times.
@@ -51,6 +55,8 @@ impl<'a> Plan<'a> {
             warnings: Vec::new(),
             migrates: false,
             is_edit: false,
+            tool_env: BTreeSet::new(),
+            by_hand: Vec::new(),
             new_folders: Vec::new(),
             documents: RefCell::default(),
         }
@@ -61,6 +67,10 @@ impl<'a> Plan<'a> {
             .iter()
             .filter(|(_, step)| step.before != step.after)
             .map(|(path, step)| (path.as_path(), step))
+    }
+
+    pub(super) fn drop_step(&mut self, real: &Path) {
+        self.steps.shift_remove(real);
     }
 
     pub(crate) fn warn(&mut self, warning: String) {
@@ -108,6 +118,7 @@ impl<'a> Plan<'a> {
             workspace: workspace.root(),
             is_default_workspace: workspace.is_default(host),
             tools,
+            tool_env: &self.tool_env,
             files: self,
         }
     }

@@ -156,7 +156,7 @@ impl Installed {
             original.hash_as_left = files::sha256(&plan.read(path)?.unwrap_or_default());
         }
         self.folders.extend(plan.new_folders.drain(..));
-        Ok(())
+        Ok(remove_empty(&self.folders, plan)?)
     }
 
     pub fn undo(mut self, plan: &mut Plan) -> Result<(), InstallError> {
@@ -174,11 +174,7 @@ impl Installed {
             };
             plan.put(&plan.follow(&path), node)?;
         }
-        // In reverse, a folder comes before its parent.
-        for folder in self.folders.iter().rev() {
-            plan.remove_if_empty(folder)?;
-        }
-        Ok(())
+        Ok(remove_empty(&self.folders, plan)?)
     }
 
     fn undo_obsolete(
@@ -234,4 +230,9 @@ impl Installed {
         }
         Ok(())
     }
+}
+
+fn remove_empty(folders: &BTreeSet<PathBuf>, plan: &mut Plan) -> std::io::Result<()> {
+    // In reverse, a folder comes before its parent.
+    folders.iter().rev().try_for_each(|folder| plan.remove_if_empty(folder))
 }

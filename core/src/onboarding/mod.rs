@@ -6,6 +6,7 @@ pub use own_instructions::OwnInstructions;
 use signet_harness::host::Host;
 use signet_harness::{Connector, InstallError};
 
+use crate::config::Config;
 use crate::harnesses::Harnesses;
 use crate::install::{self, Grants, Plan, Proposal};
 use crate::workspace::{IdentityFile, Workspace};
@@ -29,10 +30,12 @@ pub fn plan_install<'a>(
     workspace: &'a Workspace,
     harnesses: Harnesses,
     connectors: &[&dyn Connector],
+    config: &Config,
     answers: Answers,
 ) -> Result<(Proposal<'a>, OwnInstructions), InstallError> {
     migrate::refuse_if_running(host, workspace)?;
     let (mut plan, tools) = (Plan::resuming(host, workspace)?, tools::summaries());
+    plan.tool_env = config.tool_env();
     install::release_if_broken(&mut plan)?;
     for file in IdentityFile::ALL {
         let path = workspace.identity_file(file);

@@ -65,6 +65,10 @@ impl<'a> Finder<'a> {
         Found { project, projects_above, is_home }
     }
 
+    pub fn is_in_repository(&self, folder: &Path) -> bool {
+        Site::of(&files::canonical(folder), &self.home).git_dir.is_some()
+    }
+
     /// Brings up to date every checkout that is still in its place.
     pub fn refresh_all(&self) -> Result<(), StoreError> {
         self.refresh(&checkouts::all(self.store)?)

@@ -51,7 +51,7 @@ impl Arguments for Dispatch {
     }
 }
 
-fn reply(agent: &str, Finished { ending, stdout, stderr }: &Finished) -> Answer {
+fn reply(agent: &str, Finished { ending, stdout, stderr, .. }: &Finished) -> Answer {
     let whole = String::from_utf8_lossy(&stdout.bytes);
     let reply = text::cut_units(whole.trim(), LONGEST_REPLY, "\n[Cut here for length.]");
     let failure = match ending {

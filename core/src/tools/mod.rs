@@ -2,6 +2,7 @@
 //! guidance all derive from it.
 
 mod dispatch;
+mod environment;
 mod knowledge;
 mod memories;
 mod offer;
@@ -12,6 +13,6 @@ mod shell;
 mod table;
 mod tool;
 
-pub use offer::{Offer, call};
+pub use offer::{Offer, call, listing};
 pub use table::{find, summaries};
 pub use tool::{Access, Call, Tool};

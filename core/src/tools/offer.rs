@@ -5,6 +5,7 @@ use signet_harness::hint::{closest, did_you_mean};
 use signet_harness::{Role, injected, text};
 use signet_store::Caller;
 
+use super::environment;
 use super::table::{self, TABLE};
 use super::tool::{Call, Tool};
 use crate::agents::{self, Agent};
@@ -62,6 +63,17 @@ impl Offer {
     pub fn schemas(&self, method: &str) -> Vec<ToolSchema> {
         self.tools.iter().map(|tool| tool.schema(method)).collect()
     }
+}
+
+/// The tools as a tool server lists them for this call's session.
+pub fn listing(call: &Call, method: &str) -> Vec<ToolSchema> {
+    let mut schemas = Offer::for_caller(call.signet, call.caller).schemas(method);
+    if let Some(warning) = environment::warning(call.signet, call.caller)
+        && let Some(exec) = schemas.iter_mut().find(|schema| schema.name == "secret_exec")
+    {
+        exec.description = format!("{} {warning}", exec.description);
+    }
+    schemas
 }
 
 /// Runs a tool, if this session is offered it. Both the answer and a failure are text for the model.

@@ -6,6 +6,7 @@ use serde::Serialize;
 use signet_harness::host;
 use signet_store::secrets::{self, SecretError, Stream};
 
+use super::environment;
 use super::tool::Call;
 use crate::process::{self, Captured, Ending, Limits};
 
@@ -21,6 +22,9 @@ pub struct Executed {
     pub code: Option<i32>,
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub timed_out: bool,
+    /// What else the model should know of how it ran, a sentence each.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub notes: Vec<String>,
 }
 
 /// Runs a shell command in the caller's folder. When `time` is up or the call is cancelled, it is
@@ -35,15 +39,17 @@ pub fn execute<'a>(
     let mut command = host::shell_command(script);
     command.current_dir(&caller.cwd).env_clear().envs(&signet.host.env);
     let redactor = secrets::prepare(&signet.store.layout, &mut command, variables)?;
+    let absent = environment::note_on_absent(call, script, &command);
     let finished = process::run_unless(command, Vec::new(), Limits { time, bytes: OUTPUT_LIMIT }, unwanted)?;
     let timed_out = finished.ending == Ending::TimedOut;
+    let was_stopped = timed_out || finished.ended_background;
     let shown = |Captured { bytes, overflowed }| {
         let mut stream = Stream::new(&redactor);
         let mut shown = stream.push(&bytes);
         // Output that was cut may end in half a secret, which the stream is then still holding.
         match overflowed {
             true => shown.extend(format!("\n[Cut at {} KB.]", OUTPUT_LIMIT >> 10).bytes()),
-            false if timed_out => {}
+            false if was_stopped => {}
             false => shown.extend(stream.finish()),
         }
         String::from_utf8_lossy(&shown).into()
@@ -52,5 +58,9 @@ pub fn execute<'a>(
         Ending::Exited(status) => status.code(),
         Ending::TimedOut => None,
     };
-    Ok(Executed { stdout: shown(finished.stdout), stderr: shown(finished.stderr), code, timed_out })
+    let mut notes = Vec::from_iter(absent);
+    if finished.ended_background {
+        notes.push(include_str!("wording/background.md").trim().into());
+    }
+    Ok(Executed { stdout: shown(finished.stdout), stderr: shown(finished.stderr), code, timed_out, notes })
 }

@@ -2,7 +2,7 @@
 
 use signet_harness::ToolSummary;
 
-use super::tool::Access::{Execute, Read, Write};
+use super::tool::Access::{Execute, Read, Revise, Write};
 use super::tool::Tool;
 use super::{dispatch, knowledge, memories, search, secrets};
 
@@ -19,8 +19,8 @@ pub(super) static TABLE: [Tool; 12] = [
         .guided("use it when the user corrects you, decides something or states a lasting preference; to replace an outdated memory, give its id as supersedes"),
     Tool::new::<memories::Get>("memory_get", Read, "Read one memory in full."),
     Tool::new::<memories::List>("memory_list", Read, "List memories, newest first."),
-    Tool::new::<memories::Modify>("memory_modify", Write, "Correct a memory. Its history is kept."),
-    Tool::new::<memories::Forget>("memory_forget", Write, "Forget a memory that is wrong or outdated. The user can restore it."),
+    Tool::new::<memories::Modify>("memory_modify", Revise, "Correct a memory. Its history is kept."),
+    Tool::new::<memories::Forget>("memory_forget", Revise, "Forget a memory that is wrong or outdated. The user can restore it."),
     Tool::new::<secrets::List>("secret_list", Read, "The names of the user's secrets. The user adds one with `signet secret put NAME`.")
         .guided("the names of the user's secrets"),
     Tool::new::<secrets::Exec>("secret_exec", Execute, "Run a shell command with secrets as environment variables. Their values are redacted from its output.")
@@ -35,5 +35,12 @@ pub fn find(name: &str) -> Option<&'static Tool> {
 
 /// What connectors are told at install.
 pub fn summaries() -> Vec<ToolSummary> {
-    TABLE.iter().map(|tool| ToolSummary { name: tool.name, runs_commands: tool.runs_commands() }).collect()
+    TABLE
+        .iter()
+        .map(|tool| ToolSummary {
+            name: tool.name,
+            runs_commands: tool.runs_commands(),
+            revises: tool.access == Revise,
+        })
+        .collect()
 }

@@ -91,8 +91,10 @@ fn run<A: Arguments>(call: &Call, given: Map<String, Value>) -> Answer {
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub enum Access {
     Read,
-    /// It changes the store, in a way that can be undone.
+    /// It adds to the store.
     Write,
+    /// It replaces or takes away what was stored, in a way that the user can undo.
+    Revise,
     /// It runs commands, so it is never approved in advance.
     Execute,
 }

@@ -94,10 +94,11 @@ impl Harness {
         match self {
             ClaudeCode => (&["claude", "plugin", "list", "--json"], "\"signet@"),
             Codex => (&["codex", "plugin", "list", "--json"], "\"signet@"),
-            // It asks the background service, which has to be started anew to see a change.
-            OpenCode if self.is_opencode_2() => {
-                (&["sh", "-c", "opencode plugin list && opencode service stop"], "signet")
-            }
+            // It asks the background service, which loads plugins with its first session.
+            OpenCode if self.is_opencode_2() => (
+                &["sh", "-c", "echo list | opencode run && opencode plugin list && opencode service stop"],
+                "signet",
+            ),
             OpenCode => (&["opencode", "debug", "info"], "plugins/signet.js"),
             OpenClaw => (&["openclaw", "plugins", "list", "--json"], "\"id\": \"signet\""),
             OhMyPi => (&["omp", "plugin", "list", "--json"], "\"name\": \"signet\""),

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::rig::{Harness, User};
+use crate::rig::{Harness, INSTRUCTIONS, User};
 
 const CREDENTIAL: &str = "the-users-own-credential";
 
@@ -31,6 +31,21 @@ pub fn doctor_proves_delivery_and_sees_what_breaks_it(harness: Harness) {
     assert_eq!(report["live"], json!({harness.id(): "failed"}));
     let problems = report["problems"].to_string();
     assert!(problems.contains("briefing") || problems.contains("not offered"), "{problems}");
+}
+
+pub fn doctor_sees_what_arrives_twice(harness: Harness) {
+    let user = User::new();
+    user.ok(&["signet", "install", harness.id(), "--yes", "--offline"]);
+    let pasted = json!(format!("{}\n{INSTRUCTIONS}", user.briefing(harness, &[])));
+    user.edit(
+        ".codex/config.toml",
+        "[analytics]",
+        &format!("developer_instructions = {pasted}\n[analytics]"),
+    );
+    let problems = doctor(&user, &["--live", "--yes"])["problems"].to_string();
+    for part in ["the briefing", "`AGENTS.md`"] {
+        assert!(problems.contains(&format!("{part} arrived more than once")), "{problems}");
+    }
 }
 
 fn keep_credentials_everywhere(user: &mut User) {

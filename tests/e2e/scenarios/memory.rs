@@ -55,6 +55,23 @@ pub fn memories_and_sessions_reach_the_next_harness(harness: Harness) {
     }
 }
 
+/// MCP calls these two destructive, which is why Codex would ask.
+pub fn a_memory_is_corrected_and_forgotten_unasked(harness: Harness) {
+    let user = User::new();
+    user.install();
+    let id = user.json(&["remember", "--json", "The ferry leaves at nine."])["id"].take();
+    let script = [
+        harness.call(
+            "memory_modify",
+            json!({"id": id, "content": "The ferry leaves at ten.", "reason": "It changed."}),
+        ),
+        harness.call("memory_get", json!({"id": id})),
+        harness.call("memory_forget", json!({"id": id, "reason": "There is a bridge."})),
+    ];
+    assert!(user.start(harness, "mend-it", script)[2].tool_result().contains("at ten"));
+    assert!(!user.ok(&["signet", "memory", "list"]).contains("ferry"));
+}
+
 pub fn what_is_injected_is_never_captured(harness: Harness) {
     const RECALLED: &str = "Deployments to the kestrel cluster need the canary flag.";
     let user = User::new();

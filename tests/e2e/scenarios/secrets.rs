@@ -67,16 +67,18 @@ pub fn a_secret_is_no_easier_to_use_than_the_shell(harness: Harness) {
 pub fn an_approved_command_has_the_shells_selectors(harness: Harness) {
     let mut user = User::new();
     user.env.extend([("AWS_PROFILE", "staging".into()), ("no_proxy", "example.test".into())]);
+    user.env.push(("PULUMI_STACK", "blue".into()));
+    user.write(".agents/agent.yaml", "prompt: {toolEnv: [PULUMI_STACK]}");
     user.install();
     let server: serde_json::Value =
         serde_json::from_str(&user.ok(&["codex", "mcp", "get", "signet", "--json"])).unwrap();
     assert!(server["tool_timeout_sec"].as_f64() > Some(1_800.0), "{server}");
-    let args = json!({"command": "echo \"$AWS_PROFILE, $no_proxy\"", "secrets": {}});
+    let args = json!({"command": "echo \"$AWS_PROFILE, $no_proxy, $PULUMI_STACK\"", "secrets": {}});
     user.model.script([harness.call("secret_exec", args)]);
     let terminal = Terminal::open(&user, harness);
     terminal.submit("deploy-it");
     terminal.wait_for("Allow");
     terminal.press("Enter");
     let result = user.model.wait_for(|request| request.has("\"stdout")).tool_result();
-    assert!(result.contains("staging, example.test"), "{result}");
+    assert!(result.contains("staging, example.test, blue"), "{result}");
 }

@@ -61,3 +61,41 @@ fn a_reply_is_kept_only_once_it_is_whole() {
     history.hand_over([asked, message(1, "assistant", &[text("It is served.")])]);
     assert_eq!(history.turns(), ["user: Serve it", "assistant: It is served."]);
 }
+
+#[test]
+fn opencode_2_has_the_same_in_other_shapes() {
+    let history = History::of("opencode");
+    let message = |number: i64, kind: &str, mut fields: Value| {
+        fields["type"] = kind.into();
+        fields["time"] = json!({"created": AT + number, "completed": AT + number});
+        fields
+    };
+    let tool = |name: &str, state: Value| json!({"type": "tool", "id": name, "name": name, "state": state});
+    let rejected = |message: &str| json!({"status": "error", "error": {"type": "permission.rejected", "message": message}});
+    let asked = json!({"questions": [{"question": "Which port?", "options": [{"label": "80"}]}]});
+    let content = [
+        json!({"type": "reasoning", "text": "Noise"}),
+        text("Let me see."),
+        tool("question", json!({"input": asked, "metadata": {"answers": [["8443"]]}})),
+        tool("webfetch", rejected("not there")),
+        tool("read", rejected("Permission denied: read")),
+        tool("shell", json!({"input": {"command": "make serve"}, "metadata": {"exit": 0}})),
+    ];
+    history.hand_over([
+        message(0, "synthetic", json!({"text": "Noise"})),
+        message(1, "user", json!({"text": "Serve it", "metadata": {"signet": "Noise"}})),
+        message(2, "assistant", json!({"content": content})),
+        message(3, "compaction", json!({"status": "running", "summary": "It is"})),
+        message(4, "compaction", json!({"status": "completed", "summary": "It is served."})),
+    ]);
+    insta::assert_snapshot!(history.turns().join("\n"), @"
+    user: Serve it
+    assistant: Let me see.
+    assistant: Which port?
+    - 80
+    user: 8443
+    user: not there
+    command: make serve
+    compaction: It is served.
+    ");
+}

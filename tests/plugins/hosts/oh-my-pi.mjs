@@ -33,6 +33,11 @@ class Session {
     pi: { settings: { get: (key) => this.settings[key] } },
   };
 
+  /** As from 18.3 on. */
+  hideSettings() {
+    this.api.pi.settings = {};
+  }
+
   constructor(user, { id = "main", parentSession, isSubagent = false, isKept = true }) {
     this.#user = user;
     this.#file = `.omp/agent/sessions/app/2027-01-02T09-00-00_${id}.jsonl`;

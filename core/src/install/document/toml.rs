@@ -38,7 +38,9 @@ impl Toml {
         let mut table: &mut dyn TableLike = self.0.as_table_mut();
         for name in parents {
             if !table.contains_key(name) {
-                table.insert(name, item(&Value::Object(Default::default())));
+                let mut parent = Table::new();
+                parent.set_implicit(true);
+                table.insert(name, Item::Table(parent));
             }
             table = table.get_mut(name).and_then(Item::as_table_like_mut).ok_or(WrongShape)?;
         }
@@ -96,7 +98,7 @@ impl Toml {
 
 fn fix_spacing_below(parent: &mut Table) {
     for table in parent.iter_mut().filter_map(|(_, item)| item.as_table_mut()) {
-        if table.decor().prefix().is_none() && !table.get_values().is_empty() {
+        if table.decor().prefix().is_none() && (!table.is_implicit() || !table.get_values().is_empty()) {
             table.decor_mut().set_prefix("\n");
         }
         fix_spacing_below(table);
@@ -130,11 +132,11 @@ fn value_data(value: &toml_edit::Value) -> Value {
     }
 }
 
-/// An object gets a header of its own, once it has a value directly under it.
+/// An object gets a header of its own, unless it holds only other objects.
 fn item(value: &Value) -> Item {
     let Value::Object(map) = value else { return Item::Value(inline(value)) };
     let mut table: Table = map.iter().map(|(name, value)| (name, item(value))).collect();
-    table.set_implicit(true);
+    table.set_implicit(!map.is_empty());
     Item::Table(table)
 }
 
