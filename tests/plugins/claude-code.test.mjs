@@ -13,6 +13,13 @@ test("the module puts the briefing after Claude Code's own context", async (t) =
   assert.deepEqual((await start(user)).blocks, [OWN_BLOCK, briefing]);
 });
 
+test("one run serves two requests at once, and a compaction gets a new one", async (t) => {
+  const claude = await start(User.with(t, "claude-code"));
+  assert.equal(claude.runs, 1);
+  await claude.compact("So far.");
+  assert.equal(claude.runs, 2);
+});
+
 test("without the executable, Claude Code's own context is kept", async (t) => {
   const user = User.with(t, "claude-code");
   user.removeExecutable();

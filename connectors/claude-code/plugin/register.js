@@ -14,6 +14,9 @@ const SESSION_START = [/* filled in at install */];
  * @typedef {($: Claude, event: Start, next: (event: Start) => Promise<Context>) => Promise<Context>} Handler
  */
 
+/** @type {(result: {stdout: string}) => string | undefined} */
+const briefingIn = ({ stdout }) => JSON.parse(stdout).hookSpecificOutput.additionalContext;
+
 /** @param {(event: string, handler: Handler) => void} on */
 export const register = (on) => {
   // Tells the command hook, which runs next, that it need not stand in.
@@ -22,20 +25,20 @@ export const register = (on) => {
     return next(event);
   });
 
+  /** @type {Map<string, Promise<string | undefined>>} Claude Code asks twice at once, and one run serves both. */
+  const running = new Map();
+
   on("prompt.context", async ($, event, next) => {
-    const context = await next(event);
-    try {
-      const stdin = JSON.stringify({
-        from_module: true,
-        session_id: await $.session.id(),
-        cwd: await $.session.cwd(),
-        model: await $.session.model(),
-      });
-      const { stdout } = await $.process.run(SESSION_START, { stdin, timeoutMs: 10_000 });
-      const text = JSON.parse(stdout).hookSpecificOutput.additionalContext;
-      return { ...context, blocks: [...context.blocks, { name: "signet", text }] };
-    } catch {
-      return context;
-    }
+    const brief = async () => {
+      const [session_id, cwd, model] = await Promise.all([$.session.id(), $.session.cwd(), $.session.model()]);
+      const stdin = JSON.stringify({ from_module: true, session_id, cwd, model });
+      if (!running.has(stdin)) {
+        const run = $.process.run(SESSION_START, { stdin, timeoutMs: 10_000 }).finally(() => running.delete(stdin));
+        running.set(stdin, run.then(briefingIn));
+      }
+      return running.get(stdin);
+    };
+    const [context, text] = await Promise.all([next(event), brief().catch(() => undefined)]);
+    return text ? { ...context, blocks: [...context.blocks, { name: "signet", text }] } : context;
   });
 };

@@ -1,6 +1,7 @@
 // A stand-in for Claude Code, which runs the plugin's module and then its command hooks.
 
 import { execFileSync, spawnSync } from "node:child_process";
+import { setImmediate } from "node:timers/promises";
 
 import { nextTime, replyTo, textBlocks } from "../conversation.mjs";
 
@@ -23,6 +24,8 @@ class ClaudeCode {
   handlers = {};
   /** The context of the first message. */
   blocks = [];
+  /** How many processes the module has started. */
+  runs = 0;
 
   #user;
   #environment = { ...process.env };
@@ -38,7 +41,9 @@ class ClaudeCode {
     await this.#emit("classic.SessionStart", async () => {
       this.#fromCommand = this.#command("SessionStart", { source }).additionalContext ?? "";
     });
-    ({ blocks: this.blocks } = await this.#emit("prompt.context", async () => ({ blocks: [OWN_BLOCK] })));
+    // It asks twice at once.
+    const ask = () => this.#emit("prompt.context", async () => ({ blocks: [OWN_BLOCK] }));
+    [, { blocks: this.blocks }] = await Promise.all([ask(), ask()]);
   }
 
   async turn(prompt) {
@@ -68,9 +73,11 @@ class ClaudeCode {
       env: { set: async (variable, value) => (env[variable] = value) },
       session: { id: async () => "main", cwd: async () => this.#user.project, model: async () => "m1" },
       process: {
-        run: async ([program, ...args], { stdin }) => ({
-          stdout: execFileSync(program, args, { input: stdin, env, encoding: "utf8" }),
-        }),
+        run: async ([program, ...args], { stdin }) => {
+          this.runs += 1;
+          await setImmediate();
+          return { stdout: execFileSync(program, args, { input: stdin, env, encoding: "utf8" }) };
+        },
       },
     };
     const event = { session_id: "main" };
