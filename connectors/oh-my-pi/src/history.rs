@@ -3,8 +3,10 @@
 use std::io;
 use std::path::Path;
 
-use signet_harness::row::{self, string};
-use signet_harness::{Archive, Entry, History, Host, PastSession, Relation, files, no_session_in};
+use signet_harness::row::string;
+use signet_harness::{
+    Archive, Entry, History, Host, PastSession, Relation, files, no_session_in, session_tree,
+};
 
 use crate::folders;
 
@@ -25,10 +27,11 @@ pub fn list(host: &Host, archive: &dyn Archive) -> History {
 }
 
 fn session_in(file: &Path, relation: Relation, archive: &dyn Archive) -> io::Result<Option<PastSession>> {
-    let Some(header) = row_of_type(file, "session", archive)? else { return no_session_in(file, archive) };
+    let Some(header) = session_tree::first_row(file, "session", archive)? else {
+        return no_session_in(file, archive);
+    };
     let Some(id) = header["id"].as_str() else { return Ok(None) };
-    let mut session = PastSession::in_file(id, file, string(&header["cwd"]))?;
-    session.began = row::time(&header["timestamp"]);
+    let mut session = session_tree::past_session(id, file, &header)?;
     if let Some(origin) = header["parentSession"].as_str() {
         session.extra.push(Entry::parent(parent_id(origin, archive), relation));
     }
@@ -39,13 +42,9 @@ fn session_in(file: &Path, relation: Relation, archive: &dyn Archive) -> io::Res
 fn parent_id(origin: &str, archive: &dyn Archive) -> String {
     let path = Path::new(origin);
     if path.is_absolute()
-        && let Ok(Some(header)) = row_of_type(path, "session", archive)
+        && let Ok(Some(header)) = session_tree::first_row(path, "session", archive)
     {
         return string(&header["id"]).into();
     }
     origin.trim_end_matches(".jsonl").rsplit('_').next().unwrap_or(origin).into()
-}
-
-fn row_of_type(file: &Path, kind: &str, archive: &dyn Archive) -> io::Result<Option<serde_json::Value>> {
-    Ok(archive.find_line(file, &|line| row::parse(line)["type"] == kind)?.map(|line| row::parse(&line)))
 }

@@ -3,7 +3,6 @@
 mod folders;
 mod health;
 mod history;
-mod legacy;
 mod live;
 mod transcript;
 mod work;
@@ -14,7 +13,7 @@ use serde_json::{Value, json};
 use signet_harness::{
     Archive, Change, Checkup, Connector, Entry, Harness, History, Host, InstallError, Installation,
     Instructions, Leftover, LiveCheck, LiveTurn, Opening, Protocol, Run, Setup, Skipped, Spawn, Versions,
-    plugin, shim,
+    old_extension, plugin, shim,
 };
 
 const HARNESS: Harness = Harness {
@@ -59,7 +58,8 @@ impl Connector for OhMyPi {
     }
 
     fn leftovers(&self, setup: &Setup) -> Result<Vec<Leftover>, InstallError> {
-        legacy::leftovers(setup)
+        let agents = [folders::agent(setup.host), setup.host.home.join(".omp/agent")];
+        old_extension::leftovers(setup, HARNESS.id, &agents, &["SIGNET_MANAGED_OH_MY_PI_EXTENSION"])
     }
 
     fn health(&self, checkup: &mut Checkup) -> Result<(), InstallError> {

@@ -1,22 +1,10 @@
 //! A turn against the recording model, which an extension for that one turn registers as a provider.
 
 use serde_json::json;
-use signet_harness::live::{KEY, MODEL, PROVIDER};
+use signet_harness::live::{MODEL, PROVIDER};
 use signet_harness::{LiveCheck, LiveTurn, Spawn};
 
 pub fn turn(check: &LiveCheck) -> LiveTurn {
-    let model = json!({
-        "id": MODEL,
-        "name": MODEL,
-        "reasoning": false,
-        "input": ["text"],
-        "cost": {"input": 0, "output": 0, "cacheRead": 0, "cacheWrite": 0},
-        "contextWindow": 1_000_000,
-        "maxTokens": 4096,
-    });
-    let provider =
-        json!({"baseUrl": check.model_url, "apiKey": KEY, "api": "anthropic-messages", "models": [model]});
-    let registration = format!("export default (pi) => pi.registerProvider({PROVIDER:?}, {provider});\n");
     // Each of these would call one of the user's own models.
     let settings = json!({
         "advisor": {"enabled": false},
@@ -35,5 +23,8 @@ pub fn turn(check: &LiveCheck) -> LiveTurn {
                 "--config".into(),
                 config.clone().into(),
             ]);
-    LiveTurn::new(spawn).file(extension, registration).file(config, settings).without_network(check)
+    LiveTurn::new(spawn)
+        .file(extension, check.provider_extension())
+        .file(config, settings)
+        .without_network(check)
 }

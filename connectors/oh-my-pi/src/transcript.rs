@@ -2,6 +2,7 @@
 
 use serde_json::Value;
 use signet_harness::row::{self, items, string};
+use signet_harness::session_tree::{RowEntries, text_of};
 use signet_harness::{Entry, Namer, Speaker};
 
 use crate::work;
@@ -17,9 +18,6 @@ pub fn entries(line: &str) -> Vec<Entry> {
     {
         return Vec::new();
     }
-    let at = row::time(&row["timestamp"]);
-    // An id is eight digits, unique only within its file.
-    let key = at.zip(row["id"].as_str()).map(|(at, id)| format!("{at}:{id}"));
     let message = &row["message"];
 
     let mut asked = None;
@@ -30,10 +28,10 @@ pub fn entries(line: &str) -> Vec<Entry> {
         }
         ("message", _) if message["synthetic"] == true => None,
         ("message", "user") if message["attribution"] == "agent" => None,
-        ("message", "user") => Entry::message(Speaker::User, row::texts(&message["content"]).join("\n")),
+        ("message", "user") => Entry::message(Speaker::User, text_of(message)),
         ("message", "assistant") => {
             asked = Entry::message(Speaker::Assistant, questions(&message["content"]));
-            Entry::message(Speaker::Assistant, row::texts(&message["content"]).join("\n"))
+            Entry::message(Speaker::Assistant, text_of(message))
         }
         ("message", "toolResult") if message["toolName"] == "ask" => {
             Entry::interjection(answers(&message["details"]))
@@ -46,14 +44,11 @@ pub fn entries(line: &str) -> Vec<Entry> {
         _ => None,
     };
 
-    let mut entries = Vec::new();
-    entries.extend(step(&row).map(|step| step.part_of(key.as_deref(), "step", at)));
-    entries.extend(said.map(|said| said.known_as(key.clone(), at)));
-    entries.extend(asked.map(|asked| asked.part_of(key.as_deref(), "asked", at)));
-    for (place, work) in work::in_message(message).into_iter().enumerate() {
-        entries.push(Entry::work(work).part_of(key.as_deref(), &format!("work{place}"), at));
-    }
-    entries
+    let mut gathered = RowEntries::of(&row, can_start_branch(&row));
+    gathered.add(said);
+    gathered.add_part("asked", asked);
+    gathered.add_work(work::in_message(message));
+    gathered.entries
 }
 
 fn is_tool_output(line: &str) -> bool {
@@ -62,15 +57,13 @@ fn is_tool_output(line: &str) -> bool {
         && !row::has_any(line, &work::TOOL_NAMES)
 }
 
-/// The rows with which a branch of the session's tree can start.
-fn step(row: &Value) -> Option<Entry> {
-    let can_start_branch = match string(&row["type"]) {
+fn can_start_branch(row: &Value) -> bool {
+    match string(&row["type"]) {
         "message" => row["message"]["role"] == "user",
         "custom_message" => row["customType"] == "skill-prompt",
         "branch_summary" | "model_change" | "thinking_level_change" => true,
         _ => false,
-    };
-    if can_start_branch { Some(Entry::step_after(string(row.get("parentId")?))) } else { None }
+    }
 }
 
 fn title(row: &Value) -> Option<Entry> {

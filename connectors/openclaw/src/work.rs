@@ -1,31 +1,18 @@
 //! The work in the messages of an OpenClaw session.
 
 use serde_json::Value;
-use signet_harness::Work;
-use signet_harness::row::{self, items, string};
+use signet_harness::row::string;
+use signet_harness::{Work, session_tree};
 
 pub fn in_message(message: &Value) -> Vec<Work> {
     let details = &message["details"];
     match string(&message["role"]) {
-        "assistant" => {
-            let calls = items(&message["content"]).iter().filter(|block| block["type"] == "toolCall");
-            let mut work: Vec<_> = calls
-                .filter_map(|it| call(string(&it["id"]), string(&it["name"]), &it["arguments"]))
-                .collect();
-            if ["error", "aborted"].contains(&string(&message["stopReason"])) {
-                work.push(Work::CutOff);
-            }
-            work
-        }
+        "assistant" => session_tree::work_begun(message, call),
         "toolResult" if details["status"] != "running" => {
             let failed = message["isError"] == true
                 || ["error", "failed"].contains(&string(&details["status"]))
                 || details["exitCode"].as_i64().is_some_and(|code| code != 0);
-            vec![Work::outcome(
-                string(&message["toolCallId"]),
-                failed,
-                &row::texts(&message["content"]).join("\n"),
-            )]
+            vec![Work::outcome(string(&message["toolCallId"]), failed, &session_tree::text_of(message))]
         }
         _ => Vec::new(),
     }

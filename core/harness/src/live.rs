@@ -3,6 +3,8 @@
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
+use serde_json::json;
+
 use crate::error::InstallError;
 use crate::setup::Setup;
 use crate::spawn::Spawn;
@@ -26,6 +28,24 @@ pub struct LiveCheck<'a> {
     pub model_url: &'a str,
     /// For the turn's own files. It is deleted afterwards.
     pub scratch: &'a Path,
+}
+
+impl LiveCheck<'_> {
+    /// JavaScript that adds the recording model to a harness whose extensions can call `registerProvider`.
+    pub fn provider_extension(&self) -> String {
+        let model = json!({
+            "id": MODEL,
+            "name": MODEL,
+            "reasoning": false,
+            "input": ["text"],
+            "cost": {"input": 0, "output": 0, "cacheRead": 0, "cacheWrite": 0},
+            "contextWindow": 1_000_000,
+            "maxTokens": 4096,
+        });
+        let provider =
+            json!({"baseUrl": self.model_url, "apiKey": KEY, "api": "anthropic-messages", "models": [model]});
+        format!("export default (api) => api.registerProvider({PROVIDER:?}, {provider});\n")
+    }
 }
 
 /// One turn that keeps no session, and can reach no other model.
