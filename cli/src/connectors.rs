@@ -8,6 +8,7 @@ pub const HARNESSES: Harnesses = Harnesses(&[
     &signet_opencode::OpenCode,
     &signet_openclaw::OpenClaw,
     &signet_oh_my_pi::OhMyPi,
+    &signet_pi::Pi,
 ]);
 /// For a help text: `claude-code, codex, ...`.
 pub fn listed() -> String {

@@ -13,6 +13,7 @@ const CODEX: &str = ".codex/config.toml";
 const OPENCODE: &str = ".config/opencode/opencode.json";
 const OPENCLAW: &str = ".openclaw/openclaw.json";
 const OMP: &str = ".omp/plugins/omp-plugins.lock.json";
+const PI: &str = ".pi/agent/settings.json";
 
 /// A home in which a harness was connected and healthy.
 struct Patient {
@@ -106,7 +107,10 @@ impl Patient {
     fn edit(&self, file: &str, key: &str, change: impl FnOnce(&mut Value)) {
         let bytes = fs_err::read(self.sandbox.path(file));
         let mut config = bytes.map_or(Value::Null, |bytes| serde_json::from_slice(&bytes).unwrap());
-        change(key.split_terminator('.').fold(&mut config, |table, part| &mut table[part]));
+        change(key.split_terminator('.').fold(&mut config, |parent, part| match part.parse::<usize>() {
+            Ok(place) => &mut parent[place],
+            Err(_) => &mut parent[part],
+        }));
         self.sandbox.write(file, config.to_string());
     }
 }
@@ -185,6 +189,23 @@ fn oh_my_pi() {
     patient().with(OMP, "plugins.signet.enabled", false).gets_told("plugin is disabled");
     patient().with_file(".omp/profiles/work/agent/config.yml", "").gets_told("lacks the plugin");
     patient().with_file(".omp/agent/extensions/signet/index.js", "").gets_told("installed twice");
+}
+
+#[test]
+fn pi() {
+    let patient = || Patient::new("pi");
+    let filtered =
+        |filter: &[&str]| serde_json::json!([{"source": "./signet-briefing", "extensions": filter}]);
+    patient().with(PI, "packages", ["npm:other"]).gets_told("not among pi's packages");
+    patient().with(PI, "packages", filtered(&["-index.js"])).gets_told("plugin is disabled");
+    patient().with(PI, "packages", filtered(&[])).gets_told("plugin is disabled");
+    assert_eq!(patient().with(PI, "packages", filtered(&["+index.js"])).problems(), []);
+    patient().with_file(".pi/agent/extensions/signet/index.js", "").gets_told("installed twice");
+    patient().with(".pi/agent/mcp.json", "mcpServers.signet.command", "signet").gets_told("a second time");
+
+    let commented = patient().with_edit(PI, "{", "{\n// Mine.");
+    assert_eq!(commented.problems()[0].1, "mend line 2 of `~/.pi/agent/settings.json`");
+    assert_eq!(commented.with_edit(PI, "// Mine.", "").problems(), []);
 }
 
 #[test]

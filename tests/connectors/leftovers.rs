@@ -120,3 +120,18 @@ fn oh_my_pi() {
     ];
     assert_snapshot!(cleaned(&home_with(&files), "oh-my-pi", &files));
 }
+
+#[test]
+fn pi() {
+    let files = [
+        (".pi/agent/extensions/signet-pi.js", "// SIGNET_MANAGED_PI_EXTENSION\n"),
+        (".pi/agent/extensions/signet-pi.mjs", "// Mine.\n"),
+    ];
+    assert_snapshot!(cleaned(&home_with(&files), "pi", &files), @r"
+    ==> .pi/agent/extensions/signet-pi.js
+    (gone)
+
+    ==> .pi/agent/extensions/signet-pi.mjs
+    // Mine.
+    ");
+}

@@ -14,6 +14,7 @@ const CLAUDE: &str = ".claude/CLAUDE.md";
 const CODEX: &str = ".codex/AGENTS.md";
 const OPENCODE: &str = ".config/opencode/AGENTS.md";
 const OH_MY_PI: &str = ".omp/agent/AGENTS.md";
+const PI: &str = ".pi/agent/AGENTS.md";
 const BLOCK: &str = "<!-- SIGNET:START -->\nOld.\n<!-- SIGNET:END -->\n";
 
 fn linked_file(sandbox: &Sandbox) -> Option<PathBuf> {
@@ -29,6 +30,7 @@ fn assert_each_gets_once(sandbox: &Sandbox, text: &str) {
             "codex" => &[CODEX],
             "opencode" => &[OPENCODE, CLAUDE],
             "oh-my-pi" => &[OH_MY_PI, AGENTS],
+            "pi" => &[PI],
             _ => &[],
         };
         let read = candidates.iter().find_map(|file| fs_err::read_to_string(sandbox.path(file)).ok());
@@ -39,7 +41,7 @@ fn assert_each_gets_once(sandbox: &Sandbox, text: &str) {
 
 #[test]
 fn any_harness_can_own_the_file_and_uninstall_gives_all_back() {
-    for own_file in [CLAUDE, CODEX, OPENCODE, OH_MY_PI] {
+    for own_file in [CLAUDE, CODEX, OPENCODE, OH_MY_PI, PI] {
         let blank = "\u{feff}# Instructions\r\n\r\n";
         let sandbox = home_with(&[(own_file, &format!("\u{feff}{RULE}\r\n")), (AGENTS, blank)]);
         let before = tree(&sandbox.home, &[".agents"]);

@@ -42,6 +42,15 @@ fn relocation_variables_are_honoured() {
     check("oh-my-pi", &[], &[("PI_CODING_AGENT_DIR", "~/a")], &[".omp/plugins/"]);
     check("oh-my-pi", &[], &[("XDG_DATA_HOME", "~/d")], &[".omp/plugins/"]);
     check("oh-my-pi", &["d/omp/x"], &[("XDG_DATA_HOME", "~/d")], &["d/omp/plugins/"]);
+    check(
+        "pi",
+        &[],
+        &[("PI_CODING_AGENT_DIR", "~/a")],
+        &["a/signet-briefing/", "a/settings.json", "a/AGENTS.md"],
+    );
+    // The folder is oh-my-pi's, until pi has run there too.
+    check("pi", &["a/agent.db"], &[("PI_CODING_AGENT_DIR", "~/a")], &[".pi/agent/"]);
+    check("pi", &["a/agent.db", "a/auth.json"], &[("PI_CODING_AGENT_DIR", "~/a")], &["a/"]);
 }
 
 #[test]

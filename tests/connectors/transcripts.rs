@@ -10,15 +10,16 @@ use crate::support::assert_every_harness_is_in;
 const WITHOUT_A_FILE: [&str; 2] = ["opencode", "openclaw"];
 
 /// Each connector, a transcript, and a piece of Signet's own text in it.
-const TRANSCRIPTS: [(&dyn Connector, &str, &str); 3] = [
+const TRANSCRIPTS: [(&dyn Connector, &str, &str); 4] = [
     (
         &signet_claude_code::ClaudeCode,
         include_str!("../fixtures/transcripts/claude-code.jsonl"),
         "[signet active]",
     ),
     (&signet_codex::Codex, include_str!("../fixtures/transcripts/codex.jsonl"), "[signet active]"),
-    // Its file holds what was put beside a prompt, but never the briefing.
+    // Their files hold what was put beside a prompt, but never the briefing.
     (&signet_oh_my_pi::OhMyPi, include_str!("../fixtures/transcripts/oh-my-pi.jsonl"), "Noise."),
+    (&signet_pi::Pi, include_str!("../fixtures/transcripts/pi.jsonl"), "Noise."),
 ];
 
 #[test]

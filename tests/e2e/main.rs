@@ -39,6 +39,7 @@ tests! {
         catch_up::a_turn_that_meets_a_locked_store_arrives_later,
         hand_off::work_that_meets_the_usage_limit_is_carried_on_in_another_harness,
         history::what_was_said_before_install_is_imported_once,
+        install::a_package_that_is_gone_still_briefs,
         install::the_users_own_instructions_arrive_once,
         install::relocated_folders_are_followed,
         install::the_plugin_comes_and_goes_without_harm,
@@ -95,6 +96,16 @@ tests! {
         opencode_2::second_line_carries_on_a_session_of_the_first_without_doubling_it,
         opencode_2::second_line_keeps_projects_and_roles_apart_in_its_service,
         opencode_2::second_line_withdraws_what_is_undone,
+    ]
+    pi: Pi [
+        hand_off::work_of_another_harness_is_carried_on,
+        memory::a_fork_is_briefed_once_and_repeats_no_turn,
+        pi::a_branch_that_is_left_is_withdrawn,
+        pi::a_command_runs_once_the_user_has_seen_and_approved_it,
+        pi::a_compaction_within_a_turn_builds_the_briefing_anew,
+        pi::an_extension_that_replaces_the_prompt_costs_no_briefing,
+        pi::one_id_in_two_projects_is_two_sessions,
+        pi::skills_files_and_scripts_leave_only_what_was_typed_and_done,
     ]
 }
 

@@ -8,9 +8,10 @@ import * as claudeCode from "./hosts/claude-code.mjs";
 import * as ohMyPi from "./hosts/oh-my-pi.mjs";
 import * as openclaw from "./hosts/openclaw.mjs";
 import * as opencode from "./hosts/opencode.mjs";
+import * as pi from "./hosts/pi.mjs";
 import { User } from "./user.mjs";
 
-const NATIVE = { "oh-my-pi": ohMyPi, openclaw, opencode };
+const NATIVE = { "oh-my-pi": ohMyPi, openclaw, opencode, pi };
 const EXEC = "signet_secret_exec";
 const COMMAND = 'touch "$HOME/ran"; echo "it is $TOKEN"';
 const ARGS = { command: COMMAND, secrets: { TOKEN: "TOKEN" } };
@@ -152,6 +153,27 @@ describe("`secret_exec` in oh-my-pi", () => {
   });
 });
 
+describe("`secret_exec` in pi", () => {
+  test("asks each time, and shows the command", async (t) => {
+    const scene = await setUp(t, "pi");
+    await assertRefused(scene, /refused/);
+    scene.host.approves = true;
+    await assertRuns(scene, { questions: 2 });
+    assert.deepEqual(JSON.parse(scene.host.questions[0].message), ARGS);
+  });
+
+  test("with no one to ask, takes the flag and a shell", async (t) => {
+    const scene = await setUp(t, "pi");
+    scene.host.hasUI = false;
+    await assertRefused(scene, /--signet-allow-commands/);
+    scene.host.flags["signet-allow-commands"] = true;
+    scene.host.activeTools = ["read"];
+    await assertRefused(scene, /no shell/);
+    scene.host.activeTools = ["powershell"];
+    await assertRuns(scene, { questions: 0 });
+  });
+});
+
 test("`secret_exec` in Claude Code is left to the user's permission rules", async (t) => {
   const claude = await claudeCode.start(User.with(t, "claude-code"));
   assert.deepEqual([claude.runsUnasked("secret_list"), claude.runsUnasked("secret_exec")], [true, false]);
@@ -162,6 +184,7 @@ for (const [harness, config, arrange, reason] of [
   ["opencode", undefined, () => {}, /refused/],
   ["opencode", { permission: { bash: { "signet dispatch --agent reviewer": "deny" } } }, () => {}, /denies bash/],
   ["oh-my-pi", undefined, (host) => (host.activeTools = ["read"]), /no shell/],
+  ["pi", undefined, () => {}, /refused/],
 ]) {
   test(`\`agent_dispatch\` in ${harness} has the same guard, which says ${reason}`, async (t) => {
     const user = User.with(t, harness);

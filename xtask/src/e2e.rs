@@ -8,7 +8,7 @@ use anyhow::{Result, bail, ensure};
 
 use crate::{harnesses, network, npm, shell};
 
-/// What OpenClaw and oh-my-pi run on.
+/// What OpenClaw, oh-my-pi and pi run on.
 const RUNTIMES: [&str; 2] = [npm::NODE, "bun@1.5.0"];
 
 /// The version of each harness that Signet is tested with.
@@ -19,6 +19,7 @@ fn pinned_package(harness: &str) -> Result<&'static str> {
         "opencode" => "opencode-ai@1.19.5",
         "openclaw" => "openclaw@2026.9.6",
         "oh-my-pi" => "@oh-my-pi/pi-coding-agent@18.2.3",
+        "pi" => "@earendil-works/pi-coding-agent@1.11.0",
         _ => bail!("pin a package for `{harness}` in `{}`", file!()),
     })
 }
@@ -92,6 +93,10 @@ impl Args {
                 "--skip",
                 "::timing",
             ]);
+        }
+        if !module.is_empty() {
+            // A filter matches anywhere in a name, and one module's name may end in another's.
+            run.args(["--skip", &format!("_{module}::")]);
         }
         if !SECOND_LINES.iter().any(|(_, second)| package == Some(second)) {
             run.args(["--skip", "::second_line"]);

@@ -17,6 +17,9 @@ pub fn list(host: &Host, archive: &dyn Archive) -> History {
     let mut history = History::default();
     for folder in folders::sessions(host) {
         for file in files::below(&folder, LEVELS, &[".jsonl", ".jsonl.gz"]) {
+            if is_pis(&file, host, archive) {
+                continue;
+            }
             // A session of the user's lies in `SLUG/`.
             let is_nested = file.strip_prefix(&folder).is_ok_and(|rest| rest.components().count() > 2);
             let relation = if is_nested { Relation::Subagent } else { Relation::Fork };
@@ -24,6 +27,13 @@ pub fn list(host: &Host, archive: &dyn Archive) -> History {
         }
     }
     history
+}
+
+/// pi, of which oh-my-pi is a fork, reads the same variable. Its files differ in how they name the model.
+fn is_pis(file: &Path, host: &Host, archive: &dyn Archive) -> bool {
+    let may_share_folder = host.var("PI_CODING_AGENT_DIR").or(host.var("PI_CONFIG_DIR")).is_some();
+    let model_row = || session_tree::first_row(file, "model_change", archive).ok().flatten();
+    may_share_folder && model_row().is_some_and(|row| row["modelId"].is_string())
 }
 
 fn session_in(file: &Path, relation: Relation, archive: &dyn Archive) -> io::Result<Option<PastSession>> {

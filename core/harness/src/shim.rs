@@ -15,6 +15,8 @@ use crate::tool::{NativeTool, ToolSchema};
 use crate::transcript::{Entry, Namer, Relation, Rewind, Speaker};
 
 const ROUTE: Route = Route { name: "plugin", cap: None };
+/// The field of a tool call's `_meta` in which the shim describes the session.
+pub const SESSION_IN_META: &str = "signet/session";
 
 /// The shim, for a plugin in `folder` to import.
 pub fn file(folder: &Path, setup: &Setup, harness: &str) -> Change {
@@ -113,7 +115,7 @@ pub fn event(hook: Hook, payload: &Value, read_record: &dyn Fn(&str) -> Vec<Entr
 }
 
 pub fn tool_session(meta: &Value) -> SessionInfo {
-    let sent = &meta["signet/session"];
+    let sent = &meta[SESSION_IN_META];
     session(&fields(sent), &fields(sent))
 }
 

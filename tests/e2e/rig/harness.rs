@@ -15,9 +15,10 @@ pub enum Harness {
     OpenCode,
     OpenClaw,
     OhMyPi,
+    Pi,
 }
 
-use Harness::{ClaudeCode, Codex, OhMyPi, OpenClaw, OpenCode};
+use Harness::{ClaudeCode, Codex, OhMyPi, OpenClaw, OpenCode, Pi};
 
 /// `cargo xtask e2e` runs OpenCode's scenarios once with each of its two versions on `PATH`.
 static HAS_OPENCODE_2: LazyLock<bool> = LazyLock::new(|| {
@@ -28,7 +29,7 @@ static HAS_OPENCODE_2: LazyLock<bool> = LazyLock::new(|| {
 });
 
 impl Harness {
-    pub const ALL: [Self; 5] = [ClaudeCode, Codex, OpenCode, OpenClaw, OhMyPi];
+    pub const ALL: [Self; 6] = [ClaudeCode, Codex, OpenCode, OpenClaw, OhMyPi, Pi];
 
     pub fn id(self) -> &'static str {
         match self {
@@ -37,6 +38,7 @@ impl Harness {
             OpenCode => "opencode",
             OpenClaw => "openclaw",
             OhMyPi => "oh-my-pi",
+            Pi => "pi",
         }
     }
 
@@ -59,6 +61,7 @@ impl Harness {
             OpenCode => (&["opencode", "run"], &["--continue"]),
             OpenClaw => return vec!["openclaw", "agent", "--local", "--session-key", session, "--message"],
             OhMyPi => (&["omp", "--print"], &["--continue"]),
+            Pi => (&["pi", "--print"], &["--continue"]),
         };
         [command, if resume { resuming } else { &[] }].concat()
     }
@@ -74,6 +77,7 @@ impl Harness {
             // It needs a gateway, since with `--local` it runs no plugin's hooks.
             OpenClaw => &["openclaw", "tui"],
             OhMyPi => &["omp"],
+            Pi => &["pi"],
         }
     }
 
@@ -86,6 +90,7 @@ impl Harness {
             OpenCode => "Ask anything",
             OpenClaw => "connected | idle",
             OhMyPi => "Sonnet 4.5",
+            Pi => "[Extensions]",
         }
     }
 
@@ -102,6 +107,7 @@ impl Harness {
             OpenCode => (&["opencode", "debug", "info"], "plugins/signet.js"),
             OpenClaw => (&["openclaw", "plugins", "list", "--json"], "\"id\": \"signet\""),
             OhMyPi => (&["omp", "plugin", "list", "--json"], "\"name\": \"signet\""),
+            Pi => (&["pi", "list"], "signet-briefing"),
         }
     }
 
@@ -113,6 +119,7 @@ impl Harness {
             OpenCode => ".config/opencode/AGENTS.md",
             OpenClaw => ".openclaw/workspace/AGENTS.md",
             OhMyPi => ".omp/agent/AGENTS.md",
+            Pi => ".pi/agent/AGENTS.md",
         }
     }
 
@@ -126,7 +133,7 @@ impl Harness {
         match self {
             ClaudeCode => format!("mcp__plugin_signet_signet__{tool}"),
             Codex => format!("mcp__signet__{tool}"),
-            OpenCode | OpenClaw | OhMyPi => format!("signet_{tool}"),
+            OpenCode | OpenClaw | OhMyPi | Pi => format!("signet_{tool}"),
         }
     }
 
@@ -156,6 +163,7 @@ impl Harness {
             OhMyPi => {
                 Step::call("task", json!({"context": "None.", "tasks": [{"name": "Help", "task": task}]}))
             }
+            Pi => panic!("pi has no subagents"),
         }
     }
 
@@ -184,6 +192,10 @@ impl Harness {
             ],
             OpenClaw => vec![file(".openclaw/openclaw.json", include_str!("settings/openclaw.json5"))],
             OhMyPi => vec![file(".omp/agent/config.yml", include_str!("settings/oh-my-pi.yml"))],
+            Pi => vec![
+                file(".pi/agent/settings.json", include_str!("settings/pi.json")),
+                file(".pi/agent/models.json", include_str!("settings/pi-models.json")),
+            ],
         }
     }
 }

@@ -268,6 +268,7 @@ fn environment(sandbox: &Sandbox, model: &str) -> Vec<(&'static str, String)> {
         "OPENCODE_DISABLE_MODELS_FETCH",
         "OPENCODE_DISABLE_AUTOUPDATE",
         "OMP_SKIP_SETUP",
+        "PI_OFFLINE",
     ];
     // oh-my-pi would otherwise probe the ports of local model servers.
     let endpoints =

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use serde_json::json;
 
-use super::Harness::{self, ClaudeCode, Codex, OhMyPi, OpenClaw, OpenCode};
+use super::Harness::{self, ClaudeCode, Codex, OhMyPi, OpenClaw, OpenCode, Pi};
 use super::Step;
 
 impl Harness {
@@ -14,7 +14,7 @@ impl Harness {
             ClaudeCode => &["--permission-mode", "acceptEdits", "--allowedTools", "Bash"],
             // Its sandbox would keep a commit out of `.git`.
             Codex => &["--sandbox", "danger-full-access"],
-            OpenCode | OpenClaw | OhMyPi => &[],
+            OpenCode | OpenClaw | OhMyPi | Pi => &[],
         }
     }
 
@@ -23,7 +23,7 @@ impl Harness {
             ClaudeCode => Step::call("Bash", json!({"command": command})),
             Codex => script("exec_command", json!({"cmd": command}).to_string()),
             OpenCode if self.is_opencode_2() => Step::call("shell", json!({"command": command})),
-            OpenCode => Step::call("bash", json!({"command": command})),
+            OpenCode | Pi => Step::call("bash", json!({"command": command})),
             OpenClaw => Step::call("exec", json!({"command": command})),
             OhMyPi => Step::call("bash", json!({"command": command, "i": "Running"})),
         }
@@ -40,7 +40,7 @@ impl Harness {
             }
             OpenCode if self.is_opencode_2() => Step::call("write", json!({"path": path, "content": line})),
             OpenCode => Step::call("write", json!({"filePath": path, "content": line})),
-            OpenClaw => Step::call("write", json!({"path": path, "content": line})),
+            OpenClaw | Pi => Step::call("write", json!({"path": path, "content": line})),
             OhMyPi => Step::call("write", json!({"path": path, "content": line, "i": "Writing"})),
         }
     }
@@ -56,7 +56,8 @@ impl Harness {
                 Step::call("TaskUpdate", json!({"taskId": "1", "status": "completed"})),
             ],
             Codex => vec![script("update_plan", plan.to_string())],
-            // It has no such tool.
+            // These have no such tool.
+            Pi => Vec::new(),
             OpenCode if self.is_opencode_2() => Vec::new(),
             OpenCode => {
                 let todo =

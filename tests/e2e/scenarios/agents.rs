@@ -131,6 +131,10 @@ pub fn the_dispatch_tool_is_no_easier_to_use_than_the_shell(harness: Harness) {
             user.ok(&["codex", "exec", "fork", original.as_str().unwrap(), "hand-it-over"]);
             user.model.requests()
         }
+        Harness::Pi => {
+            user.wrap("pi", "pi --signet-allow-commands");
+            user.start(harness, "hand-it-over", call())
+        }
         Harness::OpenClaw | Harness::OhMyPi => return,
     };
     assert!(has_run(&allowed), "{}", allowed[1].tool_result());

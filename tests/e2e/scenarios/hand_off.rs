@@ -22,7 +22,17 @@ pub fn work_that_meets_the_usage_limit_is_carried_on_in_another_harness(harness:
         Harness::OpenCode => Harness::OhMyPi,
         Harness::OhMyPi => Harness::OpenClaw,
         Harness::OpenClaw => Harness::OpenCode,
+        Harness::Pi => Harness::ClaudeCode,
     };
+    carry_on(harness, next);
+}
+
+/// For a harness in which the scenario above continues nothing.
+pub fn work_of_another_harness_is_carried_on(harness: Harness) {
+    carry_on(Harness::ClaudeCode, harness);
+}
+
+fn carry_on(harness: Harness, next: Harness) {
     let mut user = User::with_real_clock();
     user.let_git_commit();
     user.turn_on_task_lists();

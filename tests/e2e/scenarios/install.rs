@@ -90,6 +90,21 @@ pub fn a_shared_workspace_keeps_its_identity_without_the_executable(harness: Har
     request.assert_count(INSTRUCTIONS, 1);
 }
 
+/// As after `npx signet-briefing install`, once npm has emptied its cache.
+pub fn a_package_that_is_gone_still_briefs(harness: Harness) {
+    let user = User::new();
+    let packaged = user.path("npx/node_modules/native/bin/signet");
+    user.copy_executable(user.path("bin/signet"), &packaged);
+    let briefing = user.briefing(harness, &[]);
+    fs_err::remove_file(user.path("bin/signet")).unwrap();
+    user.ok(&[packaged.to_str().unwrap(), "install", harness.id(), "--yes", "--offline"]);
+    fs_err::remove_dir_all(user.path("npx")).unwrap();
+
+    let store = harness.call("memory_store", json!({"content": "The ferry leaves at nine.", "global": true}));
+    user.start(harness, "hello", [store])[0].assert_briefed(&briefing);
+    assert!(user.read(".agents/MEMORY.md").contains("The ferry leaves at nine."));
+}
+
 pub fn relocated_folders_are_followed(harness: Harness) {
     let mut user = User::new();
     user.write(".agents/SOUL.md", "Speak like a lighthouse keeper.");
@@ -99,6 +114,7 @@ pub fn relocated_folders_are_followed(harness: Harness) {
         ("CODEX_HOME", ".codex", "moved codex"),
         ("XDG_CONFIG_HOME", ".config", "moved config"),
         ("OPENCLAW_STATE_DIR", ".openclaw", "moved openclaw"),
+        ("PI_CODING_AGENT_DIR", ".pi/agent", "moved pi"),
     ] {
         fs_err::rename(user.path(from), user.path(to)).unwrap();
         user.env.push((variable, user.path(to).display().to_string()));

@@ -117,13 +117,11 @@ pub fn a_fork_is_briefed_once_and_repeats_no_turn(harness: Harness) {
     user.start(harness, "before-the-fork", [Step::say("first-reply")]);
 
     user.model.script([Step::say("second-reply")]);
-    let original = user.files_under(".codex/sessions");
+    let key = user.session(&["list"])[0]["key"].take();
     let fork = match harness {
         Harness::ClaudeCode => vec!["claude", "--print", "--continue", "--fork-session"],
-        Harness::Codex => {
-            let id = original.split("\"session_id\":\"").nth(1).and_then(|rest| rest.split('"').next());
-            vec!["codex", "exec", "--skip-git-repo-check", "fork", id.unwrap()]
-        }
+        Harness::Codex => vec!["codex", "exec", "--skip-git-repo-check", "fork", key.as_str().unwrap()],
+        Harness::Pi => vec!["pi", "--print", "--fork", key.as_str().unwrap()],
         _ => [harness.turn("", true), vec!["--fork"]].concat(),
     };
     user.ok(&[fork, vec!["after-the-fork"]].concat());

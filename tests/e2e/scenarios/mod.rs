@@ -10,6 +10,7 @@ pub mod install;
 pub mod live;
 pub mod memory;
 pub mod opencode_2;
+pub mod pi;
 pub mod secrets;
 pub mod timing;
 pub mod upgrade;

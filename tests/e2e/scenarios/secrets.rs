@@ -50,6 +50,13 @@ pub fn a_secret_is_no_easier_to_use_than_the_shell(harness: Harness) {
             user.edit(OPENCLAW, "{", r#"{tools: {exec: {mode: "deny"}},"#);
             assert_refused("no shell");
         }
+        Harness::Pi => {
+            assert_refused("No one is here to approve");
+            user.wrap("pi", "pi --signet-allow-commands");
+            assert_runs();
+            user.wrap("pi", "pi --signet-allow-commands --exclude-tools bash");
+            assert_refused("no shell");
+        }
         Harness::OhMyPi => {
             // By default its shell runs anything unasked.
             assert_runs();

@@ -55,6 +55,10 @@ fn leave_old_signet(user: &User) {
         );
     }
 
+    let extension = "// SIGNET_MANAGED_PI_EXTENSION\nexport default (pi) => \
+        pi.on('before_agent_start', (event) => ({systemPrompt: `${event.systemPrompt}\\n[signet active]`}));";
+    user.write(".pi/agent/extensions/signet-pi.js", extension);
+
     let old_entries = r#"plugins: {slots: {memory: "signet-memory-openclaw"}, entries: {"signet-memory-openclaw": {enabled: true}}},
   hooks: {internal: {entries: {"signet-memory": {enabled: true}}}},
   update:"#;

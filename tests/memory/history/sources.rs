@@ -169,6 +169,52 @@ fn oh_my_pis_sessions_come_from_every_profile_and_its_archive() {
     assert_eq!(sandbox.json(&["session", "show", "main", "--json"])["children"][0]["kind"], "subagent");
 }
 
+/// A session of pi or of oh-my-pi, which differ in the field that names the `model`.
+fn session_tree(sandbox: &Sandbox, id: &str, parent: Value, model: &str, said: &[&str]) -> String {
+    let at = format!("{DECEMBER}:00.000Z");
+    let header = json!({"type": "session", "id": id, "cwd": sandbox.path("code/app"), "timestamp": at, "parentSession": parent});
+    let message = |text: &&str| json!({"type": "message", "id": text, "timestamp": at, "message": {"role": "user", "content": text}});
+    lines([header, json!({"type": "model_change", model: "m"})].into_iter().chain(said.iter().map(message)))
+}
+
+#[test]
+fn pis_sessions_come_from_its_own_folder_and_from_the_one_that_is_set() {
+    const UUID: &str = "01a2d7d8-5ed0-7226-9aa0-b5960324fa84";
+    let sandbox = Sandbox::new();
+    let first = session_tree(&sandbox, "my_id", Value::Null, "modelId", &["Begin"]);
+    let first = sandbox.write(".pi/agent/sessions/--app--/2026-12-01T10-00-00-000Z_my_id.jsonl", first);
+    sandbox.write(".pi/agent/settings.json", r#"{"sessionDir": "~/kept"}"#);
+    sandbox
+        .write("kept/fork.jsonl", session_tree(&sandbox, UUID, json!(first), "modelId", &["Begin", "Go on"]));
+
+    assert_snapshot!(import_all(&sandbox), @"
+    Imported 2 sessions with 2 turns.
+    01a2d7d8-5ed0-7226-9aa0-b5960324fa84: Go on
+    2026-12-01T10-00-00-000Z_my_id: Begin
+    ");
+    let resume = |key: &str| sandbox.ok(&["session", "resume", key, "--print"]);
+    assert!(resume(UUID).ends_with(&format!("pi --session {UUID}\n")));
+    assert!(resume("2026-12-01T10-00-00-000Z_my_id").contains("_my_id.jsonl"));
+}
+
+#[test]
+fn in_a_folder_that_pi_and_oh_my_pi_share_each_takes_its_own() {
+    let sandbox = Sandbox::new();
+    for (harness, model) in [("pi", "modelId"), ("oh-my-pi", "model")] {
+        let session = session_tree(&sandbox, harness, Value::Null, model, &[harness]);
+        sandbox.write(&format!("both/sessions/app/{harness}.jsonl"), session);
+    }
+    let mut import = sandbox.command(&["session", "import", "--yes"]);
+    import.env("PI_CODING_AGENT_DIR", sandbox.path("both"));
+    sandbox.finish(import, "").success();
+
+    let sessions = sandbox.json(&["session", "list", "--json"]);
+    assert_eq!(sessions.as_array().unwrap().len(), 2, "{sessions:#}");
+    for session in sessions.as_array().unwrap() {
+        assert_eq!(sandbox.turns(session["key"].as_str().unwrap()), [session["harness"].as_str().unwrap()]);
+    }
+}
+
 fn database(sandbox: &Sandbox, file: &str, schema: &str) -> Connection {
     let db = Connection::open(sandbox.write(file, "")).unwrap();
     db.execute_batch(&format!("PRAGMA journal_mode = WAL; {schema}")).unwrap();
@@ -319,7 +365,7 @@ fn of_openclaws_past_only_the_owners_turns_come() {
 #[test]
 fn a_conversation_with_no_known_header_is_named_and_a_file_with_none_is_not() {
     let sandbox = Sandbox::new();
-    for folder in [".claude/projects/p", ".codex/sessions", ".omp/agent/sessions/p"] {
+    for folder in [".claude/projects/p", ".codex/sessions", ".omp/agent/sessions/p", ".pi/agent/sessions/p"] {
         sandbox.write(&format!("{folder}/new.jsonl"), lines([json!({"role": "user", "body": "Hello"})]));
         sandbox.write(
             &format!("{folder}/bare.jsonl"),
@@ -329,7 +375,7 @@ fn a_conversation_with_no_known_header_is_named_and_a_file_with_none_is_not() {
     let said = sandbox.import_history(&[]);
     assert_eq!(
         said.matches("new.jsonl` cannot be read: it has a conversation in a form").count(),
-        3,
+        4,
         "{said}"
     );
     assert!(!said.contains("bare.jsonl"), "{said}");

@@ -5,6 +5,7 @@ mod codex;
 mod oh_my_pi;
 mod openclaw;
 mod opencode;
+mod pi;
 mod rewinds;
 
 use std::cell::Cell;
@@ -94,6 +95,7 @@ fn a_transcript_in_an_unknown_format_is_a_problem_until_one_is_read() {
         ("claude-code", claude_code::user("a", "", "Hello")),
         ("codex", codex::legacy("user_message", "Hello")),
         ("oh-my-pi", oh_my_pi::message("a", "", "user", "Hello")),
+        ("pi", oh_my_pi::message("a", "", "user", "Hello")),
     ] {
         let history = History::of(harness);
         history.capture([json!({"type": "settings", "theme": "dark"})]);

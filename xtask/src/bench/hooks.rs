@@ -48,7 +48,7 @@ fn add_turn(user: &User, harness: &str, payload: &mut Value, [asked, answered]: 
             "codex" => {
                 json!({"type": "event_msg", "payload": {"type": "item_completed", "item": {"type": item, "id": key, "content": content}}})
             }
-            "oh-my-pi" => {
+            "oh-my-pi" | "pi" => {
                 json!({"type": "message", "id": key, "message": {"role": role, "content": content}})
             }
             "opencode" | "openclaw" => json!({"by": role, "text": text, "at": at}),

@@ -7,7 +7,7 @@ use anyhow::{Context, Result};
 use crate::{conda, shell};
 
 const TARGETS: [&str; 2] = ["aarch64-apple-darwin", "x86_64-pc-windows-msvc"];
-/// The oldest supported version for which conda-forge has both targets.
+/// A version for which conda-forge has both targets.
 const RUST: &str = "1.96.0";
 
 /// Type-check and lint the product and its tests for macOS and Windows
