@@ -3,8 +3,10 @@
 use std::io;
 use std::path::Path;
 
-use signet_harness::row::{self, string};
-use signet_harness::{Archive, Entry, History, Host, PastSession, Relation, files, no_session_in};
+use signet_harness::row::string;
+use signet_harness::{
+    Archive, Entry, History, Host, PastSession, Relation, files, no_session_in, session_tree,
+};
 
 use crate::folders;
 
@@ -15,6 +17,9 @@ pub fn list(host: &Host, archive: &dyn Archive) -> History {
     let mut history = History::default();
     for folder in folders::sessions(host) {
         for file in files::below(&folder, LEVELS, &[".jsonl", ".jsonl.gz"]) {
+            if is_pis(&file, host, archive) {
+                continue;
+            }
             // A session of the user's lies in `SLUG/`.
             let is_nested = file.strip_prefix(&folder).is_ok_and(|rest| rest.components().count() > 2);
             let relation = if is_nested { Relation::Subagent } else { Relation::Fork };
@@ -24,11 +29,19 @@ pub fn list(host: &Host, archive: &dyn Archive) -> History {
     history
 }
 
+/// pi, of which oh-my-pi is a fork, reads the same variable. Its files differ in how they name the model.
+fn is_pis(file: &Path, host: &Host, archive: &dyn Archive) -> bool {
+    let may_share_folder = host.var("PI_CODING_AGENT_DIR").or(host.var("PI_CONFIG_DIR")).is_some();
+    let model_row = || session_tree::first_row(file, "model_change", archive).ok().flatten();
+    may_share_folder && model_row().is_some_and(|row| row["modelId"].is_string())
+}
+
 fn session_in(file: &Path, relation: Relation, archive: &dyn Archive) -> io::Result<Option<PastSession>> {
-    let Some(header) = row_of_type(file, "session", archive)? else { return no_session_in(file, archive) };
+    let Some(header) = session_tree::first_row(file, "session", archive)? else {
+        return no_session_in(file, archive);
+    };
     let Some(id) = header["id"].as_str() else { return Ok(None) };
-    let mut session = PastSession::in_file(id, file, string(&header["cwd"]))?;
-    session.began = row::time(&header["timestamp"]);
+    let mut session = session_tree::past_session(id, file, &header)?;
     if let Some(origin) = header["parentSession"].as_str() {
         session.extra.push(Entry::parent(parent_id(origin, archive), relation));
     }
@@ -39,13 +52,9 @@ fn session_in(file: &Path, relation: Relation, archive: &dyn Archive) -> io::Res
 fn parent_id(origin: &str, archive: &dyn Archive) -> String {
     let path = Path::new(origin);
     if path.is_absolute()
-        && let Ok(Some(header)) = row_of_type(path, "session", archive)
+        && let Ok(Some(header)) = session_tree::first_row(path, "session", archive)
     {
         return string(&header["id"]).into();
     }
     origin.trim_end_matches(".jsonl").rsplit('_').next().unwrap_or(origin).into()
-}
-
-fn row_of_type(file: &Path, kind: &str, archive: &dyn Archive) -> io::Result<Option<serde_json::Value>> {
-    Ok(archive.find_line(file, &|line| row::parse(line)["type"] == kind)?.map(|line| row::parse(&line)))
 }
