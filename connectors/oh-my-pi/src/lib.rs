@@ -21,11 +21,7 @@ const HARNESS: Harness = Harness {
     title: "oh-my-pi",
     command: "omp",
     install_command: "bun install -g @oh-my-pi/pi-coding-agent",
-    versions: &[Versions {
-        oldest: "18.2.3",
-        tested: "18.2.3",
-        when_older: "the plugin was never seen to work",
-    }],
+    versions: &[Versions { oldest: "17.3.5", tested: "18.2.3", when_older: "nothing has been tested" }],
     control_markers: &[],
     protocol: Protocol::Shim,
     has_own_memory: false,

@@ -26,9 +26,9 @@ const HARNESS: Harness = Harness {
     command: "openclaw",
     install_command: "npm install -g openclaw",
     versions: &[Versions {
-        oldest: "2026.9.6",
+        oldest: "2026.8.2",
         tested: "2026.9.6",
-        when_older: "the owner's messages on a channel are taken for a guest's",
+        when_older: "the owner's messages on a channel may be taken for a guest's",
     }],
     control_markers: &[
         "<!-- OPENCLAW_CACHE_BOUNDARY -->",

@@ -57,7 +57,7 @@ class Captures {
   /** @type {Map<string, Said[]>} What was undone, until the turn that replaces it ends. */
   #rewinds = new Map();
   /** @type {Promise<unknown>} */
-  done = Promise.resolve();
+  #done = Promise.resolve();
 
   /** @param {Context} opencode */
   constructor(opencode) {
@@ -103,9 +103,14 @@ class Captures {
     });
   }
 
+  /** A server that ends may do so before the last turn's event. */
+  takeAll() {
+    return Promise.all([...this.#since.keys()].map((sessionID) => this.take(sessionID, { hasEnded: true })));
+  }
+
   /** @param {() => Promise<void>} work */
   #inTurn(work) {
-    return (this.done = this.done.then(harmless(work)));
+    return (this.#done = this.#done.then(harmless(work)));
   }
 }
 
@@ -199,6 +204,6 @@ export async function setup(opencode) {
 
   return () => {
     unloaded.abort();
-    return captures.done;
+    return captures.takeAll();
   };
 }

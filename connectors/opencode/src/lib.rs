@@ -21,8 +21,8 @@ const HARNESS: Harness = Harness {
     command: "opencode",
     install_command: "npm install -g opencode-ai",
     versions: &[
-        Versions { oldest: "1.18.0", tested: "1.19.5", when_older: "no briefing arrives" },
-        Versions { oldest: "2.1.2", tested: "2.2.5", when_older: "the plugin was never seen to work" },
+        Versions { oldest: "1.15.13", tested: "1.19.5", when_older: "nothing has been tested" },
+        Versions { oldest: "2.1.2", tested: "2.2.5", when_older: "nothing has been tested" },
     ],
     control_markers: &[],
     protocol: Protocol::Shim,

@@ -16,7 +16,7 @@ use crate::tensors::{self, Draft};
 use crate::tokenizer::Tokenizer;
 
 /// Raise it when the file's layout changes, and every model is prepared again.
-const LAYOUT: u32 = 1;
+const LAYOUT: u32 = 2;
 
 #[derive(Serialize, Deserialize)]
 pub(crate) struct Header {

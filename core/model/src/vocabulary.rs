@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 
 use fst::raw::{Fst, Output};
 use serde::{Deserialize, Serialize};
-use tokenizers::{Model, ModelWrapper};
+use serde_json::Value;
 
 use crate::error::Cause;
 use crate::tensors::{Draft, Tensors};
@@ -21,34 +21,72 @@ pub(crate) enum Algorithm {
     Unigram { unknown: u32, unknown_score: f64 },
 }
 
+/// The `model` of a `tokenizer.json`.
+#[derive(Deserialize)]
+#[serde(tag = "type")]
+enum Published {
+    WordLevel {
+        vocab: BTreeMap<String, u32>,
+        unk_token: String,
+    },
+    WordPiece {
+        vocab: BTreeMap<String, u32>,
+        unk_token: String,
+        continuing_subword_prefix: String,
+        max_input_chars_per_word: usize,
+    },
+    /// A piece's id is its place in the list.
+    Unigram {
+        vocab: Vec<(String, f64)>,
+        unk_id: u32,
+        byte_fallback: Option<bool>,
+    },
+    #[serde(other)]
+    Other,
+}
+
 /// Adds the vocabulary of `model` to `draft`.
-pub(crate) fn prepare(model: &ModelWrapper, draft: &mut Draft) -> Result<Algorithm, Cause> {
-    let id_of = |token: &str| model.token_to_id(token).ok_or("its tokenizer has no token for the unknown");
-    let algorithm = match model {
-        ModelWrapper::WordLevel(words) => Algorithm::WordLevel { unknown: id_of(&words.unk_token)? },
-        ModelWrapper::WordPiece(pieces) => Algorithm::WordPiece {
-            unknown: id_of(&pieces.unk_token)?,
-            continuation: pieces.continuing_subword_prefix.clone(),
-            longest_word: pieces.max_input_chars_per_word,
-        },
-        ModelWrapper::Unigram(unigram) if !unigram.byte_fallback() => {
-            let scores: Vec<_> = unigram.iter().map(|(_, score)| *score as f32).collect();
-            draft.add_floats(SCORES, &scores);
-            // The library tells this id only in what it writes.
-            #[derive(Deserialize)]
-            struct Written {
-                unk_id: u32,
-            }
-            let Written { unk_id } = serde_json::from_slice(&serde_json::to_vec(unigram)?)?;
-            Algorithm::Unigram { unknown: unk_id, unknown_score: unigram.min_score - UNKNOWN_PENALTY }
+pub(crate) fn prepare(mut model: Value, draft: &mut Draft) -> Result<Algorithm, Cause> {
+    if let Some(fields) = model.as_object_mut() {
+        // Early files do not name their kind.
+        let has = |field| fields.contains_key(field);
+        let kind = if has("merges") {
+            "BPE"
+        } else if has("unk_id") {
+            "Unigram"
+        } else if has("max_input_chars_per_word") {
+            "WordPiece"
+        } else {
+            "WordLevel"
+        };
+        fields.entry("type").or_insert(kind.into());
+    }
+    let id_in = |ids: &BTreeMap<String, u32>, token: &str| {
+        ids.get(token).copied().ok_or("its tokenizer has no token for the unknown")
+    };
+    let (algorithm, ids) = match serde_json::from_value(model)? {
+        Published::WordLevel { vocab, unk_token } => {
+            (Algorithm::WordLevel { unknown: id_in(&vocab, &unk_token)? }, vocab)
         }
-        ModelWrapper::Unigram(_) | ModelWrapper::BPE(_) => {
+        Published::WordPiece { vocab, unk_token, continuing_subword_prefix, max_input_chars_per_word } => {
+            let (continuation, longest_word) = (continuing_subword_prefix, max_input_chars_per_word);
+            (Algorithm::WordPiece { unknown: id_in(&vocab, &unk_token)?, continuation, longest_word }, vocab)
+        }
+        Published::Unigram { vocab, unk_id, byte_fallback: None | Some(false) } => {
+            let scores = || vocab.iter().map(|(_, score)| *score);
+            draft.add_floats(SCORES, &scores().map(|score| score as f32).collect::<Vec<_>>());
+            let unknown_score = scores().fold(f64::INFINITY, f64::min) - UNKNOWN_PENALTY;
+            let ids = vocab.into_iter().map(|(piece, _)| piece).zip(0..).collect();
+            (Algorithm::Unigram { unknown: unk_id, unknown_score }, ids)
+        }
+        Published::Unigram { .. } | Published::Other => {
             return Err("its tokenizer works on bytes or their pairs".into());
         }
     };
-    let sorted: BTreeMap<_, _> =
-        model.get_vocab().into_iter().map(|(piece, id)| (piece, id.into())).collect();
-    draft.add_bytes(PIECES, Fst::from_iter_map(sorted)?.into_inner());
+    draft.add_bytes(
+        PIECES,
+        Fst::from_iter_map(ids.into_iter().map(|(piece, id)| (piece, id.into())))?.into_inner(),
+    );
     Ok(algorithm)
 }
 
@@ -154,21 +192,22 @@ impl<'a> Vocabulary<'a> {
 mod tests {
     use proptest::prelude::*;
     use proptest::test_runner::{Config, RngSeed};
-    use serde_json::{Value, json};
+    use serde_json::json;
+    use tokenizers::{Model, ModelWrapper};
 
     use super::*;
 
     /// The library's own implementation is the reference.
     fn check(model: Value, words: &[String]) {
-        let model: ModelWrapper = serde_json::from_str(&model.to_string()).unwrap();
+        let reference: ModelWrapper = serde_json::from_str(&model.to_string()).unwrap();
         let mut draft = Draft::default();
-        let algorithm = prepare(&model, &mut draft).unwrap();
+        let algorithm = prepare(model, &mut draft).unwrap();
         let file = tempfile::NamedTempFile::new().unwrap();
         fs_err::write(file.path(), draft.into_bytes(String::new()).unwrap()).unwrap();
         let tensors = Tensors::open(file.path()).unwrap();
         let vocabulary = Vocabulary::new(&algorithm, &tensors).unwrap();
         for word in words {
-            let expected: Vec<_> = model.tokenize(word).unwrap().iter().map(|token| token.id).collect();
+            let expected: Vec<_> = reference.tokenize(word).unwrap().iter().map(|token| token.id).collect();
             assert_eq!(vocabulary.split(word), expected, "{word}");
         }
     }
