@@ -73,6 +73,7 @@ fn a_replacement_takes_the_scope_and_the_pin() {
     Remembered as 61339ef302, for every project. It replaces 5600f7c22d.
     ");
     assert_eq!(column(&sandbox.json(&["memory", "list", "--pinned", "--json"]), "content"), [PNPM]);
+    assert!(sandbox.ok(&["remember", PNPM, "--supersedes", &old]).contains("forgotten or replaced before"));
     sandbox.ok(&["memory", "restore", &old]);
     assert_eq!(sandbox.live_memories(), [NPM, PNPM]);
 }

@@ -73,6 +73,12 @@ impl Remember {
         let given = new.content.clone();
         let (store, view, recall) = (&signet.store, &View::of(&caller), Recall::of(signet));
         let placement = if self.global { Placement::Chosen } else { Placement::Inherited };
+        let was_gone = |old| memory::get(store, view, old).is_ok_and(|old| old.forgotten_at.is_some());
+        let outcome = match &self.supersedes {
+            Some(old) if was_gone(old) => format!(" {old} had been forgotten or replaced before."),
+            Some(old) => format!(" It replaces {old}."),
+            None => String::new(),
+        };
         let (kept, stored) = match &self.supersedes {
             Some(old) => memory::supersede(store, view, Author::User, old, new, placement)?,
             None => memory::remember(store, Author::User, new)?,
@@ -91,9 +97,8 @@ impl Remember {
             .project
             .as_ref()
             .map_or("every project".into(), |it| format!("the project `{}`", signet.host.show(&it.folder)));
-        let replaced =
-            self.supersedes.filter(|old| *old != kept.id).map(|old| format!(" It replaces {old}."));
-        output::line(format_args!("{verb} as {}, for {place}.{}", kept.id, replaced.unwrap_or_default()))?;
+        let outcome = if self.supersedes.as_ref() == Some(&kept.id) { "" } else { &outcome };
+        output::line(format_args!("{verb} as {}, for {place}.{outcome}", kept.id))?;
         for other in &close {
             output::line(format_args!("Close to {}", review::line(signet, other)))?;
         }

@@ -15,29 +15,43 @@ struct Tables {
     sessions: &'static str,
     /// Each message of one session, as the server gives it to a plugin.
     messages: &'static str,
+    /// The same without what was undone, which stays in the table until the next prompt.
+    messages_before_undo: &'static str,
 }
 
-const FIRST: Tables = Tables {
-    name: "session",
-    sessions: "
-        SELECT session.*, min(message.data ->> '$.time.created') AS first_sent, max(message.time_created) AS last_sent
-        FROM session JOIN message ON message.session_id = session.id AND json_valid(message.data) GROUP BY session.id",
-    messages: "
-        SELECT '{\"info\":' || data || ',\"parts\":[' || coalesce(
-            (SELECT group_concat(data, ',' ORDER BY id) FROM part WHERE message_id = message.id AND json_valid(data)), ''
-        ) || ']}' FROM message WHERE session_id = ? ORDER BY time_created, id",
-};
+/// The two queries for messages differ only in the condition that this puts between `start` and `end`.
+macro_rules! tables {
+    ($name:literal, $sessions:literal, $start:literal, $not_undone:literal, $end:literal) => {
+        Tables {
+            name: $name,
+            sessions: $sessions,
+            messages: concat!($start, $end),
+            messages_before_undo: concat!($start, $not_undone, $end),
+        }
+    };
+}
 
-const SECOND: Tables = Tables {
-    name: "session_v2",
-    sessions: "
-        SELECT session.*, min(message.time_created) AS first_sent, max(message.time_created) AS last_sent
-        FROM session_v2 AS session JOIN session_message AS message ON message.session_id = session.id
-        GROUP BY session.id",
-    messages: "
-        SELECT json_set(data, '$.type', type) FROM session_message
-        WHERE session_id = ? AND json_valid(data) ORDER BY seq",
-};
+const FIRST: Tables = tables!(
+    "session",
+    "SELECT session.*, min(message.data ->> '$.time.created') AS first_sent, max(message.time_created) AS last_sent
+     FROM session JOIN message ON message.session_id = session.id AND json_valid(message.data) GROUP BY session.id",
+    "SELECT '{\"info\":' || data || ',\"parts\":[' || coalesce(
+         (SELECT group_concat(data, ',' ORDER BY id) FROM part WHERE message_id = message.id AND json_valid(data)), ''
+     ) || ']}' FROM message WHERE session_id = ?1",
+    " AND id < (SELECT revert ->> '$.messageID' FROM session WHERE id = ?1)",
+    " ORDER BY time_created, id"
+);
+
+const SECOND: Tables = tables!(
+    "session_v2",
+    "SELECT session.*, min(data ->> '$.time.created') AS first_sent, max(data ->> '$.time.created') AS last_sent
+     FROM session_v2 AS session JOIN session_message ON session_id = session.id AND json_valid(data)
+     GROUP BY session.id",
+    "SELECT json_set(data, '$.type', type) FROM session_message WHERE session_id = ?1 AND json_valid(data)",
+    " AND seq < (SELECT seq FROM session_message
+                 WHERE id = (SELECT revert ->> '$.messageID' FROM session_v2 WHERE id = ?1))",
+    " ORDER BY seq"
+);
 
 pub fn list(host: &Host, archive: &dyn Archive) -> History {
     let mut history = History::default();
@@ -83,7 +97,9 @@ fn sessions_in(database: &Path, archive: &dyn Archive) -> io::Result<Vec<PastSes
 
 fn session(database: &Path, tables: &Tables, row: &Value) -> PastSession {
     let time = |column: &str| row::milliseconds(&row[column]).unwrap_or_default();
-    let records = Records::Rows { database: database.into(), sql: tables.messages };
+    let has_undo = row::parse(string(&row["revert"]))["messageID"].is_string();
+    let sql = if has_undo { tables.messages_before_undo } else { tables.messages };
+    let records = Records::Rows { database: database.into(), sql };
     let changed = time("time_updated").max(time("last_sent"));
     let mut session = PastSession::new(
         string(&row["id"]),

@@ -222,6 +222,45 @@ fn database(sandbox: &Sandbox, file: &str, schema: &str) -> Connection {
 }
 
 #[test]
+fn opencodes_two_versions_share_a_file_and_what_is_undone_in_either_stays_out() {
+    let sandbox = Sandbox::new();
+    let db = database(
+        &sandbox,
+        ".local/share/opencode/opencode.db",
+        "CREATE TABLE session (id, directory, revert, time_created);
+         CREATE TABLE message (id, session_id, time_created, data); CREATE TABLE part (id, message_id, data);
+         CREATE TABLE session_v2 (id, directory, revert, time_created);
+         CREATE TABLE session_message (id, session_id, type, seq, data)",
+    );
+    let folder = sandbox.path("code/app");
+    for (table, id, start, texts) in [
+        ("session", "old", 0, &["Old", "undone"][..]),
+        ("session", "copied", 10, &["Copied"]),
+        ("session_v2", "copied", 10, &["Copied", "Carried on", "undone"]),
+    ] {
+        let undone = texts.iter().position(|text| *text == "undone");
+        let revert = undone.map(|n| json!({"messageID": format!("{id}{n}")}).to_string());
+        let sql = format!("INSERT INTO {table} VALUES (?, ?, ?, ?)");
+        db.execute(&sql, params![id, folder.to_str(), revert, AT + start]).unwrap();
+        for (text, n) in texts.iter().zip(0..) {
+            let (key, at) = (format!("{id}{n}"), AT + start + n);
+            let data =
+                json!({"role": "user", "type": "text", "text": text, "time": {"created": at}}).to_string();
+            if table == "session" {
+                db.execute("INSERT INTO message VALUES (?, ?, ?, ?)", params![key, id, at, data]).unwrap();
+                db.execute("INSERT INTO part VALUES (?1, ?1, ?2)", params![key, data]).unwrap();
+            } else {
+                let sql = "INSERT INTO session_message VALUES (?, ?, 'user', ?, ?)";
+                db.execute(sql, params![key, id, n, data]).unwrap();
+            }
+        }
+    }
+    sandbox.ok(&["session", "import", "--yes"]);
+    assert_eq!(sandbox.turns("old"), ["Old"]);
+    assert_eq!(sandbox.turns("copied"), ["Copied", "Carried on"]);
+}
+
+#[test]
 fn opencodes_past_joins_what_its_plugin_captured_while_it_runs() {
     let sandbox = Sandbox::new();
     let db = database(
