@@ -43,7 +43,7 @@ pub struct Uninstall {
 struct Selection {
     #[arg(value_name = "HARNESS", help = format!("{}, or all", connectors::listed()))]
     harnesses: Vec<String>,
-    /// Show the changes as a diff, and write nothing
+    /// List the changes, with a diff of each of your own files, and write nothing
     #[arg(long)]
     dry_run: bool,
 }
@@ -102,6 +102,7 @@ impl Install {
         if !connectors.is_empty() {
             answers.share_instructions = self.shares(signet, &own_instructions)?;
         }
+        let asked_for = proposal.withheld.clone();
         if answers != Answers::NONE {
             (proposal, _) = plan(answers)?;
         }
@@ -109,6 +110,9 @@ impl Install {
             install::executable::provide(host, workspace)?;
         }
         self.selection.carry_out(signet, &proposal.plan)?;
+        if self.yes {
+            self.say_what_was_agreed(signet, &asked_for, &own_instructions, answers);
+        }
         import(signet, dry_run)?;
         if let Err(failure) = self.offer_history(signet, &connectors) {
             output::warn(format_args!("the harnesses' history was not imported: {failure}"));
@@ -141,6 +145,9 @@ impl Install {
     }
 
     fn consents(&self, wanted: &[(&str, Grant)]) -> Outcome<bool> {
+        if self.yes {
+            return Ok(true);
+        }
         for (harness, grant) in wanted {
             output::say(format_args!(
                 "{harness}: Signet needs your consent to {}.",
@@ -155,6 +162,7 @@ impl Install {
         let agents_file = signet.host.show(&signet.workspace.identity_file(IdentityFile::Agents));
         match own {
             OwnInstructions::Nothing => Ok(false),
+            OwnInstructions::One(_) if self.yes => Ok(true),
             OwnInstructions::One(file) => {
                 output::say(format_args!(
                     "Every harness gets your instructions in `{}` if `{agents_file}` is a link to that file.",
@@ -176,6 +184,33 @@ impl Install {
                 ));
                 Ok(false)
             }
+        }
+    }
+
+    /// With `--yes` no question is shown, so the user is told what they have answered.
+    fn say_what_was_agreed(
+        &self,
+        signet: &Signet,
+        grants: &[(&str, Grant)],
+        own: &OwnInstructions,
+        answers: Answers,
+    ) {
+        let (granted, is) =
+            if self.selection.dry_run { ("would grant", "would be") } else { ("granted", "is now") };
+        for (harness, grant) in grants {
+            output::say(format_args!(
+                "{harness}: `--yes` {granted} Signet permission to {}.",
+                grant.allows.trim_end_matches('.')
+            ));
+        }
+        if let OwnInstructions::One(file) = own
+            && answers.share_instructions
+        {
+            output::say(format_args!(
+                "`{}` {is} a link to `{}`, so that every harness gets your instructions.",
+                signet.host.show(&signet.workspace.identity_file(IdentityFile::Agents)),
+                signet.host.show(file),
+            ));
         }
     }
 

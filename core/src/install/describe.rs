@@ -24,7 +24,8 @@ impl Plan<'_> {
         self.visible_steps().map(|(path, _)| format!("`{}`", self.shown(path))).collect()
     }
 
-    /// The summary, with each file's change after its line. A file that goes is not spelt out.
+    /// The summary, with the change to each of the user's files after its line. Signet's own files, and those that
+    /// go, are only named.
     pub fn diff(&self) -> String {
         let text = |node: &Node| match node {
             Node::File(bytes) => String::from_utf8_lossy(bytes).into_owned(),
@@ -34,7 +35,7 @@ impl Plan<'_> {
         for (path, step) in self.visible_steps() {
             diff += &self.line(path, step);
             diff.push('\n');
-            if let Node::File(_) = step.after {
+            if matches!(step.after, Node::File(_)) && !self.own_files.contains(path) {
                 let (before, after, name) = (text(&step.before), text(&step.after), self.shown(path));
                 diff +=
                     &TextDiff::from_lines(&before, &after).unified_diff().header(&name, &name).to_string();

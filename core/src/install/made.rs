@@ -67,7 +67,7 @@ impl Made {
                     remedy: "move it away and run this again",
                 });
             }
-            Change::File { path, text } => plan.put(&path, Node::File(text.into()))?,
+            Change::File { path, text } => plan.put_own(&path, text)?,
             Change::Link { path, target } => plan.put(&path, Node::Link(target))?,
             Change::Setting { path, key, edit } => plan.edit(&path, |document| {
                 made.depth_found =

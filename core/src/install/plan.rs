@@ -32,6 +32,8 @@ pub struct Plan<'a> {
     pub(crate) tool_env: BTreeSet<String>,
     /// What the user has to change in read-only files, as text for them.
     pub by_hand: Vec<String>,
+    /// The real paths of the files whose whole text is Signet's.
+    pub(super) own_files: BTreeSet<PathBuf>,
     /// The folders planned since this was last emptied.
     pub(super) new_folders: Vec<PathBuf>,
     /// Each configuration file as it was last parsed, since an install consults one dozens of times.
@@ -57,6 +59,7 @@ impl<'a> Plan<'a> {
             is_edit: false,
             tool_env: BTreeSet::new(),
             by_hand: Vec::new(),
+            own_files: BTreeSet::new(),
             new_folders: Vec::new(),
             documents: RefCell::default(),
         }
@@ -176,6 +179,12 @@ impl<'a> Plan<'a> {
             }
         }
         Ok(())
+    }
+
+    /// Puts a file at `path` whose whole text is Signet's, and so of no interest in a diff.
+    pub(crate) fn put_own(&mut self, path: &Path, text: String) -> io::Result<()> {
+        self.own_files.insert(self.locate(path));
+        self.put(path, Node::File(text.into()))
     }
 
     pub(super) fn put_with_mode(&mut self, path: &Path, node: Node, mode: Option<Mode>) -> io::Result<()> {

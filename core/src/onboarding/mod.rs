@@ -40,7 +40,7 @@ pub fn plan_install<'a>(
     for file in IdentityFile::ALL {
         let path = workspace.identity_file(file);
         if !plan.occupied(&path) {
-            plan.write(&path, file.template().into())?;
+            plan.put_own(&path, file.template().into())?;
         }
     }
     migrate::clean_workspace(&mut plan)?;
