@@ -112,7 +112,12 @@ fn model(signet: &Signet, report: &mut Report) {
         Ok(Some(earlier)) => format!("search goes by `{}` until `{name}` is there", earlier.model.name()),
         Ok(None) | Err(_) => "there is no embedding model, so search is by keywords only".into(),
     };
-    report.note("model", message, "signet memory reindex");
+    let advice = if recall.chosen.is_download {
+        "none is needed offline; online, `signet memory reindex` downloads the model"
+    } else {
+        "signet memory reindex"
+    };
+    report.note("model", message, advice);
 }
 
 fn vectors(signet: &Signet, report: &mut Report) -> Result<(), StoreError> {
