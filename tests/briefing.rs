@@ -203,3 +203,13 @@ fn a_written_copy_is_for_guests_has_no_clock_and_spares_the_users_files() {
     sandbox.write("out/BRIEF.md", "My own notes.");
     assert_eq!((write().status, sandbox.read("out/BRIEF.md")), (Some(1), "My own notes.".into()));
 }
+
+#[test]
+fn a_templates_own_comment_is_left_out_once_the_user_has_added_to_the_file() {
+    let sandbox = Sandbox::new();
+    sandbox.ok(&["install", "opencode", "--offline"]);
+    let template = sandbox.read(".agents/USER.md");
+    sandbox.write(".agents/USER.md", format!("{template}\nLikes tests. <!-- and says so -->\n"));
+    let briefing = sandbox.ok(&["prompt"]);
+    assert!(briefing.contains("# User\n\nLikes tests. <!-- and says so -->\n</signet-user>"), "{briefing}");
+}

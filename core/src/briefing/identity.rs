@@ -10,5 +10,5 @@ use crate::workspace::IdentityFile;
 
 pub(super) fn written(request: &Request, file: IdentityFile, path: &Path) -> Result<String, ProviderError> {
     let text = request.read_unless_delivered(path)?;
-    Ok(text.filter(|text| !file.is_untouched(text)).map(|text| text::normalise(&text)).unwrap_or_default())
+    Ok(text.and_then(|text| file.written(&text)).map(|text| text::normalise(&text)).unwrap_or_default())
 }

@@ -51,7 +51,7 @@ pub(super) fn to_send(
     {
         return Ok(None);
     }
-    let written = signet.drafts.read_text(&path)?.filter(|text| !IdentityFile::Agents.is_untouched(text));
+    let written = signet.drafts.read_text(&path)?.and_then(|text| IdentityFile::Agents.written(&text));
     Ok(written.map(|written| {
         let block = signet.harnesses.portable(&Block::wrap("instructions", written.trim()));
         let ending = format!(

@@ -35,4 +35,14 @@ impl IdentityFile {
         let is_ours = |line: &str| self.template().lines().any(|ours| ours == line);
         text.lines().map(str::trim).all(|line| line.is_empty() || is_ours(line))
     }
+
+    /// What a model is to read of `text`. The template's comment speaks to the user, and is left out.
+    pub fn written(self, text: &str) -> Option<String> {
+        if self.is_untouched(text) {
+            return None;
+        }
+        let comment = self.template().lines().find(|line| line.starts_with("<!--")).unwrap_or_default();
+        let Some((before, after)) = text.split_once(comment) else { return Some(text.into()) };
+        Some(format!("{before}{}", after.trim_start_matches(' ').trim_start_matches('\n')))
+    }
 }

@@ -2,7 +2,7 @@
 
 use std::str::FromStr;
 
-use yaml_edit::{ScalarValue, YamlFile};
+use yaml_edit::{Scalar, ScalarValue, YamlFile, YamlNode};
 
 use crate::config::error::Mistake;
 
@@ -11,7 +11,11 @@ pub fn with_text(document: &str, block: &str, key: &str, text: &str) -> Result<S
     let file = YamlFile::from_str(document).map_err(|error| Mistake::new(error.to_string()))?;
     let root = file.document().and_then(|document| document.as_mapping());
     if let Some(settings) = root.as_ref().and_then(|root| root.get_mapping(block)) {
-        settings.set(key, ScalarValue::double_quoted(text));
+        match settings.get(key).as_ref().and_then(YamlNode::as_scalar) {
+            // Setting the key anew would drop a comment between it and its value.
+            Some(old) if !old.value().is_empty() => old.set_value(&in_place_of(old, text)),
+            _ => settings.set(key, ScalarValue::double_quoted(text)),
+        }
         return Ok(file.to_string());
     }
 
@@ -27,4 +31,14 @@ pub fn with_text(document: &str, block: &str, key: &str, text: &str) -> Result<S
     }
     let line_end = if document.is_empty() || document.ends_with('\n') { "" } else { "\n" };
     Ok(format!("{document}{line_end}{new_block}\n"))
+}
+
+/// `text` in quotes, followed by the comment on the first line of a block such as `| # why`.
+fn in_place_of(old: &Scalar, text: &str) -> String {
+    let (quoted, source) = (serde_json::Value::from(text), old.value());
+    let header = if old.is_block() { source.lines().next().unwrap_or_default() } else { "" };
+    match header.split_once('#') {
+        Some((_, comment)) => format!("{quoted} #{comment}"),
+        None => quoted.to_string(),
+    }
 }
