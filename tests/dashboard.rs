@@ -106,6 +106,9 @@ fn saving_a_persona_keeps_the_rest_of_the_file_however_it_is_laid_out() {
         "prompt: {enabled: true} # flow\n",
         "\u{feff}# top\r\nprompt:\r\n    enabled: true # on\r\n\r\n# end\r\n",
         "---\nprompt:\n  # who\n  persona: |\n    Two\n    lines\n  # next\n  enabled: true\n",
+        "prompt:\n  persona: # why\n    # and how\n    Be exact.\n  enabled: true\n",
+        "prompt:\n  persona: >- # why\n    Be exact.\n  enabled: true\n",
+        "prompt:\n  persona: # none yet\n  enabled: true\n",
     ];
     insta::assert_snapshot!(layouts.map(saved).join("\n"));
 }
@@ -122,4 +125,13 @@ fn saving_linked_instructions_keeps_the_link_and_the_files_line_ends() {
     assert_eq!(dashboard.call("POST /api/source", edit).0, 200);
     assert_eq!(fs_err::read_link(sandbox.path(".agents/AGENTS.md")).unwrap(), own_file);
     assert_eq!(sandbox.read(".claude/CLAUDE.md"), "\u{feff}Use spaces.\r\n");
+}
+
+#[test]
+fn a_guest_cannot_start_the_dashboard() {
+    let sandbox = Sandbox::new();
+    let mut command = sandbox.command(&["dashboard", "--no-open"]);
+    command.env("SIGNET_ROLE", "guest");
+    let output = sandbox.finish(command, "");
+    assert_eq!((output.status, output.stdout.as_str()), (Some(1), ""));
 }

@@ -28,6 +28,9 @@ pub struct Cli {
 
 #[derive(Subcommand)]
 enum Command {
+    /// Say how things stand, and what to do next
+    #[command(after_help = "Example:\n  signet status")]
+    Status,
     Install(commands::install::Install),
     Uninstall(commands::install::Uninstall),
     Doctor(commands::doctor::Args),
@@ -35,7 +38,9 @@ enum Command {
     Prompt(commands::prompt::Args),
     Config(commands::config::Args),
     Remember(commands::remember::Remember),
+    #[command(visible_alias = "search")]
     Recall(commands::recall::Args),
+    Forget(commands::forget::Args),
     Memory(commands::memory::Args),
     Session(commands::session::Args),
     Project(commands::project::Args),
@@ -65,6 +70,7 @@ impl Cli {
         // Nobody reads what a server or an agent's script is told.
         let has_reader = matches!(command, Command::Sync(_)) || std::io::stderr().is_terminal();
         let outcome = match command {
+            Command::Status => commands::status::run(signet),
             Command::Install(args) => args.run(signet),
             Command::Uninstall(args) => args.run(signet),
             Command::Doctor(args) => args.run(signet),
@@ -73,6 +79,7 @@ impl Cli {
             Command::Config(args) => args.run(signet),
             Command::Remember(args) => args.run(signet),
             Command::Recall(args) => args.run(signet),
+            Command::Forget(args) => args.run(signet),
             Command::Memory(args) => args.run(signet),
             Command::Session(args) => args.run(signet),
             Command::Project(args) => args.run(signet),

@@ -1,76 +1,36 @@
 //! Telling the user how far an erasure reached.
 
-use serde_json::json;
+use serde_json::{Value, json};
 use signet_core::Signet;
-use signet_core::sync::{self, Membership, Wait};
-use signet_harness::host::Host;
+use signet_core::curation::{Erased, SharedCopy};
 use signet_store::erasure::Remains;
-use signet_store::sync::machines_holding;
 
-use crate::failure::{Failure, Outcome};
+use crate::failure::Outcome;
 use crate::output;
 
-/// "Erased" is said only when no copy is left. Fails if one that should have gone is.
-pub fn report(host: &Host, id: &str, remains: &Remains) -> Outcome {
-    if remains.is_empty() {
-        return output::line(format_args!("Erased {id}."));
-    }
-    if remains.already_removed {
-        output::line(format_args!(
-            "Memory {id} was already removed. Its text is no longer known, so only its id was looked for."
-        ))?;
-    } else {
-        output::line(format_args!("Removed {id} from the store, but copies of its text remain."))?;
-    }
-    for session in &remains.sessions {
-        output::line(format_args!(
-            "A captured turn of session {session} holds it: `signet session forget {session} --all-projects`"
-        ))?;
-    }
-    for copy in &remains.copies {
-        output::line(format_args!(
-            "`{}` holds it: delete that file when you no longer need it",
-            host.show(copy)
-        ))?;
-    }
-    check(remains)
+/// Fails if a copy that should have gone is left.
+pub fn report(signet: &Signet, erased: &Erased) -> Outcome {
+    output::line(erased.lines(&signet.host).join("\n"))?;
+    report_on_sync(&erased.shared_copy);
+    Ok(erased.check()?)
 }
 
-pub fn report_as_json(id: &str, remains: &Remains) -> Outcome {
-    output::json(&if remains.is_empty() {
-        json!({"id": id})
-    } else {
-        json!({"id": id, "remains": remains})
-    })?;
-    check(remains)
+/// The same, adding to an object that names what was erased.
+pub fn report_as_json(mut object: Value, erased: &Erased) -> Outcome {
+    if !erased.remains.is_empty() {
+        object["remains"] = json!(erased.remains);
+    }
+    output::json(&object)?;
+    report_on_sync(&erased.shared_copy);
+    Ok(erased.check()?)
 }
 
-/// Takes what was just erased out of this machine's files in the shared folder, and says whose still hold it.
-pub fn report_on_sync(signet: &Signet, id: Option<&str>) -> Outcome {
-    let Some(membership) = sync_at_once(signet)? else { return Ok(()) };
-    let holders = match id {
-        Some(id) => machines_holding(&sync::folder(signet, &membership)?, id)?,
-        None => vec!["your other machines".into()],
-    };
-    if holders.is_empty() {
-        output::say("It has left the shared folder too.");
-    } else {
-        output::say(format_args!(
-            "It has left this machine's files in the shared folder. It leaves those of {} once each has synced.",
-            holders.join(", ")
-        ));
+fn report_on_sync(copy: &SharedCopy) {
+    match (copy, copy.describe()) {
+        (SharedCopy::Stays(_), Some(fault)) => output::warn(fault),
+        (_, Some(state)) => output::say(state),
+        (_, None) => {}
     }
-    Ok(())
-}
-
-/// Gives the membership if this machine's files are now up to date, and warns if they could not be made so.
-fn sync_at_once(signet: &Signet) -> Outcome<Option<Membership>> {
-    let Some(membership) = Membership::of(signet)? else { return Ok(None) };
-    if let Err(fault) = sync::run(signet, Wait::ForOthers) {
-        output::warn(format_args!("the shared folder holds it until the next sync: {fault}"));
-        return Ok(None);
-    }
-    Ok(Some(membership))
 }
 
 /// For a secret, which is stored whatever became of its earlier copies.
@@ -79,17 +39,11 @@ pub fn report_on_secret(signet: &Signet, remains: &Remains) -> Outcome {
     for copy in &remains.copies {
         output::warn(format_args!("`{}` still holds the value", signet.host.show(copy)));
     }
-    if sync_at_once(signet)?.is_some() {
-        output::say(
+    match SharedCopy::remove(signet, &[])? {
+        SharedCopy::Removed { .. } => output::say(
             "It is redacted from this machine's files in the shared folder. Put it in each other machine's vault too.",
-        );
+        ),
+        other => report_on_sync(&other),
     }
     Ok(())
-}
-
-fn check(remains: &Remains) -> Outcome {
-    if remains.failures.is_empty() {
-        return Ok(());
-    }
-    Err(Failure::new(remains.failures.join("\n"), "once that is mended, erase it again by Signet's id"))
 }

@@ -66,14 +66,6 @@ pub fn import(signet: &Signet, survey: &Survey, unnoted: Unnoted) -> Outcome {
     let imported =
         output::with_progress("Importing", |progress| history::import(signet, survey, unnoted, progress))?;
     imported.faults.iter().for_each(output::warn);
-    if imported.sessions > 0 {
-        let sessions = counted(imported.sessions, "session", "sessions");
-        output::say(format_args!("Imported {sessions} with {}.", counted(imported.turns, "turn", "turns")));
-    } else if survey.tallies.values().any(|tally| tally.sessions > 0) {
-        output::say("Those sessions held nothing new.");
-    }
-    if let memories @ 1.. = survey.tallies.values().map(|tally| tally.memories).sum() {
-        output::say(format_args!("Mirrored {}.", counted(memories, "memory", "memories")));
-    }
+    imported.describe(survey).iter().for_each(output::say);
     Ok(())
 }

@@ -12,6 +12,7 @@ mod erasure;
 mod failure;
 mod harness;
 mod history;
+mod narrowing;
 mod output;
 mod payload;
 mod surroundings;

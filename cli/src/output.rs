@@ -7,6 +7,7 @@ use std::process::ExitCode;
 use anstyle::AnsiColor;
 use indicatif::{ProgressBar, ProgressStyle};
 use serde::Serialize;
+use signet_core::curation::Warning;
 use unicode_width::UnicodeWidthStr;
 
 use crate::failure::{Failure, Outcome};
@@ -29,6 +30,14 @@ pub fn json(data: &impl Serialize) -> Outcome {
     line(serde_json::to_string_pretty(data).map_err(io::Error::from)?)
 }
 
+/// For a command that takes any number of ids: an object for one, and an array for more.
+pub fn json_of_each<T: Serialize>(items: &[T]) -> Outcome {
+    match items {
+        [only] => json(only),
+        several => json(&several),
+    }
+}
+
 /// Prints rows in aligned columns, the first row being the heading.
 pub fn table<const COLUMNS: usize>(heading: [&str; COLUMNS], rows: &[[String; COLUMNS]]) -> Outcome {
     let heading = heading.map(str::to_owned);
@@ -48,6 +57,14 @@ pub fn table<const COLUMNS: usize>(heading: [&str; COLUMNS], rows: &[[String; CO
 /// Tells the user something that is not data.
 pub fn say(message: impl Display) {
     let _ = writeln!(anstream::stderr(), "{message}");
+}
+
+/// Says how to get the next page of a list, if there is one.
+pub fn say_what_is_left(offset: u32, on_page: usize, total: u32) {
+    let shown = offset.saturating_add(on_page as u32);
+    if shown < total {
+        say(format_args!("{} more: add `--offset {shown}`.", total - shown));
+    }
 }
 
 /// Asks a question whose answer is no unless someone at a terminal says yes.
@@ -75,6 +92,13 @@ pub fn report(failure: Failure) -> ExitCode {
 
 pub fn warn(message: impl Display) {
     labelled("warning", AnsiColor::Yellow, message);
+}
+
+pub fn warnings(warnings: &[Warning]) {
+    for warning in warnings {
+        warn(&warning.message);
+        warning.hint.into_iter().for_each(hint);
+    }
 }
 
 pub fn error(message: impl Display) {

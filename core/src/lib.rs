@@ -10,6 +10,7 @@ pub mod briefing;
 pub mod callers;
 pub mod capture;
 pub mod config;
+pub mod curation;
 pub mod doctor;
 pub mod file_history;
 pub mod hand_off;

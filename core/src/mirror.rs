@@ -83,7 +83,7 @@ pub(crate) fn due(signet: &Signet, connector: &dyn Connector) -> Result<Vec<(Pro
 }
 
 /// While capture is off or in doubt, a mirror stays as it is.
-fn mirrored(signet: &Signet) -> impl Iterator<Item = &'static dyn Connector> {
+pub fn mirrored(signet: &Signet) -> impl Iterator<Item = &'static dyn Connector> {
     let is_mirrored = |connector: &&dyn Connector| {
         connector.harness().has_own_memory
             && has_consent(signet, *connector)

@@ -56,6 +56,11 @@ impl Signet {
         self.workspace.show(&self.host, path)
     }
 
+    /// The project of a memory or a session, for people to read.
+    pub fn show_project(&self, project: Option<&Project>) -> String {
+        project.map_or("global".into(), |project| self.host.show(&project.folder))
+    }
+
     /// The harnesses that Signet was installed into.
     pub fn connected(&self) -> Vec<&'static dyn Connector> {
         install::connected(&self.host, &self.workspace, self.harnesses)

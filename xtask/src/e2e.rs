@@ -12,7 +12,7 @@ use crate::{harnesses, network, npm, shell};
 const RUNTIMES: [&str; 2] = [npm::NODE, "bun@1.5.0"];
 
 /// The version of each harness that Signet is tested with.
-fn pinned_package(harness: &str) -> Result<&'static str> {
+pub fn pinned_package(harness: &str) -> Result<&'static str> {
     Ok(match harness {
         "claude-code" => "@anthropic-ai/claude-code@2.1.358",
         "codex" => "@openai/codex@0.177.4",

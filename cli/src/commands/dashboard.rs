@@ -2,12 +2,14 @@
 
 use std::net::{Ipv4Addr, TcpListener};
 
+use signet_harness::Role;
+
 use crate::dashboard::{self, Guard};
 use crate::failure::{Failure, Outcome};
 use crate::output;
 use crate::surroundings::Globals;
 
-/// See and edit the briefing, agents and memories in a browser
+/// Look after the briefing, agents, memories and sessions in a browser
 #[derive(clap::Args)]
 #[command(after_help = "It listens on this machine only, until you press Ctrl-C.
 
@@ -25,6 +27,9 @@ pub struct Args {
 
 impl Args {
     pub fn run(self, globals: &Globals) -> Outcome {
+        if globals.open()?.role() == Role::Guest {
+            return Err(Failure::new("a guest cannot use the dashboard", "check `SIGNET_ROLE`"));
+        }
         let port = self.port.unwrap_or(0);
         let listener = TcpListener::bind((Ipv4Addr::LOCALHOST, port)).map_err(|error| {
             Failure::new(

@@ -3,20 +3,19 @@
 use std::io;
 use std::path::{Path, PathBuf};
 
-use signet_core::recall::Recall;
-use signet_core::{Signet, briefing, callers};
+use signet_core::{Signet, callers, curation};
 use signet_harness::text;
-use signet_store::erasure::purge_memory;
-use signet_store::memory::{self, Author, Filter, Memory, Naming, Scope, Update};
+use signet_store::memory::{self, Filter, Mark, Memory, Naming, Scope, Update};
 use signet_store::{MemoryId, Page, Project, StoreError};
 
-use super::recall::{Narrowing, Reach};
+use super::forget::Forget;
+use super::misplaced::Misplaced;
+use super::recall::Reach;
 use super::review::Review;
 use super::run::text_or_stdin;
 use crate::failure::{Failure, Outcome};
-use crate::{embedding, erasure, output};
-
-pub const REDACTED: &str = "what looked like a secret was redacted; `signet secret put NAME` keeps one";
+use crate::narrowing::Narrowing;
+use crate::{embedding, output};
 
 /// List, change, forget, import and export memories
 #[derive(clap::Args)]
@@ -51,18 +50,17 @@ enum Command {
         offset: u32,
     },
     /// Show a memory with its history
+    #[command(alias = "show")]
     Get { id: MemoryId },
     /// Change a memory; its history is kept
     Edit(Edit),
-    /// Take a memory out of all recall, until it is restored
-    Forget {
-        id: MemoryId,
-        /// Erase it and its history for good
-        #[arg(long)]
-        purge: bool,
+    /// Take memories out of all recall, until they are restored
+    Forget(Forget),
+    /// Bring forgotten memories back
+    Restore {
+        #[arg(required = true, value_name = "ID")]
+        ids: Vec<MemoryId>,
     },
-    /// Bring a forgotten memory back
-    Restore { id: MemoryId },
     /// List close pairs, of which one may have outdated the other
     Review(Review),
     /// Add the rows of a JSON Lines file, all or none; `-` is stdin
@@ -75,6 +73,10 @@ enum Command {
         #[arg(long, hide = true)]
         background: bool,
     },
+    #[command(hide = true)]
+    Search(Misplaced),
+    #[command(hide = true)]
+    Add(Misplaced),
 }
 
 #[derive(clap::Args)]
@@ -125,7 +127,11 @@ impl Args {
             Command::List { narrowing, forgotten, limit, offset } => {
                 let filter = Filter { forgotten, ..narrowing.filter(signet)? };
                 let listing = memory::list(&signet.store, view, &filter, Page { offset, limit })?;
-                if self.json { output::json(&listing.memories) } else { list(signet, listing, offset) }
+                if self.json {
+                    output::json(&listing.memories)
+                } else {
+                    list(signet, &filter, listing, offset)
+                }
             }
             Command::Get { id } => {
                 let memory = memory::get(&signet.store, view, &id)?;
@@ -154,34 +160,23 @@ impl Args {
                     None
                 };
                 let update = Update { content, kind, tags, importance, pinned, scope, reason };
-                let given = update.content.clone();
-                let memory = memory::edit(&signet.store, view, Author::User, &id, update)?;
-                Recall::of(signet).embed_now(&id);
-                if given.is_some_and(|given| memory.was_redacted_from(&given)) {
-                    output::warn(REDACTED);
-                }
-                warn_of_pins_left_out(signet, &memory)?;
+                let (memory, warnings) = curation::edit(signet, view, &id, update)?;
+                output::warnings(&warnings);
                 report(memory, format!("Changed {id}."))
             }
-            Command::Forget { id, purge: true } => {
-                let remains = purge_memory(&signet.store, view, &id)?;
-                erasure::report_on_sync(signet, Some(&id))?;
+            Command::Forget(forget) => forget.run(signet, &self.reach, self.json),
+            Command::Restore { ids } => {
+                let (restored, warnings) = curation::mark(signet, view, &ids, Mark::Restored)?;
+                output::warnings(&warnings);
                 if self.json {
-                    erasure::report_as_json(&id, &remains)
-                } else {
-                    erasure::report(&signet.host, &id, &remains)
+                    return output::json_of_each(&restored);
                 }
+                let ids: Vec<&str> = ids.iter().map(|id| &**id).collect();
+                output::line(format_args!("Restored {}.", ids.join(", ")))
             }
-            Command::Forget { id, purge: false } => report(
-                memory::forget(&signet.store, view, Author::User, &id, "forgotten")?,
-                format!("Forgot {id}. `signet memory restore {id}` brings it back."),
-            ),
-            Command::Restore { id } => {
-                let memory = memory::restore(&signet.store, view, &id)?;
-                Recall::of(signet).embed_now(&id);
-                report(memory, format!("Restored {id}."))
-            }
-            Command::Review(review) => review.run(signet, view, self.json),
+            Command::Search(words) => words.belong_to("recall", "searches memories and sessions together"),
+            Command::Add(words) => words.belong_to("remember", "stores a memory"),
+            Command::Review(review) => review.run(signet, &self.reach, self.json),
             Command::Import { file } => {
                 let project_of = &|naming: &Naming| match (&naming.identity, naming.folder.as_deref()) {
                     (_, None | Some("")) => Ok(project.clone()),
@@ -239,55 +234,36 @@ fn local_project(signet: &Signet, reach: &Reach) -> Outcome<Project> {
     }
 }
 
-/// A new pin may push out an older one as well as not fit itself.
-pub fn warn_of_pins_left_out(signet: &Signet, changed: &Memory) -> Outcome {
-    if !changed.pinned {
-        return Ok(());
-    }
-    let caller = changed
-        .project
-        .as_ref()
-        .map_or_else(|| signet.caller_here(), |project| signet.caller_in(&project.folder));
-    let left_out = briefing::pins_left_out(signet, &caller)?;
-    if let Some(first) = left_out.iter().find(|id| **id == changed.id).or(left_out.first()) {
-        let others =
-            if left_out.len() > 1 { format!(" and {} more", left_out.len() - 1) } else { String::new() };
-        output::warn(format_args!("the pin {first}{others} does not fit in the briefing"));
-        output::hint(briefing::ROOM_FOR_PINS);
-    }
-    Ok(())
-}
-
-fn list(signet: &Signet, listing: memory::Listing, offset: u32) -> Outcome {
+fn list(signet: &Signet, filter: &Filter, listing: memory::Listing, offset: u32) -> Outcome {
     if listing.total == 0 {
-        output::say("There are no such memories here. `signet remember TEXT` stores one.");
+        output::say(match filter {
+            Filter { forgotten: true, .. } => "No forgotten memory matches.",
+            _ if *filter == Filter::default() => {
+                "There are no memories here yet. `signet remember TEXT` stores one."
+            }
+            _ => "No memory matches.",
+        });
         return Ok(());
     }
     let row = |memory: &Memory| {
         let kind = if memory.pinned { format!("{}, pinned", memory.kind) } else { memory.kind.clone() };
         let date = signet.host.clock.show_date(memory.created_at);
-        [memory.id.to_string(), date, project(signet, memory), kind, text::one_line(&memory.content, 100)]
+        let project = signet.show_project(memory.project.as_ref());
+        [memory.id.to_string(), date, project, kind, text::one_line(&memory.content, 100)]
     };
     output::table(
         ["ID", "DATE", "PROJECT", "TYPE", "CONTENT"],
         &listing.memories.iter().map(row).collect::<Vec<_>>(),
     )?;
-    let shown = offset.saturating_add(listing.memories.len() as u32);
-    if shown < listing.total {
-        output::say(format_args!("{} more: add `--offset {shown}`.", listing.total - shown));
-    }
+    output::say_what_is_left(offset, listing.memories.len(), listing.total);
     Ok(())
-}
-
-fn project(signet: &Signet, memory: &Memory) -> String {
-    memory.project.as_ref().map_or("global".into(), |project| signet.host.show(&project.folder))
 }
 
 fn describe(signet: &Signet, memory: &Memory) -> String {
     let time = |at| signet.host.clock.show_time(at);
     let fields = [
         ("id", Some(memory.id.to_string())),
-        ("project", Some(project(signet, memory))),
+        ("project", Some(signet.show_project(memory.project.as_ref()))),
         ("type", Some(memory.kind.clone())),
         ("tags", if memory.tags.is_empty() { None } else { Some(memory.tags.join(", ")) }),
         ("importance", Some(format!("{}{}", memory.importance, if memory.pinned { ", pinned" } else { "" }))),

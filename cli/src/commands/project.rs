@@ -1,12 +1,13 @@
 //! `signet project`.
 
+use serde_json::json;
+use signet_core::curation::{self, Erased, SharedCopy};
 use signet_core::projects::{Folder, Overview};
 use signet_core::sync::{self, Membership};
 use signet_core::{Signet, capture};
-use signet_harness::text::counted;
 use signet_store::checkouts;
 use signet_store::erasure::forget_project;
-use signet_store::projects::{self, Contents, Folders};
+use signet_store::projects::{self, Folders};
 use signet_store::sessions::open_turns;
 use signet_store::sync::note_project_erasure;
 
@@ -70,10 +71,8 @@ impl Args {
                     let unchanged = format!("Both are the project {into_name} already.");
                     return if self.json { output::json(&into) } else { output::line(unchanged) };
                 }
-                let moved = described(from.contents);
-                if is_excluded(signet, &from)? != is_excluded(signet, &into)? {
-                    output::warn("`capture.exclude` covers one of the two, and will cover both");
-                }
+                let moved = from.contents.describe();
+                curation::merge_warning(signet, &from, &into)?.into_iter().for_each(output::warn);
                 if !yes {
                     output::say(format_args!("{from_name} holds {moved}. A merge cannot be undone."));
                     output::require_consent(&format!("Make it part of {into_name}?"))?;
@@ -98,11 +97,12 @@ impl Args {
                 let folders: Vec<_> = overview.folders.iter().map(|folder| shown(signet, folder)).collect();
                 output::say(format_args!(
                     "This erases {}, from {}.",
-                    described(overview.contents),
+                    overview.contents.describe(),
                     folders.join(", ")
                 ));
                 let membership = Membership::of(signet)?;
-                let folders = if is_excluded(signet, &overview)? { Folders::Keep } else { Folders::Forget };
+                let folders =
+                    if curation::is_excluded(signet, &overview)? { Folders::Keep } else { Folders::Forget };
                 if membership.is_some() {
                     output::say(match folders {
                         Folders::Forget => "This machine syncs, so the project is erased on every machine.",
@@ -127,11 +127,12 @@ impl Args {
                     )?;
                 }
                 let remains = forget_project(&signet.store, &overview.project, folders)?;
-                erasure::report_on_sync(signet, None)?;
+                let shared_copy = SharedCopy::remove(signet, &[])?;
+                let erased = Erased { what: format!("the project {name}"), remains, shared_copy };
                 if self.json {
-                    erasure::report_as_json(&overview.id, &remains)
+                    erasure::report_as_json(json!({"id": overview.id}), &erased)
                 } else {
-                    erasure::report(&signet.host, &format!("the project {name}"), &remains)
+                    erasure::report(signet, &erased)
                 }
             }
         }
@@ -179,15 +180,6 @@ fn shown(signet: &Signet, folder: &Folder) -> String {
     format!("{}{remark}", signet.host.show(&folder.path))
 }
 
-fn is_excluded(signet: &Signet, overview: &Overview) -> Outcome<bool> {
-    Ok(signet.excludes(&overview.project.folder, &overview.project)?)
-}
-
 fn name(signet: &Signet, overview: &Overview) -> String {
     format!("`{}`", signet.host.show(&overview.project.folder))
-}
-
-fn described(contents: Contents) -> String {
-    let memories = counted((contents.memories + contents.forgotten) as usize, "memory", "memories");
-    format!("{memories} and {}", counted(contents.sessions as usize, "session", "sessions"))
 }

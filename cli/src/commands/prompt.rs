@@ -53,7 +53,11 @@ impl Args {
         briefing.check()?;
         match briefing.text() {
             _ if self.json => output::json(&briefing.report()),
-            text if self.explain || text.is_empty() => Ok(()),
+            text if text.is_empty() => {
+                briefing.why_blank().into_iter().for_each(output::say);
+                Ok(())
+            }
+            _ if self.explain => Ok(()),
             text => output::line(text),
         }
     }

@@ -5,11 +5,11 @@ use std::path::PathBuf;
 use signet_core::recall::Recall;
 use signet_core::{Signet, capture, file_history};
 use signet_harness::Role;
-use signet_store::memory::{DayBound, Filter};
 use signet_store::search::Query;
-use signet_store::{Caller, Project, View, memory};
+use signet_store::{Caller, Project, View};
 
 use crate::failure::{Failure, Outcome};
+use crate::narrowing::Narrowing;
 use crate::output;
 
 /// Search memories and past sessions
@@ -59,7 +59,11 @@ impl Args {
             if changes.is_empty() {
                 output::say("No captured session edited that file.");
             }
-            return changes.iter().try_for_each(|change| output::line(change.line(&signet.host.clock)));
+            for change in changes {
+                let place = self.reach.place_of(signet, change.project.as_ref());
+                output::line(format_args!("{}{place}", change.line(&signet.host.clock)))?;
+            }
+            return Ok(());
         }
         let results = Recall::of(signet).search(&query)?;
         if let Some(fault) = results.model_fault {
@@ -69,46 +73,14 @@ impl Args {
             return output::json(&results.hits);
         }
         if results.hits.is_empty() {
-            output::say("Nothing found. Other words, or `--all-projects`, may find more.");
+            let wider = if self.reach.all_projects { "" } else { ", or `--all-projects`," };
+            output::say(format_args!("Nothing found. Other words{wider} may find more."));
         }
-        results.hits.iter().try_for_each(|hit| output::line(hit.line(&signet.host.clock, query.text, 300)))
-    }
-}
-
-#[derive(clap::Args)]
-pub struct Narrowing {
-    /// Only memories of this type
-    #[arg(long = "type", short = 't', value_name = "TYPE")]
-    kind: Option<String>,
-    /// Only memories with all of these tags, separated by commas
-    #[arg(long)]
-    tags: Option<String>,
-    /// Only from this origin: user, or a harness
-    #[arg(long)]
-    who: Option<String>,
-    /// Only from this date or time on
-    #[arg(long, value_name = "DATE")]
-    since: Option<String>,
-    /// Only up to this date or time
-    #[arg(long, value_name = "DATE")]
-    until: Option<String>,
-    /// Only pinned memories
-    #[arg(long)]
-    pinned: bool,
-    /// Only memories at least this important
-    #[arg(long, value_name = "N")]
-    importance_min: Option<f64>,
-}
-
-impl Narrowing {
-    pub fn filter(self, signet: &Signet) -> Outcome<Filter> {
-        let Self { kind, tags, who, since, until, pinned, importance_min } = self;
-        let moment = |time: Option<String>, bound| {
-            time.map(|time| memory::moment(&signet.host.clock, &time, bound)).transpose()
-        };
-        let (since, until) = (moment(since, DayBound::Start)?, moment(until, DayBound::End)?);
-        let tags = memory::split_tags(&tags.unwrap_or_default());
-        Ok(Filter { kind, tags, who, since, until, pinned, importance_min, forgotten: false })
+        for hit in results.hits {
+            let place = self.reach.place_of(signet, hit.project.as_ref());
+            output::line(format_args!("{}{place}", hit.line(&signet.host.clock, query.text, 300)))?;
+        }
+        Ok(())
     }
 }
 
@@ -116,7 +88,7 @@ impl Narrowing {
 pub struct Reach {
     /// Reach every project, not only this one
     #[arg(long, short, global = true)]
-    all_projects: bool,
+    pub all_projects: bool,
     /// Act in this folder's project
     #[arg(long, global = true, value_name = "DIR")]
     project: Option<PathBuf>,
@@ -128,6 +100,16 @@ pub struct Reach {
 impl Reach {
     pub fn named_project(&self, signet: &Signet) -> Option<Project> {
         self.project.as_ref().map(|folder| signet.caller_in(folder).project)
+    }
+
+    /// What a suggested command needs, to reach the same rows.
+    pub fn as_argument(&self) -> &'static str {
+        if self.all_projects || self.project.is_some() { " --all-projects" } else { "" }
+    }
+
+    /// What ends a row's line in a list across projects.
+    pub fn place_of(&self, signet: &Signet, project: Option<&Project>) -> String {
+        if self.all_projects { format!(" [{}]", signet.show_project(project)) } else { String::new() }
     }
 
     pub fn caller(&self, signet: &Signet) -> Outcome<Caller> {

@@ -1,12 +1,11 @@
 //! `signet remember`.
 
 use serde::Serialize;
-use signet_core::recall::Recall;
+use signet_core::curation::{self, Remembered};
 use signet_core::{Signet, callers};
-use signet_store::memory::{self, Author, Memory, Placement};
+use signet_store::memory::{Memory, Placement};
 use signet_store::{MemoryId, View};
 
-use super::memory::{REDACTED, warn_of_pins_left_out};
 use super::recall::check_trust;
 use super::review;
 use super::run::text_or_stdin;
@@ -70,23 +69,15 @@ impl Remember {
             project: if self.global { None } else { usual.project.clone() },
             ..usual
         };
-        let given = new.content.clone();
-        let (store, view, recall) = (&signet.store, &View::of(&caller), Recall::of(signet));
         let placement = if self.global { Placement::Chosen } else { Placement::Inherited };
-        let (kept, stored) = match &self.supersedes {
-            Some(old) => memory::supersede(store, view, Author::User, old, new, placement)?,
-            None => memory::remember(store, Author::User, new)?,
-        };
-        recall.embed_now(&kept.id);
-        if kept.was_redacted_from(&given) {
-            output::warn(REDACTED);
-        }
-        warn_of_pins_left_out(signet, &kept)?;
-        let close = recall.close_to(view, &kept.id);
+        let superseded = self.supersedes.as_ref().map(|old| (old, placement));
+        let Remembered { memory: kept, is_new, close, warnings } =
+            curation::remember(signet, &View::of(&caller), new, superseded)?;
+        output::warnings(&warnings);
         if self.json {
             return output::json(&Answer { kept, close });
         }
-        let verb = if stored.is_new { "Remembered" } else { "Already remembered" };
+        let verb = if is_new { "Remembered" } else { "Already remembered" };
         let place = kept
             .project
             .as_ref()

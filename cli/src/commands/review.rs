@@ -5,10 +5,11 @@ use signet_core::recall::Recall;
 use signet_harness::text;
 use signet_store::memory::{self, Memory};
 use signet_store::search::{self, Pair, REVIEWED};
-use signet_store::{MemoryId, Page, View};
+use signet_store::{MemoryId, Page};
 
-use super::recall::Narrowing;
+use super::recall::Reach;
 use crate::failure::Outcome;
+use crate::narrowing::Narrowing;
 use crate::output;
 
 #[derive(clap::Args)]
@@ -24,7 +25,8 @@ pub struct Review {
 }
 
 impl Review {
-    pub fn run(self, signet: &Signet, view: &View, as_json: bool) -> Outcome {
+    pub fn run(self, signet: &Signet, reach: &Reach, as_json: bool) -> Outcome {
+        let view = &reach.view(signet)?;
         if !self.keep.is_empty() {
             for [first, second] in self.keep.as_chunks().0 {
                 search::keep_both(&signet.store, view, [first, second])?;
@@ -49,8 +51,10 @@ impl Review {
             output::say("No two memories here are close.");
             return Ok(());
         }
+        let placed =
+            |memory: &Memory| line(signet, memory) + &reach.place_of(signet, memory.project.as_ref());
         for Pair { older, newer, .. } in shown {
-            output::line(format_args!("older {}\nnewer {}\n", line(signet, older), line(signet, newer)))?;
+            output::line(format_args!("older {}\nnewer {}\n", placed(older), placed(newer)))?;
         }
         if shown.len() < pairs.len() {
             output::say(format_args!("{} more: add `--limit {}`.", pairs.len() - shown.len(), pairs.len()));

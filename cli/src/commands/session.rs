@@ -4,13 +4,15 @@ mod import;
 
 use import::Import;
 use serde::Serialize;
+use serde_json::json;
 use signet_core::agents::Resumption;
-use signet_core::{Signet, capture};
+use signet_core::{Signet, capture, curation};
 use signet_harness::text;
-use signet_store::erasure::forget_session;
-use signet_store::sessions::{self, Expansion, Session, Turn};
+use signet_store::memory::Filter;
+use signet_store::sessions::{self, Expansion, Listing, Session, Turn};
 use signet_store::{Page, View};
 
+use super::misplaced::Misplaced;
 use super::recall::Reach;
 use crate::failure::{Failure, Outcome};
 use crate::{erasure, harness, output};
@@ -43,6 +45,7 @@ enum Command {
         offset: u32,
     },
     /// Print a session's summary, lineage and transcript
+    #[command(alias = "get")]
     Show {
         /// Signet's id, or the harness's
         id: String,
@@ -62,6 +65,8 @@ enum Command {
         /// Signet's id, or the harness's
         id: String,
     },
+    #[command(hide = true)]
+    Search(Misplaced),
 }
 
 impl Args {
@@ -79,8 +84,13 @@ impl Args {
         let view = &self.reach.view(signet)?;
         match self.command {
             Command::List { limit, offset } => {
-                let sessions = sessions::list(&signet.store, view, Page { offset, limit })?;
-                if self.json { output::json(&sessions) } else { list(signet, &sessions) }
+                let listing =
+                    sessions::list(&signet.store, view, &Filter::default(), Page { offset, limit })?;
+                if self.json {
+                    output::json(&listing.sessions)
+                } else {
+                    list(signet, &self.reach, &listing, offset)
+                }
             }
             Command::Show { id } => {
                 let shown = Shown::of(signet, view, &id)?;
@@ -88,17 +98,13 @@ impl Args {
             }
             Command::Resume { id, print } => resume(signet, &sessions::get(&signet.store, view, &id)?, print),
             Command::Import(_) => Ok(()),
+            Command::Search(words) => words.belong_to("recall", "searches memories and sessions together"),
             Command::Forget { id } => {
-                // In another project, it may have yet to be taken in. Some other session's fault must not stop this.
-                let _ = capture::catch_up_everywhere(signet);
-                let own_id =
-                    sessions::get(&signet.store, view, &id).map_or(id.as_str().into(), |session| session.id);
-                let remains = forget_session(&signet.store, view, &id)?;
-                erasure::report_on_sync(signet, Some(&own_id))?;
+                let erased = curation::erase_session(signet, view, &id)?;
                 if self.json {
-                    erasure::report_as_json(&id, &remains)
+                    erasure::report_as_json(json!({"id": id}), &erased)
                 } else {
-                    erasure::report(&signet.host, &id, &remains)
+                    erasure::report(signet, &erased)
                 }
             }
         }
@@ -115,27 +121,37 @@ fn resume(signet: &Signet, session: &Session, print: bool) -> Outcome {
     output::line(signet.host.system.command_line_in(&resumption.folder.to_string_lossy(), &argv))
 }
 
-fn list(signet: &Signet, sessions: &[Session]) -> Outcome {
-    if sessions.is_empty() {
-        output::say("No session has been captured here. `--all-projects` lists the others.");
+fn list(signet: &Signet, reach: &Reach, listing: &Listing, offset: u32) -> Outcome {
+    if listing.total == 0 {
+        output::say(if reach.all_projects {
+            "No session has been captured yet. `signet session import` brings in earlier ones."
+        } else {
+            "No session has been captured in this project. `--all-projects` lists those of the others."
+        });
         return Ok(());
     }
     let row = |it: &Session| {
-        [
-            it.id.to_string(),
-            signet.host.clock.show_time(it.ended),
-            it.harness.clone(),
-            it.turns.to_string(),
-            match &it.title {
-                Some(title) => text::inert(&text::one_line(title, 100)),
-                None => text::inert(&text::one_line(&it.digest(100), 130)),
-            },
-        ]
+        let summary = match &it.title {
+            Some(title) => text::one_line(title, 100),
+            None => text::one_line(&it.digest(100), 130),
+        };
+        let (ended, project) =
+            (signet.host.clock.show_time(it.ended), signet.show_project(it.project.as_ref()));
+        [it.id.to_string(), ended, project, it.harness.clone(), it.turns.to_string(), text::inert(&summary)]
     };
-    output::table(
-        ["ID", "LAST ACTIVE", "HARNESS", "TURNS", "SUMMARY"],
-        &sessions.iter().map(row).collect::<Vec<_>>(),
-    )
+    let rows: Vec<_> = listing.sessions.iter().map(row).collect();
+    let heading = ["ID", "LAST ACTIVE", "PROJECT", "HARNESS", "TURNS", "SUMMARY"];
+    if reach.all_projects {
+        output::table(heading, &rows)?;
+    } else {
+        output::table(without_project(heading), &Vec::from_iter(rows.into_iter().map(without_project)))?;
+    }
+    output::say_what_is_left(offset, listing.sessions.len(), listing.total);
+    Ok(())
+}
+
+fn without_project<T>([id, ended, _, harness, turns, summary]: [T; 6]) -> [T; 5] {
+    [id, ended, harness, turns, summary]
 }
 
 #[derive(Serialize)]

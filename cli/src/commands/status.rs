@@ -1,4 +1,4 @@
-//! A bare `signet`: how things stand, and the next step.
+//! `signet status`, and a bare `signet`: how things stand, and the next step.
 
 use signet_core::recall::Recall;
 use signet_core::sync::{self, Membership};

@@ -5,7 +5,6 @@ use std::path::PathBuf;
 use signet_core::Signet;
 use signet_core::sync::{self, Membership, SyncError, Wait};
 use signet_harness::files;
-use signet_harness::text::counted;
 use signet_store::sync::{Channel, take_arrived_pins};
 
 use super::recall::check_trust;
@@ -56,12 +55,7 @@ impl Args {
         }
         let outcome = sync::run(signet, Wait::ForOthers)?;
         outcome.faults.iter().for_each(|fault| output::warn(format_args!("{fault}; it was passed over")));
-        if outcome.received == 0 && outcome.files_written == 0 {
-            return output::line("Nothing was new.");
-        }
-        let (received, written) =
-            (counted(outcome.received, "change", "changes"), counted(outcome.files_written, "file", "files"));
-        output::line(format_args!("Took in {received}, and wrote {written}."))
+        output::line(outcome.describe())
     }
 }
 

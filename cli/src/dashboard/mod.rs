@@ -1,25 +1,20 @@
 //! The dashboard's server: one page from the executable, and its data for the holder of a token.
 
-mod agents;
-mod briefing;
+mod calls;
+mod files;
 mod guard;
-mod memory;
 
 use std::io::{Cursor, Read};
 
+use calls::Call;
 pub use guard::Guard;
-use serde::Serialize;
-use serde::de::DeserializeOwned;
 use serde_json::json;
-use signet_core::{Signet, doctor};
-use tiny_http::{Header, Method, Request, Response, Server};
+use tiny_http::{Header, Request, Response, Server};
 
-use crate::failure::{Failure, Outcome};
+use crate::failure::Failure;
 use crate::surroundings::Globals;
 
 const BODY_LIMIT: usize = 8 << 20;
-/// Doctor can take seconds, and must not hold up the rest.
-const WORKERS: usize = 4;
 
 const HEADERS: [(&str, &str); 5] = [
     (
@@ -33,31 +28,15 @@ const HEADERS: [(&str, &str); 5] = [
     ("X-Content-Type-Options", "nosniff"),
 ];
 
-macro_rules! page_files {
-    ($($kind:literal: $($name:literal)+,)+) => {
-        [$($(($name, $kind, include_str!(concat!("page/", $name))),)+)+]
-    };
-}
-
-/// Each file's name, type and text. They hold no data, so they need no token.
-const PAGE: &[(&str, &str, &str)] = &page_files![
-    "text/html": "index.html",
-    "text/css": "style.css",
-    "image/svg+xml": "icon.svg",
-    "text/javascript": "agents.js" "api.js" "app.js" "briefing.js" "dom.js" "editor.js" "harnesses.js" "memory.js" "sessions.js",
-];
-
 type Reply = Response<Cursor<Vec<u8>>>;
 
-/// Answers until the process ends.
+/// Answers until the process ends. Each request has a thread, since an import must not hold up the rest.
 pub fn serve(server: &Server, guard: &Guard, globals: &Globals) {
     std::thread::scope(|scope| {
-        for _ in 0..WORKERS {
-            scope.spawn(|| {
-                for mut request in server.incoming_requests() {
-                    let reply = answer(&mut request, guard, globals);
-                    let _ = request.respond(reply);
-                }
+        for mut request in server.incoming_requests() {
+            scope.spawn(move || {
+                let reply = answer(&mut request, guard, globals);
+                let _ = request.respond(reply);
             });
         }
     });
@@ -75,12 +54,10 @@ fn answer(request: &mut Request, guard: &Guard, globals: &Globals) -> Reply {
             .fold(reply(303, "text/plain", ""), Response::with_header);
     }
     let Some(route) = path.strip_prefix("/api/") else {
-        let wanted = if path == "/" { "index.html" } else { path.trim_start_matches('/') };
-        let file = PAGE.iter().find(|(name, ..)| *name == wanted);
-        return file.map_or_else(
-            || refusal(404, "there is no such page", None),
-            |(_, kind, text)| reply(200, kind, text),
-        );
+        return match files::at(path) {
+            Some(file) => reply(200, file.kind, file.text),
+            None => refusal(404, "there is no such page", None),
+        };
     };
     if !guard.has_token(request, query) {
         return refusal(
@@ -94,56 +71,13 @@ fn answer(request: &mut Request, guard: &Guard, globals: &Globals) -> Reply {
     if read.is_err() || body.len() > BODY_LIMIT {
         return refusal(413, &format!("a request may hold up to {} MB", BODY_LIMIT >> 20), None);
     }
-    match globals
-        .open()
-        .and_then(|signet| data(signet, request.method(), route, &Input { query, body: &body }))
-    {
+    let call = Call { method: request.method(), route, query, body: &body };
+    match globals.open().and_then(|signet| call.answer(signet)) {
         Ok(Some(json)) => reply(200, "application/json", &json),
         Ok(None) => refusal(404, "there is no such call", None),
         Err(Failure::Error { message, hint }) => refusal(422, &message, hint.as_deref()),
         Err(other) => refusal(500, &other.to_string(), None),
     }
-}
-
-fn data(signet: Signet, method: &Method, route: &str, input: &Input) -> Outcome<Option<String>> {
-    match (method, route) {
-        (Method::Get, "overview") => as_json(briefing::overview(&signet)?),
-        (Method::Get, "prompt") => as_json(briefing::prompt(&signet, input.query()?)?.report()),
-        (Method::Post, "preview") => as_json(briefing::preview(signet, input.body()?)?),
-        (Method::Get, "source") => as_json(briefing::load(&signet, input.query()?)?),
-        (Method::Post, "source") => as_json(briefing::save(&signet, input.body()?)?),
-        (Method::Get, "agents") => as_json(signet_core::agents::list(&signet.store)?),
-        (Method::Post, "agents/save") => as_json(agents::save(&signet, input.body()?)?),
-        (Method::Post, "agents/remove") => as_json(agents::remove(&signet, input.body()?)?),
-        (Method::Post, "agents/preview") => as_json(agents::preview(&signet, input.body()?)?),
-        (Method::Get, "memories") => as_json(memory::memories(&signet, input.query()?)?),
-        (Method::Post, "memories/change") => as_json(memory::change(&signet, input.body()?)?),
-        (Method::Get, "sessions") => as_json(memory::sessions(&signet, input.query()?)?),
-        (Method::Get, "session") => as_json(memory::session(&signet, input.query()?)?),
-        (Method::Get, "doctor") => as_json(doctor::examine(&signet)),
-        _ => Ok(None),
-    }
-}
-
-struct Input<'a> {
-    query: &'a str,
-    body: &'a [u8],
-}
-
-impl Input<'_> {
-    fn query<T: DeserializeOwned>(&self) -> Outcome<T> {
-        serde_urlencoded::from_str(self.query)
-            .map_err(|error| Failure::new(error.to_string(), "mend the query"))
-    }
-
-    fn body<T: DeserializeOwned>(&self) -> Outcome<T> {
-        serde_json::from_slice(self.body)
-            .map_err(|error| Failure::new(error.to_string(), "mend the JSON body"))
-    }
-}
-
-fn as_json(data: impl Serialize) -> Outcome<Option<String>> {
-    Ok(Some(serde_json::to_string(&data).map_err(std::io::Error::from)?))
 }
 
 fn refusal(status: u16, error: &str, hint: Option<&str>) -> Reply {

@@ -44,6 +44,12 @@ pub fn continuing(
     Ok(command)
 }
 
+/// Whether the harness can be opened on a hand-off.
+pub fn takes_hand_off(signet: &Signet, connector: &dyn Connector) -> bool {
+    let opening = Opening::New { message: HandOff::OPENING, ticket: "", version: None };
+    connector.open(&opening, &signet.host).is_ok()
+}
+
 /// How a session is reopened in its own harness.
 pub struct Resumption {
     pub connector: &'static dyn Connector,

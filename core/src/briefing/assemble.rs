@@ -2,16 +2,18 @@
 
 use std::collections::HashSet;
 use std::fmt;
+use std::path::PathBuf;
 
 use signet_harness::{Role, injected, text};
 use signet_store::memory::{self, Pinning};
-use signet_store::{Caller, MemoryId, StoreError, View};
+use signet_store::{Caller, MemoryId, Project, StoreError, View};
 
 use super::outcome::Briefing;
 use super::request::{Options, Request};
 use super::{builtin, configured, rewrite, variables};
+use crate::config::Placed;
 use crate::harnesses::Harnesses;
-use crate::prompt::{Assembly, Part, Reason, Registry, Scope};
+use crate::prompt::{Assembly, Part, Reason, Registry, Scope, Section, Source};
 use crate::recall::Recall;
 use crate::signet::Signet;
 use crate::tools::Offer;
@@ -22,8 +24,9 @@ pub fn assemble(signet: &Signet, caller: &Caller, options: &Options) -> Briefing
     let total = request.settings.budget("total").unwrap_or(usize::MAX);
     // Mistakes in the settings for tools are faults even where no section lists the tools.
     request.tools();
-    if request.settings.get(|prompt| prompt.enabled.as_ref()) == Some(&false) {
-        return Briefing { faults: request.faults(&[]), total, ..Briefing::default() };
+    if let Some(Placed { value: false, origin, .. }) = request.settings.each(|it| it.enabled.as_ref()).pop() {
+        let faults = request.faults(&[]);
+        return Briefing { faults, total, turned_off_in: Some(origin), ..Briefing::default() };
     }
     let mut registry = Registry::default();
     variables::register(&request, &mut registry);
@@ -49,7 +52,21 @@ pub fn assemble(signet: &Signet, caller: &Caller, options: &Options) -> Briefing
     for (_, line) in &mut memories {
         *line = signet.harnesses.escape_markers(std::mem::take(line));
     }
-    Briefing { assembly, faults, total, memories }
+    Briefing { assembly, faults, total, turned_off_in: None, memories }
+}
+
+/// The faults of a template that any session may get, whatever hides it from the sessions here. It is filled
+/// with the global variables alone, since only those are sure to be there.
+pub(super) fn faults_of_template(signet: &Signet, name: &str, origin: &str, template: &str) -> Vec<String> {
+    let project = Project::unknown(PathBuf::new());
+    let caller = Caller { project, agent: None, role: Role::Lead, ..signet.caller_here() };
+    let options = Options::default();
+    let request = Request::new(signet, &caller, &options);
+    let mut registry = Registry::default();
+    variables::register(&request, &mut registry);
+    let section = Section::new(name, 0.0, Source::from(template)).origin(origin);
+    request.or_report(registry.section(Scope::Global, section));
+    registry.assemble(&request.settings.target).faults.iter().map(ToString::to_string).collect()
 }
 
 /// What to do about [`pins_left_out`].

@@ -8,8 +8,8 @@ use signet_harness::hint::Hint;
 use signet_harness::{InstallError, Role, files};
 use signet_store::Caller;
 
-use super::assemble::assemble;
-use super::{Broken, Options, system};
+use super::assemble::{assemble, faults_of_template};
+use super::{Briefing, Broken, Options, reach, system};
 use crate::config::{self, ConfigError};
 use crate::install::Plan;
 use crate::signet::Signet;
@@ -26,7 +26,7 @@ pub enum Editable {
 #[derive(Debug, Serialize)]
 pub struct Loaded {
     text: String,
-    /// Names the file as it is now. A save must bring it back.
+    /// Names the text as it is now. A save must bring it back.
     version: String,
     /// Saving this text goes back to the built-in one, and to each newer one after it.
     built_in: Option<String>,
@@ -38,6 +38,8 @@ pub enum EditError {
     Stale(String),
     #[error("nothing was saved: {0}")]
     Breaks(Broken),
+    #[error("nothing was saved: `{0}` would be over the limit of {limit} MB", limit = files::TEXT_LIMIT >> 20)]
+    TooLong(String),
     #[error(transparent)]
     Config(#[from] ConfigError),
     #[error(transparent)]
@@ -49,10 +51,10 @@ pub enum EditError {
 impl Hint for EditError {
     fn hint(&self) -> Option<String> {
         match self {
-            Self::Stale(_) => Some("copy your text, reload, and edit it again".into()),
+            Self::Stale(_) => Some("compare the two texts, and save again".into()),
             Self::Config(error) => error.hint(),
             Self::Write(error) => error.hint(),
-            Self::Breaks(_) | Self::Io(_) => None,
+            Self::Breaks(_) | Self::TooLong(_) | Self::Io(_) => None,
         }
     }
 
@@ -77,7 +79,6 @@ impl TryFrom<String> for Editable {
 impl Editable {
     pub fn load(self, signet: &Signet) -> Result<Loaded, EditError> {
         let file = files::read_text(&self.path(signet))?;
-        let version = version_of(file.as_deref());
         let (text, built_in) = match self {
             Self::SystemPrompt => {
                 (file.unwrap_or_else(system::default_template), Some(system::default_template()))
@@ -85,7 +86,7 @@ impl Editable {
             Self::Persona => (config::persona_in(&file.unwrap_or_default()), None),
             Self::Identity(_) => (file.unwrap_or_default(), None),
         };
-        Ok(Loaded { text, version, built_in })
+        Ok(Loaded { version: files::sha256(text.as_bytes()), text, built_in })
     }
 
     /// Signet as it would be with `text` saved.
@@ -100,30 +101,69 @@ impl Editable {
         Ok(drafted)
     }
 
-    /// Refuses to overwrite a file that is no longer at `version`, or to break the briefing.
-    pub fn save(self, signet: &Signet, text: &str, version: &str) -> Result<(), EditError> {
-        let path = self.path(signet);
-        let faults = |signet: &Signet| {
-            assemble(signet, &Caller { role: Role::Lead, ..signet.caller_here() }, &Options::default())
-                .messages()
-        };
-        let (mut new_faults, known) = (faults(&self.drafted(signet, text)?), faults(signet));
-        new_faults.retain(|fault| !known.contains(fault));
-        if !new_faults.is_empty() {
-            return Err(EditError::Breaks(Broken(new_faults)));
+    /// What is wrong with `text` in `drafted`, even if no session in this folder would get it.
+    pub fn faults(self, drafted: &Signet, text: &str) -> Vec<String> {
+        match (self, self.section()) {
+            (Self::SystemPrompt | Self::Persona, Some(section)) => {
+                faults_of_template(drafted, section, &drafted.show(&self.path(drafted)), text)
+            }
+            _ => Vec::new(),
         }
+    }
 
+    /// A sentence for each reason why a session would not get all of this source. `briefing` is a lead's here.
+    pub fn shortfalls(self, signet: &Signet, briefing: &Briefing) -> Vec<String> {
+        let (section, origin) = (self.section(), signet.show(&self.path(signet)));
+        let mut shortfalls =
+            section.map_or_else(Vec::new, |name| reach::of_section(signet, briefing, name, &origin));
+        if let Self::Identity(file) = self {
+            shortfalls.extend(reach::agents_with_their_own(signet, file));
+        }
+        shortfalls
+    }
+
+    /// Refuses to overwrite text that is no longer at `version`, or to break a briefing. Gives the
+    /// [`shortfalls`](Self::shortfalls) of what was saved.
+    pub fn save(self, signet: &Signet, text: &str, version: &str) -> Result<Vec<String>, EditError> {
+        let path = self.path(signet);
         let mut plan = Plan::for_edit(&signet.host, &signet.workspace)?;
         let old = plan.read(&path)?.unwrap_or_default();
-        match self.file_with(signet, text)? {
-            Some(text) => plan.write(&path, saved_like(&old, &text))?,
-            None => plan.remove(&path)?,
-        }
         // From here on, the applier notices a change itself.
-        if version_of(files::read_text(&path)?.as_deref()) != version {
+        if self.load(signet)?.version != version {
             return Err(EditError::Stale(signet.show(&path)));
         }
-        Ok(plan.apply().map(drop)?)
+        match self.file_with(signet, text)?.map(|file| saved_like(&old, &file)) {
+            Some(bytes) if bytes.len() as u64 > files::TEXT_LIMIT => {
+                return Err(EditError::TooLong(signet.show(&path)));
+            }
+            Some(bytes) => plan.write(&path, bytes)?,
+            None => plan.remove(&path)?,
+        }
+
+        let drafted = self.drafted(signet, text)?;
+        let (before, after) = (briefing_here(signet), briefing_here(&drafted));
+        let mut faults = self.faults(&drafted, text);
+        if faults.is_empty() {
+            let new_faults = after.faults.iter().filter(|fault| !before.faults.contains(fault));
+            faults.extend(new_faults.map(ToString::to_string));
+        }
+        if !faults.is_empty() {
+            return Err(EditError::Breaks(Broken(faults)));
+        }
+        plan.apply()?;
+        Ok(self.shortfalls(&drafted, &after))
+    }
+
+    /// The section that it fills. `AGENTS.md` travels beside the briefing.
+    fn section(self) -> Option<&'static str> {
+        match self {
+            Self::SystemPrompt => Some("system"),
+            Self::Persona => Some("persona"),
+            Self::Identity(IdentityFile::Soul) => Some("soul"),
+            Self::Identity(IdentityFile::Identity) => Some("identity"),
+            Self::Identity(IdentityFile::User) => Some("user"),
+            Self::Identity(IdentityFile::Agents) => None,
+        }
     }
 
     fn path(self, signet: &Signet) -> PathBuf {
@@ -146,8 +186,8 @@ impl Editable {
     }
 }
 
-fn version_of(text: Option<&str>) -> String {
-    text.map_or_else(|| "absent".into(), |text| files::sha256(text.as_bytes()))
+fn briefing_here(signet: &Signet) -> Briefing {
+    assemble(signet, &Caller { role: Role::Lead, ..signet.caller_here() }, &Options::default())
 }
 
 /// `text` with the byte order mark and the line ends of `old`.

@@ -13,6 +13,7 @@ mod memories;
 mod orchestration;
 mod outcome;
 mod pins;
+mod reach;
 mod recent_sessions;
 mod request;
 mod rewrite;

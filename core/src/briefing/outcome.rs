@@ -39,6 +39,8 @@ pub struct Briefing {
     /// What could not be read. The text names the first of these itself.
     pub faults: Vec<Fault>,
     pub(super) total: usize,
+    /// The file and the scope of the setting that turns the briefing off, if one does.
+    pub(super) turned_off_in: Option<String>,
     /// The id and the text of each memory that was put in.
     pub(super) memories: Vec<(MemoryId, String)>,
 }
@@ -58,6 +60,17 @@ impl Hint for Broken {
 impl Briefing {
     pub fn text(&self) -> String {
         self.assembly.text()
+    }
+
+    /// Why there is no text, if there is none.
+    pub fn why_blank(&self) -> Option<String> {
+        match &self.turned_off_in {
+            Some(origin) => Some(format!("The briefing is turned off by `enabled: false` in {origin}.")),
+            None if self.text().is_empty() => {
+                Some("Every section of the briefing is empty or left out.".into())
+            }
+            None => None,
+        }
     }
 
     /// What each fault says.

@@ -3,12 +3,13 @@
 use std::collections::BTreeSet;
 use std::path::PathBuf;
 
+use indexmap::IndexSet;
 use signet_harness::files;
 
 use super::capture::Capture;
 use super::doubt::Doubt;
 use super::error::ConfigError;
-use super::schema::{Layer, Prompt, is_variable_name};
+use super::schema::{self, Layer, Prompt, Scopes, is_variable_name};
 use super::sources::Sources;
 use super::{ineffective, layer_file};
 
@@ -74,6 +75,22 @@ impl Config {
         let prompts = self.prompts().flat_map(Prompt::with_scopes);
         let names = prompts.flat_map(|prompt| prompt.tool_env.iter().flatten());
         names.filter(|name| is_variable_name(name)).cloned().collect()
+    }
+
+    /// The scopes that put other text in place of a built-in section, such as "harness `codex`".
+    pub fn scopes_replacing(&self, section: &str) -> IndexSet<String> {
+        let replaces = |prompt: &Prompt| {
+            (section == "persona" && prompt.persona.is_some())
+                || prompt.sections.iter().flatten().any(|entry| entry.name == section)
+        };
+        let mut replacing = IndexSet::new();
+        for Scopes { harness, project, agent } in self.prompts().filter_map(|prompt| prompt.scopes.as_ref()) {
+            for (kind, scopes) in [("harness", harness), ("project", project), ("agent", agent)] {
+                let names = schema::entries(scopes).filter(|(_, prompt)| replaces(prompt));
+                replacing.extend(names.map(|(name, _)| format!("{kind} `{name}`")));
+            }
+        }
+        replacing
     }
 
     /// If a mistake may have cost a `hiddenTools` setting, the names that it seems to have held.

@@ -3,6 +3,7 @@
 use std::ops::RangeInclusive;
 
 use jiff::Timestamp;
+use signet_harness::text::counted;
 use signet_harness::{Entry, EntryKind, Role, Transcript, Work};
 use signet_store::imported::Ledger;
 use signet_store::memory::MemoryError;
@@ -29,6 +30,23 @@ pub struct Imported {
     pub turns: usize,
     /// A sentence for each session that could not be read to its end.
     pub faults: Vec<String>,
+}
+
+impl Imported {
+    /// A sentence for the sessions and one for the memories, where `survey` found any.
+    pub fn describe(&self, survey: &Survey) -> Vec<String> {
+        let mut lines = Vec::new();
+        if self.sessions > 0 {
+            let sessions = counted(self.sessions, "session", "sessions");
+            lines.push(format!("Imported {sessions} with {}.", counted(self.turns, "turn", "turns")));
+        } else if survey.tallies.values().any(|tally| tally.sessions > 0) {
+            lines.push("Those sessions held nothing new.".into());
+        }
+        if let memories @ 1.. = survey.tallies.values().map(|tally| tally.memories).sum() {
+            lines.push(format!("Mirrored {}.", counted(memories, "memory", "memories")));
+        }
+        lines
+    }
 }
 
 /// `progress` is told how many sessions are done, of how many.

@@ -66,7 +66,7 @@ impl Arguments for Search {
             until: moment(self.until, DayBound::End)?,
             pinned: self.pinned.unwrap_or_default(),
             importance_min: self.importance_min,
-            forgotten: false,
+            ..Filter::default()
         };
         let limit = self.limit.unwrap_or(10).clamp(1, MOST_RESULTS) as usize;
         let query = Query {

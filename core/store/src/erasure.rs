@@ -52,21 +52,23 @@ impl Remains {
     }
 }
 
-/// Erases a memory with its history.
-pub fn purge_memory(store: &Store, view: &View, id: &MemoryId) -> Result<Remains, MemoryError> {
-    let contents = match memory::purge(store, view, id) {
-        Err(MemoryError::NotFound(_)) if store.was_erased(id)? => {
-            memory::file::regenerate(store)?;
-            return Ok(Remains { already_removed: true, ..from_other_files(store, &[id], &[])? });
+/// Erases memories with their history. If one of the ids is not known, none is erased.
+pub fn purge_memories(store: &Store, view: &View, ids: &[MemoryId]) -> Result<Remains, MemoryError> {
+    let mut present = BTreeSet::new();
+    for id in ids {
+        match memory::get(store, view, id) {
+            Err(MemoryError::NotFound(_)) if store.was_erased(id)? => memory::file::regenerate(store)?,
+            found => _ = present.insert(found?.id),
         }
-        contents => contents?,
-    };
+    }
+    let contents = if present.is_empty() { Vec::new() } else { memory::purge(store, view, &present)? };
     let samples: Vec<_> = contents.iter().map(|content| text::cut(content, SAMPLE_WIDTH)).collect();
     let mut traces: Vec<_> = samples.iter().filter_map(|sample| sample.lines().next()).collect();
     traces.retain(|line| line.len() >= SHORTEST_TELLING_TEXT);
-    traces.push(id);
+    traces.extend(ids.iter().map(|id| &**id));
     let mut remains = from_other_files(store, &traces, &samples)?;
     remains.sessions = store.open()?.read(|db| sessions_holding(db, &samples))?;
+    remains.already_removed = present.is_empty();
     Ok(remains)
 }
 

@@ -6,6 +6,7 @@ use std::path::Path;
 use rusqlite::Connection;
 use serde::Serialize;
 use signet_harness::files;
+use signet_harness::text::counted;
 
 use crate::error::StoreError;
 use crate::ids::{MemoryId, ProjectId, SessionId, ShelfId};
@@ -27,6 +28,23 @@ pub struct Contents {
     pub forgotten: u32,
     pub sessions: u32,
     pub turns: u32,
+}
+
+impl Contents {
+    /// Such as "12 memories and 1 session", counting the forgotten ones.
+    pub fn describe(self) -> String {
+        let memories = counted((self.memories + self.forgotten) as usize, "memory", "memories");
+        format!("{memories} and {}", counted(self.sessions as usize, "session", "sessions"))
+    }
+}
+
+/// Each project, by the folder that its rows are shown with. No folder is looked at.
+pub fn all(store: &Store) -> Result<Vec<Project>, StoreError> {
+    let sql = "SELECT DISTINCT project FROM checkouts";
+    store.read(|db| {
+        let ids = sql::rows(db, sql, [], |row| row.get(0))?;
+        ids.into_iter().map(|id| checkouts::project(db, id)).collect()
+    })
 }
 
 /// What each project holds that anything was ever stored in.

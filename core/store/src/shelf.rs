@@ -22,6 +22,8 @@ pub struct View {
     /// `None` is every project.
     project: Option<ProjectId>,
     projects_above: Vec<ProjectId>,
+    /// Whether the global rows are seen beside the project's own.
+    with_global: bool,
     /// Whose private rows are included; `None` is everyone's.
     agent: Option<String>,
     /// A harness is not sent the mirror of what it loads by itself.
@@ -34,6 +36,7 @@ impl View {
         Self {
             project: Some(caller.project.id.clone()),
             projects_above: caller.projects_above.clone(),
+            with_global: true,
             agent: Some(caller.agent.as_deref().unwrap_or(DEFAULT_AGENT).into()),
             harness: caller.harness,
         }
@@ -51,7 +54,21 @@ impl View {
 
     /// The owner's view of the whole store.
     pub fn everything() -> Self {
-        Self { project: None, projects_above: Vec::new(), agent: None, harness: None }
+        Self { project: None, projects_above: Vec::new(), with_global: true, agent: None, harness: None }
+    }
+
+    /// The owner's view of one project and the global rows.
+    pub fn of_project(project: ProjectId) -> Self {
+        Self { project: Some(project), ..Self::everything() }
+    }
+
+    /// The rows that belong to this view's project itself.
+    pub fn without_global(self) -> Self {
+        Self { with_global: false, ..self }
+    }
+
+    pub fn with_global(self) -> Self {
+        Self { with_global: true, ..self }
     }
 
     pub(crate) fn global() -> Self {
@@ -60,7 +77,8 @@ impl View {
 
     pub(crate) fn shelves(&self, db: &Connection) -> Result<Shelves, StoreError> {
         let mut shelves = match &self.project {
-            Some(project) => self.shelves_where(db, "project IN ('', ?)", [project])?,
+            Some(project) if self.with_global => self.shelves_where(db, "project IN ('', ?)", [project])?,
+            Some(project) => self.shelves_where(db, "project = ?", [project])?,
             None => self.shelves_where(db, "TRUE", [])?,
         };
         for project in &self.projects_above {

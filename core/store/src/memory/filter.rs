@@ -20,12 +20,32 @@ pub struct Filter {
     pub importance_min: Option<f64>,
     /// The forgotten memories in place of the live ones. Searches never find those.
     pub forgotten: bool,
+    /// For a list, words that must each occur in a memory's text, or in a session's title or first request.
+    pub words: Vec<String>,
+    pub sought: Sought,
+}
+
+/// What a search gives hits of.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub enum Sought {
+    #[default]
+    MemoriesAndTurns,
+    Memories,
+    /// The best turn of each session.
+    Sessions,
 }
 
 impl Filter {
     /// Whether it asks for nothing that only memories have.
     pub(crate) fn admits_turns(&self) -> bool {
-        self.kind.is_none() && self.tags.is_empty() && !self.pinned && self.importance_min.is_none()
+        let asks_of_memories =
+            self.kind.is_some() || !self.tags.is_empty() || self.pinned || self.importance_min.is_some();
+        self.sought != Sought::Memories && !asks_of_memories
+    }
+
+    /// Whether it may turn away a row of the kind that is sought.
+    pub(crate) fn is_selective(&self) -> bool {
+        *self != Self { sought: self.sought, ..Self::default() }
     }
 
     pub(crate) fn narrows_turns(&self) -> bool {
@@ -53,8 +73,14 @@ impl Filter {
             .tags
             .iter()
             .map(|tag| ("instr(lower(',' || tags || ','), lower(?))", Some(format!(",{tag},").into())));
-        let (mut sql, values): (Vec<_>, _) =
-            conditions.into_iter().chain(tags).filter_map(|(sql, value)| Some((sql, value?))).unzip();
+        let words =
+            self.words.iter().map(|word| ("instr(lower(content), lower(?))", Some(word.clone().into())));
+        let (mut sql, values): (Vec<_>, _) = conditions
+            .into_iter()
+            .chain(tags)
+            .chain(words)
+            .filter_map(|(sql, value)| Some((sql, value?)))
+            .unzip();
         sql.push(if self.forgotten { "forgotten IS NOT NULL" } else { "forgotten IS NULL" });
         (sql.join(" AND "), values)
     }

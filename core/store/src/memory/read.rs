@@ -1,5 +1,7 @@
 //! Reading memories.
 
+use std::collections::BTreeSet;
+
 use jiff::Timestamp;
 use rusqlite::{Connection, Row, params, params_from_iter};
 use serde::Serialize;
@@ -70,16 +72,16 @@ pub struct Listing {
     pub total: u32,
 }
 
-/// Newest first.
+/// The newest first, or of the forgotten ones the last to be forgotten.
 pub fn list(store: &Store, view: &View, filter: &Filter, page: Page) -> Result<Listing, StoreError> {
     let Some(database) = store.existing()? else { return Ok(Listing::default()) };
     database.read(|db| {
         let (shelves, (condition, values)) = (view.shelves(db)?, filter.sql());
         let condition = format!("+shelf IN ({}) AND {condition}", shelves.sql());
         let Page { offset, limit } = page;
-        let sql = format!(
-            "{SELECT} WHERE {condition} ORDER BY created DESC, doc DESC LIMIT {limit} OFFSET {offset}"
-        );
+        let order = if filter.forgotten { "forgotten DESC, created DESC" } else { "created DESC" };
+        let sql =
+            format!("{SELECT} WHERE {condition} ORDER BY {order}, doc DESC LIMIT {limit} OFFSET {offset}");
         let memories = sql::rows(db, &sql, params_from_iter(&values), alone)?;
         let total = if values.is_empty() && !filter.forgotten {
             shelves.0.iter().map(|shelf| shelf.memories).sum()
@@ -88,6 +90,21 @@ pub fn list(store: &Store, view: &View, filter: &Filter, page: Page) -> Result<L
             db.query_row(&sql, params_from_iter(&values), |row| row.get(0))?
         };
         Ok(Listing { memories, total })
+    })
+}
+
+/// The types and the origins that memories have.
+#[derive(Debug, Default, Serialize)]
+pub struct Labels {
+    pub types: BTreeSet<String>,
+    pub origins: BTreeSet<String>,
+}
+
+pub fn labels(store: &Store) -> Result<Labels, StoreError> {
+    store.read(|db| {
+        let pairs = sql::rows(db, "SELECT DISTINCT type, who FROM memories", [], |row| row.try_into())?;
+        let (types, origins) = pairs.into_iter().unzip::<String, String, _, _>();
+        Ok(Labels { types, origins })
     })
 }
 

@@ -1,5 +1,9 @@
 //! Storing, changing and erasing memories.
 
+use std::collections::BTreeSet;
+
+use serde::Deserialize;
+
 use super::writer::{Author, Stored, Writer};
 use super::{Memory, MemoryError, file, read};
 use crate::ids::MemoryId;
@@ -165,16 +169,55 @@ pub fn forget(
     })
 }
 
-pub fn restore(store: &Store, view: &View, id: &MemoryId) -> Result<Memory, MemoryError> {
-    writing(store, |writer| {
-        let found = read::find(writer.db, view, id)?;
-        writer.revise(found, Author::User, "restored", |memory| memory.forgotten_at = None)
+/// A change that the user makes to any number of memories at once.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Mark {
+    Forgotten,
+    Restored,
+    Pinned,
+    Unpinned,
+}
+
+/// Marks all of the memories, or none.
+pub fn mark_all(
+    store: &Store,
+    view: &View,
+    ids: &[MemoryId],
+    mark: Mark,
+) -> Result<Vec<Memory>, MemoryError> {
+    writing(store, |writer| ids.iter().map(|id| mark_one(writer, view, id, mark)).collect())
+}
+
+fn mark_one(writer: &mut Writer, view: &View, id: &MemoryId, mark: Mark) -> Result<Memory, MemoryError> {
+    let (doc, old) = read::find(writer.db, view, id)?;
+    let (reason, pinned, forgotten_at) = match mark {
+        Mark::Forgotten => ("forgotten", old.pinned, old.forgotten_at.or(Some(writer.now))),
+        Mark::Restored => ("restored", old.pinned, None),
+        Mark::Pinned | Mark::Unpinned if old.forgotten_at.is_some() => {
+            return Err(MemoryError::Forgotten(old.id));
+        }
+        Mark::Pinned => ("pinned", true, None),
+        Mark::Unpinned => ("unpinned", false, None),
+    };
+    writer.revise((doc, old), Author::User, reason, |memory| {
+        (memory.pinned, memory.forgotten_at) = (pinned, forgotten_at);
     })
 }
 
-/// Erases a memory from the store and from `MEMORY.md`, and gives every text that it has had.
-pub(crate) fn purge(store: &Store, view: &View, id: &MemoryId) -> Result<Vec<String>, MemoryError> {
-    let contents = writing(store, |writer| writer.erase(view, id))?;
+/// Erases memories from the store and from `MEMORY.md`, and gives every text that they have had.
+pub(crate) fn purge(
+    store: &Store,
+    view: &View,
+    ids: &BTreeSet<MemoryId>,
+) -> Result<Vec<String>, MemoryError> {
+    let contents = writing(store, |writer| {
+        let mut contents = Vec::new();
+        for id in ids {
+            contents.extend(writer.erase(view, id)?);
+        }
+        Ok(contents)
+    })?;
     let revised = file::revise_saved(store, |file| file::without_items(file, &contents));
     store.derived(revised.map_err(Into::into))?;
     Ok(contents)

@@ -95,23 +95,25 @@ impl Hit {
             None if self.pinned => "pinned, id",
             None => "id",
         };
-        let excerpt = excerpt(&self.content, query, width);
+        let excerpt = self.excerpt(query, width);
         format!("[{:.0}%] {label}: {}; {excerpt} ({})", self.score * 100.0, self.id, about.join(", "))
     }
-}
 
-fn excerpt(content: &str, query: &str, width: usize) -> String {
-    if text::chars(content) <= width {
-        return text::one_line(content, width);
+    /// At most `width` characters of its content on one line, from where `query` matches best.
+    pub fn excerpt(&self, query: &str, width: usize) -> String {
+        let content = &self.content;
+        if text::chars(content) <= width {
+            return text::one_line(content, width);
+        }
+        let wanted = terms::of_query(text::cut(query, LONGEST_QUERY));
+        let matches =
+            |sentence: &str| terms::of_document(sentence).iter().filter(|term| wanted.contains(term)).count();
+        let (mut start, mut best) = (0, (0, 0));
+        for sentence in content.split_inclusive(['\n', '.', '。']) {
+            best = std::cmp::max_by_key((start, matches(sentence)), best, |(_, matches)| *matches);
+            start += sentence.len();
+        }
+        let rest = text::one_line(&content[best.0..], width);
+        if best.0 == 0 { rest } else { format!("…{rest}") }
     }
-    let wanted = terms::of_query(text::cut(query, LONGEST_QUERY));
-    let matches =
-        |sentence: &str| terms::of_document(sentence).iter().filter(|term| wanted.contains(term)).count();
-    let (mut start, mut best) = (0, (0, 0));
-    for sentence in content.split_inclusive(['\n', '.', '。']) {
-        best = std::cmp::max_by_key((start, matches(sentence)), best, |(_, matches)| *matches);
-        start += sentence.len();
-    }
-    let rest = text::one_line(&content[best.0..], width);
-    if best.0 == 0 { rest } else { format!("…{rest}") }
 }

@@ -26,7 +26,7 @@ pub(super) fn best<T>(
     corpus: Corpus,
     scores: &Scores,
     limit: usize,
-    read: impl Fn(DocId, f32) -> Result<Option<(T, f32)>, StoreError>,
+    mut read: impl FnMut(DocId, f32) -> Result<Option<(T, f32)>, StoreError>,
 ) -> Result<Vec<(T, f32)>, StoreError> {
     // Positive floats order as their bits do.
     let positive = scores.0.iter().filter(|(_, score)| *score > 0.0);

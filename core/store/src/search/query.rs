@@ -1,5 +1,7 @@
 //! Searching memories and sessions.
 
+use std::collections::BTreeSet;
+
 use rusqlite::Connection;
 use signet_harness::text;
 
@@ -12,7 +14,7 @@ use super::words::Words;
 use super::{listing, ranking};
 use crate::error::StoreError;
 use crate::index::{Corpus, Keywords, Nearest, Scores, Similarity, Vector, WorkTurns, terms};
-use crate::memory::{self, Filter};
+use crate::memory::{self, Filter, Sought};
 use crate::sessions::{self, TurnKind};
 use crate::shelf::{Shelves, View};
 use crate::store::Store;
@@ -76,7 +78,9 @@ impl Search<'_> {
             filter if filter.narrows_turns() => Some(sessions::active(db, &session_shelves, filter)?),
             _ => None,
         };
-        let memories = Keywords::new(db, Corpus::Memories, shelves);
+        let no_shelves = Shelves(Vec::new());
+        let memory_shelves = if self.query.filter.sought == Sought::Sessions { &no_shelves } else { shelves };
+        let memories = Keywords::new(db, Corpus::Memories, memory_shelves);
         let mut turns = Keywords::new(db, Corpus::Turns, &session_shelves);
         let mut turn_ranges = &session_shelves.docs();
         if let Some((ranges, population)) = &narrowed {
@@ -92,7 +96,7 @@ impl Search<'_> {
         let mut scores = shares?;
         if let Some((encoder, vector)) = self.encoder.zip(vector) {
             let similarity = |corpus, ranges| Similarity::new(db, encoder.model, corpus, ranges);
-            let memory_ranges = shelves.docs();
+            let memory_ranges = memory_shelves.docs();
             let mut near_memories =
                 self.nearest(&similarity(Corpus::Memories, &memory_ranges), &vector, &scores[0])?;
             let mut near_turns =
@@ -111,7 +115,7 @@ impl Search<'_> {
 
     fn nearest(&self, rows: &Similarity, vector: &Vector, keywords: &Scores) -> Result<Nearest, StoreError> {
         // A filter may turn away all of the nearest.
-        if self.query.filter != Filter::default() {
+        if self.query.filter.is_selective() {
             return Ok(Nearest::all(rows.of_all(vector)?));
         }
         rows.of_nearest(vector, keywords.best(BEST_BY_KEYWORDS))
@@ -119,6 +123,9 @@ impl Search<'_> {
 
     fn memories(&self, scores: &Scores) -> Result<Vec<Hit>, StoreError> {
         let Self { db, query, shelves, .. } = self;
+        if query.filter.sought == Sought::Sessions {
+            return Ok(Vec::new());
+        }
         let best = listing::best(Corpus::Memories, scores, query.limit, |doc, score| {
             let Some(memory) = memory::matching(db, doc, &query.filter)? else { return Ok(None) };
             let score = score * ranking::brevity(memory.content.len());
@@ -147,13 +154,18 @@ impl Search<'_> {
         if !query.filter.admits_turns() {
             return Ok(Vec::new());
         }
+        let mut found_sessions = BTreeSet::new();
         let best = listing::best(Corpus::Turns, scores, query.limit, |doc, score| {
+            if query.filter.sought == Sought::Sessions && found_sessions.contains(&doc.session()) {
+                return Ok(None);
+            }
             let Some((session, turn)) = sessions::turn_at(db, doc)? else { return Ok(None) };
             let is_admitted = shelves.hold(doc) && query.filter.admits_turn(&session.harness, turn.at);
             // The index has no withdrawn turn, but its neighbours and its time give it a score.
             if !is_admitted || turn.kind == TurnKind::Withdrawn || self.is_filler(&turn.text) {
                 return Ok(None);
             }
+            found_sessions.insert(doc.session());
             let score = score * ranking::brevity(turn.text.len());
             Ok(Some(((session, turn), score)))
         })?;

@@ -4,7 +4,8 @@ use std::cmp::Reverse;
 use std::ops::RangeInclusive;
 
 use jiff::Timestamp;
-use rusqlite::{Connection, Row, params};
+use rusqlite::types::Value;
+use rusqlite::{Connection, Row, params, params_from_iter};
 
 use super::recap::is_filler;
 use super::record::DIGEST_WIDTH;
@@ -77,14 +78,41 @@ pub fn get(store: &Store, view: &View, id: &str) -> Result<Session, SessionError
     found.into_iter().find(|session| shelves.hold(session.doc)).ok_or_else(missing)
 }
 
-/// The most recently active first.
-pub fn list(store: &Store, view: &View, page: Page) -> Result<Vec<Session>, StoreError> {
-    let Some(database) = store.existing()? else { return Ok(Vec::new()) };
-    let condition = format!(
-        "shelf IN ({}) ORDER BY ended DESC, doc DESC LIMIT ? OFFSET ?",
-        view.shelves(&database.db)?.for_sessions().sql()
-    );
-    such_that(&database.db, &condition, [page.limit, page.offset])
+#[derive(Debug, Default)]
+pub struct Listing {
+    pub sessions: Vec<Session>,
+    /// On all pages.
+    pub total: u32,
+}
+
+/// The most recently active first. Of `filter`, the origin, the times and the words apply.
+pub fn list(store: &Store, view: &View, filter: &Filter, page: Page) -> Result<Listing, StoreError> {
+    store.read(|db| {
+        let (since, until) = (filter.since.unwrap_or(Timestamp::MIN), filter.until.unwrap_or(Timestamp::MAX));
+        let mut condition = format!(
+            "shelf IN ({}) AND ended >= ?1 AND started <= ?2 AND (?3 IS NULL OR harness = ?3 COLLATE NOCASE)",
+            view.shelves(db)?.for_sessions().sql()
+        );
+        let mut values: Vec<Value> =
+            vec![since.as_millisecond().into(), until.as_millisecond().into(), filter.who.clone().into()];
+        for word in &filter.words {
+            condition += " AND instr(lower(concat(asked, ' ', iif(json_valid(progress), progress ->> 'title', ''))), lower(?))";
+            values.push(word.clone().into());
+        }
+        let count = format!("SELECT count(*) FROM sessions WHERE {condition}");
+        let total = db.query_row(&count, params_from_iter(&values), |row| row.get(0))?;
+        // Only the page's own rows have their JSON read.
+        let Page { offset, limit } = page;
+        let order = "ORDER BY ended DESC, doc DESC";
+        let on_page = format!("doc IN (SELECT doc FROM sessions WHERE {condition} {order} LIMIT {limit} OFFSET {offset})");
+        Ok(Listing { sessions: such_that(db, &format!("{on_page} {order}"), params_from_iter(&values))?, total })
+    })
+}
+
+/// Whether another session started it for a task.
+pub fn is_subagent(store: &Store, id: &SessionId) -> Result<bool, StoreError> {
+    let sql = "SELECT 1 FROM lineage WHERE child = ? AND relation = 'subagent'";
+    store.read(|db| Ok(sql::row(db, sql, [id], |_| Ok(()))?.is_some()))
 }
 
 /// The user's own most recently active sessions in the project, without those in which nothing was asked.

@@ -3,6 +3,8 @@
 use std::collections::{HashMap, HashSet};
 use std::path::Path;
 
+use signet_harness::text::counted;
+
 use super::folder::Folder;
 use crate::agents::Agent;
 use crate::error::StoreError;
@@ -36,6 +38,16 @@ pub struct Outcome {
     pub files_written: usize,
     /// A sentence for each file that was passed over, in whole or in part.
     pub faults: Vec<String>,
+}
+
+impl Outcome {
+    pub fn describe(&self) -> String {
+        if self.received == 0 && self.files_written == 0 {
+            return "Nothing was new.".into();
+        }
+        let received = counted(self.received, "change", "changes");
+        format!("Took in {received}, and wrote {}.", counted(self.files_written, "file", "files"))
+    }
 }
 
 pub(super) struct Sync<'a> {

@@ -1,0 +1,9 @@
+//! What the user does to the store by hand, at the command line or in the dashboard, and what they are told of it.
+
+mod erasure;
+mod memories;
+mod projects;
+
+pub use erasure::{Erased, ErasureError, SharedCopy, erase_session, purge};
+pub use memories::{Remembered, Warning, edit, mark, remember};
+pub use projects::{is_excluded, merge_warning};
