@@ -14,7 +14,7 @@ export function launchBrowser() {
   return chromium.launch({ executablePath: setting("CHROMIUM"), env: { HOME: os.tmpdir(), PATH: "/usr/bin:/bin" } });
 }
 
-/** @param {import("./user.mjs").User} user */
+/** @param {{project: string, env: Record<string, string>}} user */
 export async function startServer(user) {
   const server = spawn(setting("EXECUTABLE"), ["dashboard", "--no-open"], {
     cwd: user.project,

@@ -1,14 +1,9 @@
-//! Each command, and the dashboard's calls.
+//! The everyday commands.
 
-use std::io::{BufRead, BufReader, Read, Write};
-use std::net::TcpStream;
-use std::process::Stdio;
-use std::time::Instant;
-
-use anyhow::{Context, Result, ensure};
+use anyhow::Result;
 
 use super::corpus::Corpus;
-use super::measure::{self, Cases, Sample};
+use super::measure::Cases;
 use super::user::User;
 
 pub fn reading(cases: &Cases, user: &User) -> Result<()> {
@@ -25,16 +20,18 @@ pub fn reading(cases: &Cases, user: &User) -> Result<()> {
         "config",
         "doctor",
         "install all --yes --offline",
+        "install all --dry-run",
         "uninstall --dry-run",
         "memory list",
         "memory export",
+        "heartbeat list",
         "heartbeat run",
         "completions bash",
     ] {
         let args: Vec<_> = line.split_whitespace().collect();
         cases.time(if line.is_empty() { "no command" } else { line }, |_| user.run(&args, ""))?;
     }
-    dashboard(cases, user)
+    Ok(())
 }
 
 /// After the hooks, whose sessions these read.
@@ -57,43 +54,9 @@ pub fn writing(cases: &Cases, user: &User) -> Result<()> {
         user.run(&["dispatch", "--agent", "reviewer", "--skill", "skill-0", "--print"], "")
     })?;
     user.run(&["secret", "put", "TOKEN"], "Zq7v93kXw1LpT4nB")?;
+    cases.time("secret list", |_| user.run(&["secret", "list"], ""))?;
     cases
         .time("secret put", |run| user.run(&["secret", "put", "OTHER"], &format!("Zq7v93kXw1LpT4nB{run}")))?;
     cases
         .time("secret exec", |_| user.run(&["secret", "exec", "--secret", "TOKEN", "--", "/usr/bin/env"], ""))
-}
-
-fn dashboard(cases: &Cases, user: &User) -> Result<()> {
-    let mut server =
-        user.command(&["dashboard", "--no-open"]).stdout(Stdio::piped()).stderr(Stdio::null()).spawn()?;
-    let mut address = String::new();
-    BufReader::new(server.stdout.take().context("no stdout")?).read_line(&mut address)?;
-    let (host, token) =
-        address.trim().trim_start_matches("http://").split_once("/?").context("no address")?;
-    let get = |call: &str| {
-        let (started, mut response) = (Instant::now(), String::new());
-        let mut stream = TcpStream::connect(host)?;
-        stream.write_all(format!("GET /api/{call}&{token} HTTP/1.0\r\nHost: {host}\r\n\r\n").as_bytes())?;
-        stream.read_to_string(&mut response)?;
-        ensure!(response.starts_with("HTTP/1.0 200"), "{response}");
-        Ok(Sample {
-            time: started.elapsed(),
-            peak_bytes: measure::memory_of(&server, "VmHWM:"),
-            printed: response.len(),
-        })
-    };
-    let mut corpus = Corpus::new(5);
-    let timed = cases
-        .time("dashboard: briefing", |_| get("prompt?role=lead"))
-        .and_then(|()| {
-            cases.time("dashboard: memories", |run| get(&format!("memories?offset={}", run % 2 * 50)))
-        })
-        .and_then(|()| {
-            cases.time("dashboard: search", |_| {
-                get(&format!("memories?query={}", corpus.words(4).replace(' ', "+")))
-            })
-        });
-    server.kill()?;
-    server.wait()?;
-    timed
 }

@@ -77,23 +77,37 @@ fn write_history(user: &User, bytes: u64) -> Result<usize> {
     let outputs: Vec<String> = (0..OUTPUTS).map(|_| output(&mut corpus)).collect();
     let (mut written, mut sessions) = (0, 0);
     while written < bytes {
-        let is_codex = sessions % 3 == 2;
-        let folder = user.path(if is_codex { ".codex/sessions/2026/01/01" } else { ".claude/projects/all" });
-        fs_err::create_dir_all(&folder)?;
-        let path = folder.join(format!("session-{sessions}.jsonl"));
-        let mut session = Session {
-            id: format!("session-{sessions}"),
-            cwd: user.project(sessions % 5).display().to_string(),
-            at: Timestamp::from_second(1_700_000_000 + sessions as i64 * 3_600)?,
-            file: BufWriter::new(fs_err::File::create(&path)?),
-            is_codex,
-        };
-        session.converse(&mut corpus, &outputs)?;
-        session.file.flush()?;
-        written += fs_err::metadata(path)?.len();
+        written += write_session(user, sessions, &mut corpus, &outputs)?;
         sessions += 1;
     }
     Ok(sessions)
+}
+
+/// Gives the user so many imported sessions, whose tools printed next to nothing.
+pub fn import_sessions(user: &User, count: usize) -> Result<()> {
+    let mut corpus = Corpus::new(7);
+    for number in 0..count {
+        write_session(user, number, &mut corpus, &["Done".into()])?;
+    }
+    user.run(&["session", "import", "--yes"], "").map(drop)
+}
+
+/// Gives the size of its file.
+fn write_session(user: &User, number: usize, corpus: &mut Corpus, outputs: &[String]) -> Result<u64> {
+    let is_codex = number % 3 == 2;
+    let folder = user.path(if is_codex { ".codex/sessions/2026/01/01" } else { ".claude/projects/all" });
+    fs_err::create_dir_all(&folder)?;
+    let path = folder.join(format!("session-{number}.jsonl"));
+    let mut session = Session {
+        id: format!("session-{number}"),
+        cwd: user.project(number % 5).display().to_string(),
+        at: Timestamp::from_second(1_700_000_000 + number as i64 * 3_600)?,
+        file: BufWriter::new(fs_err::File::create(&path)?),
+        is_codex,
+    };
+    session.converse(corpus, outputs)?;
+    session.file.flush()?;
+    Ok(fs_err::metadata(path)?.len())
 }
 
 struct Session {

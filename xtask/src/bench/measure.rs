@@ -54,6 +54,12 @@ pub fn private_peak(mut command: Command, stdin: &str) -> Result<u64> {
     Ok(peak)
 }
 
+/// Prints the row of a case that can be run only once.
+pub fn print_once(name: &str, sample: &Sample) {
+    let (milliseconds, peak) = (sample.time.as_secs_f64() * 1e3, sample.peak_bytes as f64 / 1e6);
+    println!("| {name} | {milliseconds:.0} | | | {peak:.1} | {} |", sample.printed);
+}
+
 pub struct Cases {
     pub runs: usize,
     pub only: Option<String>,
@@ -62,6 +68,11 @@ pub struct Cases {
 impl Cases {
     pub fn wants(&self, name: &str) -> bool {
         self.only.as_ref().is_none_or(|only| name.contains(only))
+    }
+
+    /// For a group of cases that is wanted as a whole.
+    pub fn unfiltered(&self) -> Self {
+        Self { runs: self.runs, only: None }
     }
 
     /// Prints one row. `sample` is told which run this is.

@@ -2,15 +2,17 @@
 
 mod commands;
 mod corpus;
+mod dashboard;
 mod history;
 mod hooks;
 mod measure;
 mod model;
 mod sync;
 mod tools;
+mod upkeep;
 mod user;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::Result;
 use measure::{Cases, HEADING};
@@ -27,7 +29,7 @@ pub struct Args {
     /// How many megabytes of transcripts are imported
     #[arg(long, value_delimiter = ',', default_value = "400,4000", value_name = "MB")]
     history: Vec<u64>,
-    /// Only the cases whose names hold this, such as `hook`, `tool`, `model`, `sync`, `history`, `engine` or `harness`
+    /// Only the cases whose names hold this, such as `hook`, `tool`, `model`, `sync`, `upkeep`, `dashboard`, `page`, `history`, `engine` or `harness`
     #[arg(long)]
     only: Option<String>,
     /// The most samples of each case
@@ -44,9 +46,12 @@ impl Args {
             .signet
             .map_or_else(|| shell::build_signet("release"), |path| Ok(fs_err::canonicalize(path)?))?;
         let harnesses = harnesses::known_to(&signet)?;
-        let is_elsewhere = matches!(self.only.as_deref(), Some("history" | "engine" | "harness"));
+        let is_elsewhere = matches!(
+            self.only.as_deref(),
+            Some("upkeep" | "dashboard" | "page" | "history" | "engine" | "harness")
+        );
         let cases = Cases { runs: self.runs, only: self.only };
-        for size in self.sizes.into_iter().filter(|_| !is_elsewhere) {
+        for &size in self.sizes.iter().filter(|_| !is_elsewhere) {
             let user = User::new(&signet, size)?;
             println!("{HEADING}");
             commands::reading(&cases, &user)?;
@@ -55,6 +60,9 @@ impl Args {
             tools::time(&cases, &user)?;
             model::time(&cases, &user, size)?;
             sync::time(&cases, &user)?;
+        }
+        for size in self.sizes {
+            with_sessions(&cases, &signet, size)?;
         }
         if cases.wants("history") {
             history::time(&signet, &self.history)?;
@@ -69,4 +77,27 @@ impl Args {
         }
         Ok(())
     }
+}
+
+/// The groups of cases whose store also holds 3 sessions for each 100 memories.
+fn with_sessions(cases: &Cases, signet: &Path, memories: usize) -> Result<()> {
+    let [page, dashboard, upkeep] = ["page", "dashboard", "upkeep"].map(|group| cases.wants(group));
+    if !(page || dashboard || upkeep) {
+        return Ok(());
+    }
+    let (user, sessions) = (User::new(signet, memories)?, (memories * 3).div_ceil(100));
+    history::import_sessions(&user, sessions)?;
+    println!("With {sessions} sessions of 80 turns.\n");
+    if page {
+        dashboard::time_page(&user)?;
+    }
+    if dashboard {
+        println!("\n{HEADING}");
+        dashboard::time_calls(&cases.unfiltered(), &user)?;
+    }
+    if upkeep {
+        println!("\n{HEADING}");
+        upkeep::time(&cases.unfiltered(), &user)?;
+    }
+    Ok(())
 }

@@ -3,7 +3,7 @@
 use anyhow::{Result, ensure};
 
 use super::corpus::Corpus;
-use super::measure::{Cases, Sample};
+use super::measure::{Cases, print_once};
 use super::user::User;
 
 pub fn time(cases: &Cases, user: &User) -> Result<()> {
@@ -37,9 +37,4 @@ pub fn time(cases: &Cases, user: &User) -> Result<()> {
         Ok(sample)
     })?;
     user.run(&["sync", "--stop"], "").map(drop)
-}
-
-fn print_once(name: &str, sample: &Sample) {
-    let (milliseconds, peak) = (sample.time.as_secs_f64() * 1e3, sample.peak_bytes as f64 / 1e6);
-    println!("| {name} | {milliseconds:.0} | | | {peak:.1} | {} |", sample.printed);
 }

@@ -1,7 +1,7 @@
 //! Each MCP tool, from the request to its answer.
 
 use std::io::{BufRead, BufReader, Write};
-use std::process::{Child, ChildStdout, Stdio};
+use std::process::{Child, ChildStdout, Command, Stdio};
 use std::time::Instant;
 
 use anyhow::{Context, Result, ensure};
@@ -18,7 +18,11 @@ pub struct Server {
 
 impl Server {
     pub fn start(user: &User) -> Result<Self> {
-        let mut child = user.command(&["mcp"]).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn()?;
+        Self::start_as(user.command(&["mcp"]))
+    }
+
+    fn start_as(mut command: Command) -> Result<Self> {
+        let mut child = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn()?;
         let answers = BufReader::new(child.stdout.take().context("no stdout")?);
         let mut server = Self { child, answers };
         let client = json!({"name": "bench", "version": "1"});
@@ -96,5 +100,19 @@ pub fn time(cases: &Cases, user: &User) -> Result<()> {
     time("memory_modify", &mut || json!({"id": id, "content": corpus.note(), "reason": "bench"}))?;
     time("memory_forget", &mut || json!({"id": unpinned.next(), "reason": "bench"}))?;
     time("secret_list", &mut || json!({}))?;
-    time("secret_exec", &mut || json!({"command": "echo $TOKEN", "secrets": {"TOKEN": "TOKEN"}}))
+    time("secret_exec", &mut || json!({"command": "echo $TOKEN", "secrets": {"TOKEN": "TOKEN"}}))?;
+    dispatch(cases, user)
+}
+
+/// What Signet adds to a dispatch. `echo` stands in for the harness.
+fn dispatch(cases: &Cases, user: &User) -> Result<()> {
+    fs_err::create_dir_all(user.path("bin"))?;
+    fs_err::copy("/bin/echo", user.path("bin/claude"))?;
+    user.run(&["agent", "add", "echo", "--harness", "claude-code"], "")?;
+    let mut command = user.command(&["mcp"]);
+    command.env("PATH", user.path("bin"));
+    let mut server = Server::start_as(command)?;
+    cases.time("tool agent_dispatch", |_| {
+        server.call("agent_dispatch", json!({"agent": "echo", "task": "Look."}))
+    })
 }

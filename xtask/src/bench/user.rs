@@ -3,6 +3,7 @@
 use std::io::{BufWriter, Write};
 use std::path::{Path, PathBuf};
 use std::process::Command;
+use std::sync::atomic::{AtomicU64, Ordering};
 
 use anyhow::Result;
 use serde_json::json;
@@ -15,12 +16,13 @@ const SKILLS: usize = 10;
 
 pub struct User {
     pub home: tempfile::TempDir,
-    signet: PathBuf,
+    pub signet: PathBuf,
+    spares: AtomicU64,
 }
 
 impl User {
     pub fn new(signet: &Path, memories: usize) -> Result<Self> {
-        let user = Self { home: tempfile::tempdir()?, signet: signet.into() };
+        let user = Self { home: tempfile::tempdir()?, signet: signet.into(), spares: AtomicU64::new(0) };
         let mut corpus = Corpus::new(1);
         for number in 0..PROJECTS {
             let git_dir = user.project(number).join(".git");
@@ -80,9 +82,44 @@ impl User {
         measure::process(self.command(args), stdin)
     }
 
+    /// The ids of so many new memories in `project`, for a case that uses them up.
+    pub fn spare_memories(&self, project: &Path, count: usize) -> Result<Vec<String>> {
+        let batch = self.next_spare();
+        let mut corpus = Corpus::new(100 + batch);
+        let ids: Vec<_> = (0..count).map(|number| format!("spare-{batch}-{number}-id")).collect();
+        let rows = ids
+            .iter()
+            .map(|id| format!("{}\n", json!({"id": id, "content": corpus.note(), "project": project})));
+        self.run(&["memory", "import", "-"], &rows.collect::<String>())?;
+        Ok(ids)
+    }
+
+    /// A new project with so many memories. Gives its folder.
+    pub fn spare_project(&self, memories: usize) -> Result<String> {
+        let folder = self.path(&format!("spare-{}", self.next_spare()));
+        fs_err::create_dir(&folder)?;
+        self.spare_memories(&folder, memories)?;
+        Ok(folder.display().to_string())
+    }
+
+    /// The key of a new session of one turn.
+    pub fn spare_session(&self) -> Result<String> {
+        let key = format!("spare-{}", self.next_spare());
+        let said = json!([{"by": "user", "text": format!("Is {key} done?"), "at": 1}]);
+        self.run(
+            &["hook", "session-end", "-H", "opencode"],
+            &json!({"session_id": key, "said": said}).to_string(),
+        )?;
+        Ok(key)
+    }
+
     /// The id of one that is not pinned.
     pub fn some_memory(&self) -> Result<String> {
         Ok(self.json(&["remember", "One more memory", "--json"])?["id"].as_str().unwrap_or_default().into())
+    }
+
+    fn next_spare(&self) -> u64 {
+        self.spares.fetch_add(1, Ordering::Relaxed)
     }
 
     pub fn json(&self, args: &[&str]) -> Result<serde_json::Value> {
