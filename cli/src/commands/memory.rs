@@ -174,8 +174,10 @@ impl Args {
                 let ids: Vec<&str> = ids.iter().map(|id| &**id).collect();
                 output::line(format_args!("Restored {}.", ids.join(", ")))
             }
-            Command::Search(words) => words.belong_to("recall", "searches memories and sessions together"),
-            Command::Add(words) => words.belong_to("remember", "stores a memory"),
+            Command::Search(words) => {
+                words.belong_to(signet, "recall", "searches memories and sessions together")
+            }
+            Command::Add(words) => words.belong_to(signet, "remember", "stores a memory"),
             Command::Review(review) => review.run(signet, &self.reach, self.json),
             Command::Import { file } => {
                 let project_of = &|naming: &Naming| match (&naming.identity, naming.folder.as_deref()) {

@@ -1,5 +1,7 @@
 //! Commands that people expect to find where they are not.
 
+use signet_core::Signet;
+
 use crate::failure::{Failure, Outcome};
 
 #[derive(clap::Args)]
@@ -10,9 +12,9 @@ pub struct Misplaced {
 
 impl Misplaced {
     /// Fails, and gives the line that was meant. `does` says what the right command does.
-    pub fn belong_to(self, command: &str, does: &str) -> Outcome {
+    pub fn belong_to(self, signet: &Signet, command: &str, does: &str) -> Outcome {
         let words = ["signet", command].into_iter().chain(self.words.iter().map(String::as_str));
-        let line = shlex::try_join(words).unwrap_or(format!("signet {command}"));
+        let line = signet.host.system.command_line(&Vec::from_iter(words));
         Err(Failure::new(
             format!("there is no such command, but `signet {command}` {does}"),
             format!("run `{line}`"),

@@ -98,7 +98,9 @@ impl Args {
             }
             Command::Resume { id, print } => resume(signet, &sessions::get(&signet.store, view, &id)?, print),
             Command::Import(_) => Ok(()),
-            Command::Search(words) => words.belong_to("recall", "searches memories and sessions together"),
+            Command::Search(words) => {
+                words.belong_to(signet, "recall", "searches memories and sessions together")
+            }
             Command::Forget { id } => {
                 let erased = curation::erase_session(signet, view, &id)?;
                 if self.json {

@@ -1,8 +1,5 @@
 //! The data of the Sessions view.
 
-use std::io;
-use std::path::Path;
-
 use indexmap::IndexSet;
 use serde::{Deserialize, Serialize};
 use signet_core::{Signet, agents, capture, curation};
@@ -142,20 +139,12 @@ fn commands(signet: &Signet, session: &Session) -> Outcome<Vec<Suggestion>> {
     let mut folders =
         session.recap.folder.iter().chain(session.project.iter().map(|project| &project.folder));
     let Some(folder) = folders.find(|folder| folder.is_dir()) else { return Ok(commands) };
-    let folder = for_the_shell(signet, folder)?;
     for connector in signet.connected().into_iter().filter(|it| agents::takes_hand_off(signet, *it)) {
-        let line = format!("cd {folder} && signet continue {} {}", connector.id(), session.id);
+        let argv = ["signet", "continue", connector.id(), &session.id];
+        let line = signet.host.system.command_line_in(&folder.to_string_lossy(), &argv);
         commands.push(Suggestion { purpose: format!("Continue in {}", connector.title()), line });
     }
     Ok(commands)
-}
-
-/// A `~` within quotes would not be the home folder.
-fn for_the_shell(signet: &Signet, folder: &Path) -> io::Result<String> {
-    let shown = signet.host.show(folder);
-    let (home, rest) =
-        shown.strip_prefix("~/").map_or(("", folder.to_string_lossy()), |rest| ("~/", rest.into()));
-    Ok(format!("{home}{}", shlex::try_quote(&rest).map_err(io::Error::other)?))
 }
 
 pub fn turns(signet: &Signet, Stretch { id, after }: Stretch) -> Outcome<Turns> {
