@@ -102,10 +102,13 @@ impl Install {
         if !connectors.is_empty() {
             answers.share_instructions = self.shares(signet, &own_instructions)?;
         }
-        let asked_for = proposal.withheld.clone();
+        let mut asked_for = proposal.withheld.clone();
         if answers != Answers::NONE {
             (proposal, _) = plan(answers)?;
         }
+        // A permission that the user has yet to write into a read-only file is not granted.
+        let waiting: Vec<_> = connectors.iter().filter(|it| proposal.waiting.contains(&it.id())).collect();
+        asked_for.retain(|(title, _)| waiting.iter().all(|it| it.title() != *title));
         if !dry_run {
             install::executable::provide(host, workspace)?;
         }
