@@ -24,10 +24,9 @@ pub fn exit_after(time: Duration) {
     });
 }
 
-/// Standard input, which on Unix also ends when its writer falls silent. Read it in pieces larger than
+/// Standard input, which also ends when its writer falls silent. Read it in pieces larger than
 /// the standard library's buffer, which would otherwise hide bytes from the wait.
 pub struct Stdin {
-    #[cfg_attr(not(unix), allow(dead_code))]
     timeout: Duration,
 }
 
@@ -38,16 +37,26 @@ impl Stdin {
 }
 
 impl Read for Stdin {
+    #[cfg(unix)]
     fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        use rustix::event::{PollFd, PollFlags, Timespec, poll};
         let mut stdin = io::stdin();
-        #[cfg(unix)]
-        {
-            use rustix::event::{PollFd, PollFlags, Timespec, poll};
-            let timeout = Timespec::try_from(self.timeout).map_err(io::Error::other)?;
-            if poll(&mut [PollFd::new(&stdin, PollFlags::IN)], Some(&timeout))? == 0 {
-                return Ok(0);
-            }
+        let timeout = Timespec::try_from(self.timeout).map_err(io::Error::other)?;
+        if poll(&mut [PollFd::new(&stdin, PollFlags::IN)], Some(&timeout))? == 0 {
+            return Ok(0);
         }
         stdin.read(buffer)
+    }
+
+    /// Windows cannot poll a pipe, so a thread reads, and is left behind if it is too late.
+    #[cfg(not(unix))]
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let (sender, receiver) = std::sync::mpsc::channel();
+        let mut piece = vec![0; buffer.len()];
+        std::thread::spawn(move || sender.send(io::stdin().read(&mut piece).map(|length| (piece, length))));
+        let Ok(read) = receiver.recv_timeout(self.timeout) else { return Ok(0) };
+        let (piece, length) = read?;
+        buffer[..length].copy_from_slice(&piece[..length]);
+        Ok(length)
     }
 }

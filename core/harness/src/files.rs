@@ -94,7 +94,7 @@ fn lock_folder(folder: &Path) -> Option<std::fs::File> {
 /// The same for a folder of ours. Windows locks no folder, and its lock on a file keeps readers out too, so there
 /// an empty file beside the folder stands in.
 pub fn lock_own_folder(folder: &Path) -> Option<std::fs::File> {
-    if cfg!(unix) {
+    if cfg!(unix) || !folder.is_dir() {
         return lock_folder(folder);
     }
     let stand_in = open_private(&folder.with_added_extension("lock")).ok()?.into_file();

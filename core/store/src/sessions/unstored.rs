@@ -77,7 +77,12 @@ fn is_stored(store: &Store, db: &Connection, id: &SessionId, path: &Path) -> Res
 fn all_files(store: &Store) -> io::Result<BTreeSet<PathBuf>> {
     let mut paths = BTreeSet::new();
     for folder in files::optional(fs_err::read_dir(store.layout.sessions_dir()))?.into_iter().flatten() {
-        for entry in files::optional(fs_err::read_dir(folder?.path()))?.into_iter().flatten() {
+        let folder = folder?.path();
+        // Not every system reports a file as "not a directory".
+        if folder.is_file() {
+            continue;
+        }
+        for entry in files::optional(fs_err::read_dir(folder))?.into_iter().flatten() {
             let path = entry?.path();
             if is_session_file(&path) && path.is_file() {
                 paths.insert(path);
