@@ -106,7 +106,7 @@ pub(crate) struct ShelfId(i64);
 
 /// The number of a memory's, a session's or a turn's row, by which the index knows it. Its high bits are its
 /// shelf. A session's turns take the numbers after its own, so they lie together and in order.
-#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub(crate) struct DocId(i64);
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]

@@ -1,6 +1,8 @@
 //! Reading posting lists, at a cost that is bounded however long the query and however large the store.
 
+use std::cell::RefCell;
 use std::cmp::Reverse;
+use std::collections::hash_map::{Entry, HashMap};
 use std::ops::RangeInclusive;
 
 use rusqlite::{Connection, params};
@@ -54,7 +56,11 @@ pub(crate) struct Keywords<'a> {
     only: Option<&'a [RangeInclusive<DocId>]>,
     /// How many rows are visible.
     pub population: u32,
+    cache: Option<RefCell<HashMap<Reading, Vec<DocId>>>>,
 }
+
+/// A term, the first row to read, and how many at most.
+type Reading = (String, DocId, usize);
 
 impl<'a> Keywords<'a> {
     pub fn new(db: &'a Connection, corpus: Corpus, shelves: &'a Shelves) -> Self {
@@ -69,8 +75,14 @@ impl<'a> Keywords<'a> {
             shelves,
             ranges,
             only: None,
+            cache: None,
             population: stocked().map(|shelf| corpus.count_on(shelf)).sum(),
         }
+    }
+
+    /// For thousands of queries within one transaction, which share most of their words.
+    pub fn caching(self) -> Self {
+        Self { cache: Some(RefCell::default()), ..self }
     }
 
     /// Narrows the rows to these ranges, which are in order and hold `population` of them.
@@ -167,6 +179,14 @@ impl<'a> Keywords<'a> {
     }
 
     fn read(&self, term: &str, from: DocId, limit: usize) -> Result<Vec<DocId>, StoreError> {
+        let Some(cache) = &self.cache else { return self.read_index(term, from, limit) };
+        Ok(match cache.borrow_mut().entry((term.into(), from, limit)) {
+            Entry::Occupied(known) => known.get().clone(),
+            Entry::Vacant(unknown) => unknown.insert(self.read_index(term, from, limit)?).clone(),
+        })
+    }
+
+    fn read_index(&self, term: &str, from: DocId, limit: usize) -> Result<Vec<DocId>, StoreError> {
         let sql = format!(
             "SELECT rowid FROM {0}_terms WHERE {0}_terms MATCH ? AND rowid BETWEEN ? AND ?",
             self.corpus.name()

@@ -66,7 +66,8 @@ pub fn close_pairs(
     let Some(database) = store.existing()? else { return Ok(Vec::new()) };
     database.read(|db| {
         let shelves = view.shelves(db)?;
-        let comparer = Comparer::new(db, &shelves, by);
+        let mut comparer = Comparer::new(db, &shelves, by);
+        comparer.keywords = comparer.keywords.caching();
         let (mut pairs, mut seen) = (Vec::new(), HashSet::new());
         for memory in newest {
             let Some(doc) =
