@@ -34,6 +34,20 @@ async function liveIn(user) {
   user.signet(["sync", user.path("Dropbox/signet")]);
 }
 
+/** @param {import("./support/dashboard.mjs").Tab} tab @param {string} name */
+async function look({ page }, name) {
+  for (const [size, viewport] of Object.entries(SIZES)) {
+    await page.setViewportSize(viewport);
+    assert.ok(await page.evaluate(() => document.documentElement.scrollWidth <= innerWidth), `${name} on a ${size}`);
+    if (!folder) continue;
+    for (const colorScheme of /** @type {const} */ (["dark", "light"])) {
+      await page.emulateMedia({ colorScheme });
+      await page.screenshot({ path: path.join(folder, `${name}-${size}-${colorScheme}.png`) });
+    }
+  }
+  await page.setViewportSize(SIZES.laptop);
+}
+
 dashboardTest("no view is wider than its window", async (tab, user) => {
   await liveIn(user);
   const [session] = user.json(["session", "list"]);
@@ -52,15 +66,21 @@ dashboardTest("no view is wider than its window", async (tab, user) => {
   };
   for (const [name, address] of Object.entries(views)) {
     await tab.open(address);
-    for (const [size, viewport] of Object.entries(SIZES)) {
-      await tab.page.setViewportSize(viewport);
-      assert.ok(await tab.page.evaluate(() => document.documentElement.scrollWidth <= innerWidth), `${name} on a ${size}`);
-      if (!folder) continue;
-      for (const colorScheme of /** @type {const} */ (["dark", "light"])) {
-        await tab.page.emulateMedia({ colorScheme });
-        await tab.page.screenshot({ path: path.join(folder, `${name}-${size}-${colorScheme}.png`) });
-      }
-    }
-    await tab.page.setViewportSize(SIZES.laptop);
+    await look(tab, name);
   }
+
+  await tab.open("editor?source=USER.md");
+  await tab.field("USER.md").fill("Wants short answers.\n");
+  user.write(".agents/USER.md", "Wants short answers.\nWorks in Rust.\n");
+  await tab.press("Save");
+  await tab.isTold("nothing was saved");
+  await look(tab, "conflict");
+  await tab.press("Discard mine");
+
+  await tab.open("memory");
+  await tab.press("Edit", tab.row(memory));
+  await tab.field("Content").fill("Releases are cut from main on Mondays.");
+  await look(tab, "memory-form");
+  await tab.press("Cancel");
+  await look(tab, "question");
 });

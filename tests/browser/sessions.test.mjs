@@ -28,7 +28,7 @@ dashboardTest("a session of the real Claude Code shows its speakers, work, linea
     "You Failed invoices retry every second. Make the delay double each time.",
     "Edited src/retry.rs",
     "Ran grep -c backoff src/retry.rs; exit 3 failed",
-    "Claude Code The delay now doubles after <b>each</b> failure. The cap is still to do.",
+    "Claude Code The delay now doubles after each failure. The cap is still to do.",
   ]);
   const about = (await pane(tab).innerText()).replace(/\s+/g, " ");
   assert.match(about, /Branch main Files src\/retry.rs Tasks done Double the delay open Cap it at one hour/);
@@ -45,7 +45,7 @@ dashboardTest("a session of the real Claude Code shows its speakers, work, linea
   assert.match(await tryCommand("Continue in Codex"), /Cap it at one hour/);
 
   await pane(tab).getByRole("link", { name: "Find the other callers." }).click();
-  await tab.sees("There are none.");
+  await tab.sees("There are <b>none</b>.");
   await tab.sees("Came from");
   assert.doesNotMatch(await tab.field("Command").innerText(), /Resume/);
 });

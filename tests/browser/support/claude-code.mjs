@@ -65,9 +65,9 @@ export const fixTheRetries = (user) =>
     { tool: "TaskCreate", input: { subject: "Cap it at one hour", description: "So that it ends." } },
     { tool: "Write", input: { file_path: `${user.project}/src/retry.rs`, content: "// 2^attempt seconds\n" } },
     { tool: "Agent", input: { description: "Search", prompt: "Find the other callers.", run_in_background: false } },
-    "There are none.",
+    "There are <b>none</b>.",
     { tool: "TaskUpdate", input: { taskId: "1", status: "completed" } },
     { tool: "Bash", input: { command: "grep -c backoff src/retry.rs; exit 3" } },
     { tool: "mcp__plugin_signet_signet__memory_store", input: { content: "Invoice retries back off exponentially.", type: "decision" } },
-    "The delay now doubles after <b>each</b> failure. The cap is still to do.",
+    "The delay now doubles after each failure. The cap is still to do.",
   ]);

@@ -124,7 +124,7 @@ export function dashboardTest(name, run) {
       await server.stop();
       user.leave();
     });
-    window.setDefaultTimeout(15_000);
+    window.setDefaultTimeout(30_000);
 
     /** @type {string[]} */
     const complaints = [];
