@@ -79,6 +79,7 @@ dashboardTest("no view is wider than its window", async (tab, user) => {
 
   await tab.open("memory");
   await tab.press("Edit", tab.row(memory));
+  assert.ok(await tab.isInView(tab.button("Save")));
   await tab.field("Content").fill("Releases are cut from main on Mondays.");
   await look(tab, "memory-form");
   await tab.press("Cancel");

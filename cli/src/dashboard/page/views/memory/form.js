@@ -49,6 +49,7 @@ export class MemoryForm {
 
   focus() {
     this.#draft.controls.content.focus();
+    this.element.scrollIntoView({ block: "nearest" });
   }
 
   /** What a save sends. */
