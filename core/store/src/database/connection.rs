@@ -197,6 +197,8 @@ fn connect(path: &Path, timeout: Duration) -> Result<Connection, StoreError> {
     let db = Connection::open(path)?;
     db.busy_timeout(timeout)?;
     db.set_db_config(DbConfig::SQLITE_DBCONFIG_NO_CKPT_ON_CLOSE, true)?;
+    // Otherwise SQLite plans a statement again whenever it is given values, which is a fifth of a hook's work.
+    db.set_db_config(DbConfig::SQLITE_DBCONFIG_ENABLE_QPSG, true)?;
     db.execute_batch("PRAGMA synchronous = NORMAL; PRAGMA secure_delete = ON")?;
     // On macOS a plain sync leaves the data in the drive's cache, and a power cut during a checkpoint can damage the file.
     if cfg!(target_os = "macos") {
