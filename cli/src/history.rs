@@ -4,7 +4,7 @@ use jiff::Timestamp;
 use signet_core::Signet;
 use signet_core::history::{self, Survey, SurveyError, Tally, Unnoted};
 use signet_harness::Connector;
-use signet_harness::text::{self, counted};
+use signet_harness::text;
 
 use crate::failure::Outcome;
 use crate::output;
@@ -20,11 +20,6 @@ pub fn survey(
         output::with_progress("Reading", |progress| history::survey(signet, connectors, since, progress))?;
     survey.faults.iter().for_each(output::warn);
     Ok(survey)
-}
-
-/// Whether there is anything to ask about.
-pub fn has_news(survey: &Survey) -> bool {
-    !survey.tallies.is_empty() || !survey.mirrors.is_empty()
 }
 
 pub fn show(signet: &Signet, survey: &Survey) -> Outcome {
@@ -46,19 +41,7 @@ pub fn show(signet: &Signet, survey: &Survey) -> Outcome {
     if !rows.is_empty() {
         output::table(["HARNESS", "PROJECT", "SESSIONS", "MEMORIES"], &rows)?;
     }
-    for connector in &survey.mirrors {
-        output::say(format_args!(
-            "With an import, the notes that {} keeps by itself reach the other harnesses too, and follow its edits.",
-            connector.title()
-        ));
-    }
-    if survey.unnoted_turns > 0 {
-        output::say(format_args!(
-            "Signet 0.1.0 missed {} while it was installed, perhaps because you were off the record. \
-             Only `signet session import` at a terminal asks about those.",
-            counted(survey.unnoted_turns, "turn", "turns")
-        ));
-    }
+    survey.remark_on_unnoted().iter().for_each(output::say);
     Ok(())
 }
 

@@ -43,17 +43,20 @@ dashboardTest("an agent that has changed meanwhile is shown beside the draft", a
   user.signet(["agent", "set", "reviewer", "--model", "o3"]);
   await tab.press("Save");
   await tab.sees("Model: o3");
-  await tab.press("Save mine over it");
+  await tab.press("Save");
   await tab.isTold("Saved");
   const { model, appendix } = user.json(["agent", "show", "reviewer"]);
-  assert.deepEqual([model, appendix], ["o3", "Be brief."]);
+  assert.deepEqual([model, appendix, await tab.field("Model").inputValue()], ["o3", "Be brief.", "o3"]);
 });
 
-dashboardTest("removing an agent names it", async (tab, user) => {
+dashboardTest("removing an agent names it and the jobs that need it, and its address then says that it is gone", async (tab, user) => {
+  user.write(".agents/heartbeat.json", JSON.stringify({ jobs: [{ name: "nightly", schedule: { kind: "every", minutes: 60 }, prompt: "Test.", agent: "tester" }] }));
   for (const name of ["reviewer", "tester"]) user.signet(["agent", "add", name]);
   await tab.open("agents?agent=tester");
   await tab.press("Remove");
   await tab.answer("Remove");
-  await tab.isTold("Removed the agent tester.");
+  await tab.isTold(/Removed the agent tester\..*The job nightly .* cannot run/);
   assert.deepEqual([await tab.field("Name").inputValue(), user.json(["agent", "list"]).length], ["reviewer", 1]);
+  await tab.open("agents?agent=tester");
+  await tab.sees("There is no agent tester");
 });

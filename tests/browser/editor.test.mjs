@@ -96,7 +96,7 @@ for (const action of ["Save", "Reload"]) {
     assert.deepEqual([await tab.field("USER.md").inputValue(), user.read(".agents/USER.md")], ["Likes Rust.\nLikes tests.\n", "Likes Rust.\nLikes tea.\n"]);
 
     await tab.field("USER.md").fill("Likes Rust.\nLikes tests.\nLikes tea.\n");
-    await tab.press("Save mine over it");
+    await tab.press("Save");
     await tab.isTold("Saved.");
     assert.equal(user.read(".agents/USER.md"), "Likes Rust.\nLikes tests.\nLikes tea.\n");
   });
@@ -125,4 +125,13 @@ dashboardTest("the built-in prompt comes back only after a question", async (tab
   await tab.press("Save");
   await tab.settled();
   assert.ok(!user.has(".agents/prompts/system.md"));
+});
+
+dashboardTest("an emptied system prompt says that the built-in one is back, and shows it", async (tab, user) => {
+  user.write(".agents/prompts/system.md", "Mine alone.");
+  await tab.open("editor");
+  await tab.field("System prompt").fill("");
+  await tab.press("Save");
+  await tab.isTold("the built-in prompt again");
+  assert.match(await tab.field("System prompt").inputValue(), /signet active/);
 });

@@ -74,7 +74,15 @@ dashboardTest("an address that names what is gone says so", async (tab) => {
   await tab.open("memory?project=0badc0de");
   await tab.sees("is not the folder or the id of a project");
   await tab.open("sessions?session=s123");
-  await tab.sees("There is no session");
+  await tab.sees("has been erased, or never existed");
   await tab.open("nowhere");
   assert.equal(await tab.page.title(), "Briefing · Signet");
+});
+
+dashboardTest("a view that failed to load can be tried again", async (tab) => {
+  await tab.open("agents");
+  await tab.page.route("**/api/overview?*", (route) => route.abort(), { times: 1 });
+  await tab.follow("Memory");
+  await tab.press("Try again");
+  await tab.sees("No memories yet");
 });

@@ -42,7 +42,7 @@ dashboardTest("an edit of a memory that has changed meanwhile shows both texts",
   await tab.press("Save");
   await tab.isTold("nothing was saved");
   assert.deepEqual([await tab.field("Their text").innerText(), await tab.field("Content").inputValue()], ["Fridays\n", "Thursdays"]);
-  await tab.press("Save mine over it");
+  await tab.press("Save");
   await tab.isTold("Saved a.");
   assert.equal(user.json(["memory", "get", "a"]).content, "Thursdays");
 });

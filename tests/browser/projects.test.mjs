@@ -14,6 +14,9 @@ dashboardTest("a project whose folder is gone is merged into another, after a wa
   fs.rmSync(old, { recursive: true });
   await tab.open("projects");
   await tab.press("Merge…", tab.page.getByRole("row", { name: /code\/old gone/ }));
+  await tab.press("Merge", tab.page.getByRole("dialog"));
+  assert.equal(user.json(["project", "list"]).length, 2, "no project is chosen in advance");
+  await tab.field("Into").selectOption({ index: 1 });
   await tab.sees("covers one of the two");
   await tab.answer("Merge");
   await tab.isTold("Merged ~/code/old, with 1 memory and 0 sessions, into ~/code/app.");
@@ -40,6 +43,8 @@ dashboardTest("history that waits is counted, and imported only after a question
 dashboardTest("sync shows its folder and machines, runs, and says when the folder is missing", async (tab, user) => {
   await tab.open("sync");
   await tab.sees("This machine does not sync.");
+  await tab.sees("There is nothing new to import.");
+  assert.equal(await tab.page.getByRole("button", { name: /Import|mirroring/ }).count(), 0);
 
   const [folder, desktop] = [user.path("shared"), new User()];
   fs.mkdirSync(folder);

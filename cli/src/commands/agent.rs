@@ -1,7 +1,7 @@
 //! `signet agent`.
 
 use signet_core::agents::{self, Agent, Fields};
-use signet_core::{Signet, heartbeat};
+use signet_core::{Signet, curation};
 use signet_harness::text;
 
 use super::run::text_or_stdin;
@@ -81,24 +81,13 @@ impl Args {
             Command::List if self.json => return output::json(&agents::list(&signet.store)?),
             Command::List => return list(agents::list(&signet.store)?),
             Command::Remove { name } => {
-                agents::remove(&signet.store, &name)?;
+                let warnings = curation::remove_agent(signet, &name)?;
                 output::say(format_args!("Removed `{name}`."));
-                warn_of_jobs(signet, &name);
+                output::warnings(&warnings);
                 return Ok(());
             }
         };
         if self.json { output::json(&agent) } else { show(agent) }
-    }
-}
-
-fn warn_of_jobs(signet: &Signet, removed: &str) {
-    for job in heartbeat::jobs(signet).into_iter().flatten().flatten() {
-        if job.agent.is_some_and(|agent| agent.eq_ignore_ascii_case(removed)) {
-            output::warn(format_args!(
-                "the job `{}` in `heartbeat.json` names that agent, so it cannot run",
-                job.name
-            ));
-        }
     }
 }
 

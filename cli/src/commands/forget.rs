@@ -54,9 +54,15 @@ impl Forget {
         }
         let (forgotten, _) = curation::mark(signet, view, ids, Mark::Forgotten)?;
         if as_json {
-            return output::json_of_each(&forgotten);
+            return output::json_of_each(&forgotten.memories);
         }
-        let ids: Vec<&str> = ids.iter().map(|id| &**id).collect();
+        for memory in forgotten.memories.iter().filter(|memory| !forgotten.changed.contains(&memory.id)) {
+            output::line(format_args!("{} was forgotten already.", memory.id))?;
+        }
+        if forgotten.changed.is_empty() {
+            return Ok(());
+        }
+        let ids: Vec<&str> = forgotten.changed.iter().map(|id| &**id).collect();
         let them = if ids.len() == 1 { "it" } else { "them" };
         let (listed, arguments) = (ids.join(", "), ids.join(" ") + reach.as_argument());
         output::line(format_args!("Forgot {listed}. `signet memory restore {arguments}` brings {them} back."))

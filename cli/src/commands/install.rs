@@ -198,11 +198,10 @@ impl Install {
         own: &OwnInstructions,
         answers: Answers,
     ) {
-        let (granted, is) =
-            if self.selection.dry_run { ("would grant", "would be") } else { ("granted", "is now") };
+        let (has, is) = if self.selection.dry_run { ("would have", "would be") } else { ("has", "is now") };
         for (harness, grant) in grants {
             output::say(format_args!(
-                "{harness}: `--yes` {granted} Signet permission to {}.",
+                "{harness}: because of `--yes`, Signet {has} your permission to {}.",
                 grant.allows.trim_end_matches('.')
             ));
         }
@@ -222,8 +221,14 @@ impl Install {
             return Ok(());
         }
         let survey = history::survey(signet, connectors, None)?;
+        if !survey.tallies.is_empty() {
+            output::say("The harnesses hold this history, which Signet does not have yet:");
+        }
         history::show(signet, &survey)?;
-        if !history::has_news(&survey) || self.selection.dry_run {
+        if self.selection.dry_run || !self.yes {
+            survey.mirror_offers().iter().for_each(output::say);
+        }
+        if !survey.has_news() || self.selection.dry_run {
             return Ok(());
         }
         if self.agrees(history::QUESTION)? {

@@ -169,9 +169,15 @@ impl Args {
                 let (restored, warnings) = curation::mark(signet, view, &ids, Mark::Restored)?;
                 output::warnings(&warnings);
                 if self.json {
-                    return output::json_of_each(&restored);
+                    return output::json_of_each(&restored.memories);
                 }
-                let ids: Vec<&str> = ids.iter().map(|id| &**id).collect();
+                for memory in restored.memories.iter().filter(|it| !restored.changed.contains(&it.id)) {
+                    output::line(format_args!("{} is not forgotten.", memory.id))?;
+                }
+                if restored.changed.is_empty() {
+                    return Ok(());
+                }
+                let ids: Vec<&str> = restored.changed.iter().map(|id| &**id).collect();
                 output::line(format_args!("Restored {}.", ids.join(", ")))
             }
             Command::Search(words) => {

@@ -59,10 +59,11 @@ impl Args {
             Command::Restore { file, yes } => {
                 let restore = Restore::prepare(&signet.store, &resolve(file))?;
                 if !yes {
-                    output::require_consent(&format!(
-                        "Replace the store with this backup of {}?",
+                    output::say(format_args!(
+                        "This backup holds {}, and would take the place of the store.",
                         described(restore.contents)
-                    ))?;
+                    ));
+                    output::require_consent("Replace the store?")?;
                 }
                 let replaced = restore.finish(&signet.store)?;
                 if self.json {

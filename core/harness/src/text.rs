@@ -11,6 +11,11 @@ pub fn decode(bytes: &[u8]) -> Option<String> {
     if text.contains('\r') { Some(text.replace("\r\n", "\n").replace('\r', "\n")) } else { Some(text.into()) }
 }
 
+/// Whether a line of what [`decode`] would read ends in CRLF.
+pub fn has_crlf(bytes: &[u8]) -> bool {
+    encoding_rs::UTF_8.decode(bytes).0.contains("\r\n")
+}
+
 /// LF line ends, no space at the end of a line, and nothing blank at either end.
 pub fn normalise(text: &str) -> String {
     let blank = |c: char| c.is_whitespace() || c == '\u{feff}';

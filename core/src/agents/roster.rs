@@ -49,7 +49,9 @@ impl Hint for AgentError {
                 "`signet agent list` shows the agents, and `signet agent add` makes one".into()
             }
             Self::Exists(name) => format!("change it with `signet agent set {name}`"),
-            Self::BadName(_) => format!("use up to {NAME_LIMIT} letters, digits, `-`, `_` and `.`"),
+            Self::BadName(_) => {
+                format!("use up to {NAME_LIMIT} letters, digits, hyphens, underscores and dots")
+            }
             Self::BadModel(_) => "write it as the harness's own `--model` option takes it".into(),
             Self::TooLong(_) => "put long guidance into a skill".into(),
             Self::Harness(error) => return error.hint(),

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 use signet_harness::hint::Hint;
-use signet_harness::{InstallError, Role, files};
+use signet_harness::{InstallError, Role, files, text};
 use signet_store::Caller;
 
 use super::assemble::{assemble, faults_of_template};
@@ -193,7 +193,7 @@ fn briefing_here(signet: &Signet) -> Briefing {
 /// `text` with the byte order mark and the line ends of `old`.
 fn saved_like(old: &[u8], text: &str) -> Vec<u8> {
     const BOM: &str = "\u{feff}";
-    let newline = if old.windows(2).any(|pair| pair == b"\r\n") { "\r\n" } else { "\n" };
+    let newline = if text::has_crlf(old) { "\r\n" } else { "\n" };
     let mark = if old.starts_with(BOM.as_bytes()) { BOM } else { "" };
     format!("{mark}{}", text.replace("\r\n", "\n").replace('\n', newline)).into()
 }

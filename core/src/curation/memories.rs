@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use serde::Serialize;
-use signet_store::memory::{self, Author, Mark, Memory, MemoryError, Placement, Update};
+use signet_store::memory::{self, Author, Mark, Marked, Memory, MemoryError, Placement, Update};
 use signet_store::{MemoryId, StoreError, View};
 
 use crate::briefing;
@@ -61,20 +61,20 @@ pub fn mark(
     view: &View,
     ids: &[MemoryId],
     mark: Mark,
-) -> Result<(Vec<Memory>, Vec<Warning>), MemoryError> {
-    let memories = memory::mark_all(&signet.store, view, ids, mark)?;
+) -> Result<(Marked, Vec<Warning>), MemoryError> {
+    let marked = memory::mark_all(&signet.store, view, ids, mark)?;
     if mark == Mark::Forgotten {
-        return Ok((memories, Vec::new()));
+        return Ok((marked, Vec::new()));
     }
     let recall = Recall::of(signet);
-    memories.iter().for_each(|memory| recall.embed_now(&memory.id));
+    marked.memories.iter().for_each(|memory| recall.embed_now(&memory.id));
     let one_pin_a_project: BTreeMap<_, _> =
-        memories.iter().filter(|memory| memory.pinned).map(|pin| (&pin.project, pin)).collect();
+        marked.memories.iter().filter(|memory| memory.pinned).map(|pin| (&pin.project, pin)).collect();
     let mut warnings = Vec::new();
     for pin in one_pin_a_project.into_values() {
         warnings.extend(pins_left_out(signet, pin)?);
     }
-    Ok((memories, warnings))
+    Ok((marked, warnings))
 }
 
 fn follow_up(signet: &Signet, written: &Memory, given_content: &str) -> Result<Vec<Warning>, StoreError> {

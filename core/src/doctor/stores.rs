@@ -113,7 +113,7 @@ fn model(signet: &Signet, report: &mut Report) {
         Ok(None) | Err(_) => "there is no embedding model, so search is by keywords only".into(),
     };
     let advice = if recall.chosen.is_download {
-        "none is needed offline; online, `signet memory reindex` downloads the model"
+        "if you want one, `signet memory reindex` downloads it once you are online"
     } else {
         "signet memory reindex"
     };

@@ -45,6 +45,12 @@ impl Imported {
         if let memories @ 1.. = survey.tallies.values().map(|tally| tally.memories).sum() {
             lines.push(format!("Mirrored {}.", counted(memories, "memory", "memories")));
         }
+        for connector in &survey.mirrors {
+            lines.push(format!(
+                "{}'s own notes are mirrored from now on. `capture: {{mirror: false}}` in `agent.yaml` stops that.",
+                connector.title()
+            ));
+        }
         lines
     }
 }

@@ -7,6 +7,7 @@ use std::path::Path;
 
 use jiff::{SignedDuration, Timestamp};
 use signet_harness::hint::Hint;
+use signet_harness::text::counted;
 use signet_harness::{Connector, Relation, live};
 use signet_store::imported::Ledger;
 use signet_store::sessions::Known;
@@ -38,6 +39,35 @@ pub struct Survey {
     /// The stamps of the sessions that hold nothing new.
     pub(super) complete: Vec<(String, String)>,
     pub(super) unnoted_time: Option<RangeInclusive<Timestamp>>,
+}
+
+impl Survey {
+    /// Whether there is anything to ask about.
+    pub fn has_news(&self) -> bool {
+        !self.tallies.is_empty() || !self.mirrors.is_empty()
+    }
+
+    /// A sentence for each harness whose own memory the user would agree to have mirrored.
+    pub fn mirror_offers(&self) -> Vec<String> {
+        let offer = |connector: &&dyn Connector| {
+            format!(
+                "With an import, the notes that {} keeps by itself reach the other harnesses too, and follow its edits.",
+                connector.title()
+            )
+        };
+        self.mirrors.iter().map(offer).collect()
+    }
+
+    pub fn remark_on_unnoted(&self) -> Option<String> {
+        if self.unnoted_turns == 0 {
+            return None;
+        }
+        Some(format!(
+            "Signet 0.1.0 missed {} while it was installed, perhaps because you were off the record. \
+             Only `signet session import` at a terminal asks about those.",
+            counted(self.unnoted_turns, "turn", "turns")
+        ))
+    }
 }
 
 #[derive(Debug, Clone, Copy, Default)]
@@ -149,7 +179,7 @@ impl Surveyor<'_> {
         if !connector.harness().has_own_memory || !self.signet.config().capture.mirror {
             return Ok(());
         }
-        if !mirror::has_consent(self.signet, connector) {
+        if !mirror::has_consent(self.signet, connector) && connector.config_dir(&self.signet.host).is_dir() {
             self.survey.mirrors.push(connector);
         }
         for (project, notes) in

@@ -55,8 +55,8 @@ fn with_consent_the_notes_reach_every_other_harness_and_follow_their_files() {
     HARNESS      PROJECT     SESSIONS  MEMORIES
     claude-code  ~/code/app  0         1
     --- stderr
-    With an import, the notes that Claude Code keeps by itself reach the other harnesses too, and follow its edits.
     Mirrored 1 memory.
+    Claude Code's own notes are mirrored from now on. `capture: {mirror: false}` in `agent.yaml` stops that.
     ");
     assert_eq!(sandbox.briefed_notes("codex"), ["Deploys to kestrel need the canary flag."]);
     let memory = &sandbox.json(&["memory", "list", "--json"])[0];

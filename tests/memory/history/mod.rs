@@ -64,7 +64,7 @@ impl Sandbox {
         output
             .stderr
             .lines()
-            .filter(|line| !line.starts_with("With an import"))
+            .filter(|line| !line.contains("mirrored from now on"))
             .collect::<Vec<_>>()
             .join("\n")
     }

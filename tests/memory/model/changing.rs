@@ -136,7 +136,7 @@ fn doctor_suggests_the_multilingual_model_for_a_store_that_is_mostly_not_english
     ]);
     assert_snapshot!(sandbox.doctor_on_model(), @r"
     model          sentence-transformers/all-MiniLM-L6-v2 (missing)
-    note: model: there is no embedding model, so search is by keywords only (none is needed offline; online, `signet memory reindex` downloads the model)
+    note: model: there is no embedding model, so search is by keywords only (if you want one, `signet memory reindex` downloads it once you are online)
     note: model: most of the store is not in English, which is all that the model knows (set `recall.model` to `sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2`, then run `signet memory reindex`)
     ");
     sandbox.choose_model("sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2");

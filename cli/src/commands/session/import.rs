@@ -35,6 +35,9 @@ impl Import {
             .transpose()?;
         let survey = history::survey(signet, &connectors, since)?;
         history::show(signet, &survey)?;
+        if self.dry_run || !self.yes {
+            survey.mirror_offers().iter().for_each(output::say);
+        }
         if survey.tallies.is_empty() && survey.unnoted_turns == 0 {
             output::say("There is nothing new to import.");
         }
@@ -42,7 +45,7 @@ impl Import {
             output::say("That was a dry run: nothing was written.");
             return Ok(());
         }
-        let agrees = self.yes || !history::has_news(&survey) || output::confirm(history::QUESTION)?;
+        let agrees = self.yes || !survey.has_news() || output::confirm(history::QUESTION)?;
         if !agrees {
             return if survey.tallies.is_empty() { Ok(()) } else { Err(output::lack_of_consent()) };
         }

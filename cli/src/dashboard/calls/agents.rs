@@ -3,6 +3,7 @@
 use serde::Deserialize;
 use signet_core::Signet;
 use signet_core::agents::{self, Agent, Fields, Task, TaskError};
+use signet_core::curation::{self, Warning};
 
 use crate::failure::{Failure, Outcome};
 
@@ -38,8 +39,8 @@ pub fn save(signet: &Signet, Edit { name, fields, loaded }: Edit) -> Outcome<Age
     }
 }
 
-pub fn remove(signet: &Signet, Named { name }: Named) -> Outcome {
-    Ok(agents::remove(&signet.store, &name)?)
+pub fn remove(signet: &Signet, Named { name }: Named) -> Outcome<Vec<Warning>> {
+    Ok(curation::remove_agent(signet, &name)?)
 }
 
 /// The dispatch prompt, with each value that a skill needs shown by its name.

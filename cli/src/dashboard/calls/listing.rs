@@ -32,7 +32,7 @@ pub struct Wanted {
     shown: HashSet<String>,
 }
 
-pub struct Selection {
+pub struct Criteria {
     pub query: String,
     pub view: View,
     pub filter: Filter,
@@ -49,7 +49,7 @@ pub struct Listed<T> {
 }
 
 impl Wanted {
-    pub fn select(self, signet: &Signet) -> Outcome<Selection> {
+    pub fn criteria(self, signet: &Signet) -> Outcome<Criteria> {
         let view = match &self.project {
             None => View::everything(),
             Some(id) => match project_named(signet, id)? {
@@ -58,11 +58,11 @@ impl Wanted {
             },
         };
         let filter = Filter { forgotten: self.forgotten, ..self.narrowing.filter(signet)? };
-        Ok(Selection { query: self.query.trim().into(), view, filter, shown: self.shown })
+        Ok(Criteria { query: self.query.trim().into(), view, filter, shown: self.shown })
     }
 }
 
-impl Selection {
+impl Criteria {
     /// Enough rows to hold the next page, and to tell whether another follows it.
     pub fn rows_needed(&self) -> Page {
         Page::first((self.shown.len() + PAGE + 1) as u32)

@@ -6,7 +6,7 @@ use signet_core::curation::{self, Warning};
 use signet_store::memory::{self, Mark, Memory, MemoryError, Scope, Sought, Update};
 use signet_store::{MemoryId, View};
 
-use super::listing::{Listed, Selection, Wanted, project_named};
+use super::listing::{Criteria, Listed, Wanted, project_named};
 use super::rows::{ErasureReport, MemoryRow, Named};
 use crate::failure::{Failure, Outcome};
 
@@ -18,7 +18,6 @@ pub struct Fields {
     kind: Option<String>,
     tags: Option<String>,
     importance: Option<f64>,
-    pinned: Option<bool>,
     project: Option<String>,
 }
 
@@ -42,8 +41,16 @@ pub struct Several {
 }
 
 #[derive(Serialize)]
-pub struct Changed {
+pub struct Edited {
+    memory: MemoryRow,
+    warnings: Vec<Warning>,
+}
+
+#[derive(Serialize)]
+pub struct Marked {
     memories: Vec<MemoryRow>,
+    /// Those that did not have the mark already.
+    changed: Vec<MemoryId>,
     warnings: Vec<Warning>,
 }
 
@@ -71,37 +78,37 @@ struct Revision {
 }
 
 pub fn list(signet: &Signet, wanted: Wanted) -> Outcome<Listed<MemoryRow>> {
-    let selection = wanted.select(signet)?;
+    let criteria = wanted.criteria(signet)?;
     let (found, total, is_total_exact) =
-        match memory::get(&signet.store, &selection.view, &selection.query.as_str().into()) {
+        match memory::get(&signet.store, &criteria.view, &criteria.query.as_str().into()) {
             Ok(with_that_id) => (vec![with_that_id], 1, true),
             // The index does not know the forgotten ones.
-            Err(MemoryError::NotFound(_)) if selection.query.is_empty() || selection.filter.forgotten => {
-                let (filter, page) = (selection.filter_by_words(), selection.rows_needed());
-                let listing = memory::list(&signet.store, &selection.view, &filter, page)?;
+            Err(MemoryError::NotFound(_)) if criteria.query.is_empty() || criteria.filter.forgotten => {
+                let (filter, page) = (criteria.filter_by_words(), criteria.rows_needed());
+                let listing = memory::list(&signet.store, &criteria.view, &filter, page)?;
                 (listing.memories, listing.total as usize, true)
             }
-            Err(MemoryError::NotFound(_)) => return search(signet, &selection),
+            Err(MemoryError::NotFound(_)) => return search(signet, &criteria),
             Err(error) => return Err(error.into()),
         };
-    let (page, more) = selection.next_page(found, |memory| &memory.id);
+    let (page, more) = criteria.next_page(found, |memory| &memory.id);
     let items = page.into_iter().map(|memory| MemoryRow::of(signet, memory)).collect();
     Ok(Listed { items, more, total, is_total_exact })
 }
 
-fn search(signet: &Signet, selection: &Selection) -> Outcome<Listed<MemoryRow>> {
-    let (hits, is_total_exact) = selection.search(signet, Sought::Memories)?;
+fn search(signet: &Signet, criteria: &Criteria) -> Outcome<Listed<MemoryRow>> {
+    let (hits, is_total_exact) = criteria.search(signet, Sought::Memories)?;
     let total = hits.len();
-    let (page, more) = selection.next_page(hits, |hit| &hit.id);
+    let (page, more) = criteria.next_page(hits, |hit| &hit.id);
     let mut items = Vec::new();
     for hit in page {
-        items.push(MemoryRow::of(signet, memory::get(&signet.store, &selection.view, &hit.id.into())?));
+        items.push(MemoryRow::of(signet, memory::get(&signet.store, &criteria.view, &hit.id.into())?));
     }
     Ok(Listed { items, more, total, is_total_exact })
 }
 
 pub fn with_history(signet: &Signet, Named { id }: Named<MemoryId>) -> Outcome<WithHistory> {
-    let memory = memory::get(&signet.store, &View::everything(), &id)?;
+    let memory = memory::get(&signet.store, &View::everything(), &id).map_err(explained)?;
     let shown = |past: &memory::Revision| Revision {
         until: signet.host.clock.show_time(past.until),
         reason: past.reason.clone(),
@@ -120,7 +127,6 @@ pub fn add(signet: &Signet, fields: Fields) -> Outcome<Added> {
         kind: fields.kind.unwrap_or_default(),
         tags: Vec::from_iter(fields.tags),
         importance: fields.importance.unwrap_or(usual.importance),
-        pinned: fields.pinned.unwrap_or_default(),
         project,
         ..usual
     };
@@ -129,29 +135,27 @@ pub fn add(signet: &Signet, fields: Fields) -> Outcome<Added> {
     Ok(Added { memory: MemoryRow::of(signet, memory), is_new, close: close.len(), warnings })
 }
 
-pub fn edit(signet: &Signet, Edit { id, version, fields }: Edit) -> Outcome<Changed> {
+pub fn edit(signet: &Signet, Edit { id, version, fields }: Edit) -> Outcome<Edited> {
     let view = View::everything();
-    if memory::get(&signet.store, &view, &id)?.version() != version {
+    if memory::get(&signet.store, &view, &id).map_err(explained)?.version() != version {
         let message = "this memory has changed since it was loaded, so nothing was saved";
         return Err(Failure::new(message, "compare the two texts, and save again"));
     }
-    let Fields { content, kind, tags, importance, pinned, project } = fields;
+    let Fields { content, kind, tags, importance, project } = fields;
     let scope = match project {
         Some(id) => Some(project_named(signet, &id)?.map_or(Scope::Global, Scope::Project)),
         None => None,
     };
     let (tags, reason) = (tags.map(|tags| vec![tags]), "edited in the dashboard".into());
-    let update = Update { content, kind, tags, importance, pinned, scope, reason };
+    let update = Update { content, kind, tags, importance, pinned: None, scope, reason };
     let (memory, warnings) = curation::edit(signet, &view, &id, update)?;
-    Ok(Changed { memories: vec![MemoryRow::of(signet, memory)], warnings })
+    Ok(Edited { memory: MemoryRow::of(signet, memory), warnings })
 }
 
-pub fn mark(signet: &Signet, Marking { ids, mark }: Marking) -> Outcome<Changed> {
-    let (memories, warnings) = curation::mark(signet, &View::everything(), &ids, mark)?;
-    Ok(Changed {
-        memories: memories.into_iter().map(|memory| MemoryRow::of(signet, memory)).collect(),
-        warnings,
-    })
+pub fn mark(signet: &Signet, Marking { ids, mark }: Marking) -> Outcome<Marked> {
+    let (marked, warnings) = curation::mark(signet, &View::everything(), &ids, mark).map_err(explained)?;
+    let memories = marked.memories.into_iter().map(|memory| MemoryRow::of(signet, memory)).collect();
+    Ok(Marked { memories, changed: marked.changed, warnings })
 }
 
 pub fn purge(signet: &Signet, Several { ids }: Several) -> Outcome<ErasureReport> {
@@ -160,4 +164,15 @@ pub fn purge(signet: &Signet, Several { ids }: Several) -> Outcome<ErasureReport
         erased.what = format!("{} memories", ids.len());
     }
     Ok(ErasureReport::of(signet, erased))
+}
+
+/// The page sees every project, so the command line's advice on a missing memory does not fit.
+fn explained(error: MemoryError) -> Failure {
+    match error {
+        MemoryError::NotFound(id) => Failure::new(
+            format!("the memory `{id}` has been erased, so nothing was changed"),
+            "reload the page",
+        ),
+        other => other.into(),
+    }
 }

@@ -31,9 +31,9 @@ pub struct Both {
 }
 
 pub fn pairs(signet: &Signet, wanted: Wanted) -> Outcome<Pairs> {
-    let selection = wanted.select(signet)?;
+    let criteria = wanted.criteria(signet)?;
     // A project's memory may have outdated a global one.
-    let (view, filter) = (selection.view.clone().with_global(), &selection.filter);
+    let (view, filter) = (criteria.view.clone().with_global(), &criteria.filter);
     let row = |Pair { older, newer, .. }| PairRow {
         id: format!("{} {}", older.id, newer.id),
         older: MemoryRow::of(signet, older),
@@ -41,7 +41,7 @@ pub fn pairs(signet: &Signet, wanted: Wanted) -> Outcome<Pairs> {
     };
     let rows: Vec<_> = Recall::of(signet).close_pairs(&view, filter)?.into_iter().map(row).collect();
     let total = rows.len();
-    let (items, more) = selection.next_page(rows, |pair| &pair.id);
+    let (items, more) = criteria.next_page(rows, |pair| &pair.id);
     let are_too_many = memory::list(&signet.store, &view, filter, Page::first(0))?.total > REVIEWED;
     let compared = if are_too_many { Some(REVIEWED) } else { None };
     Ok(Pairs { page: Listed { items, more, total, is_total_exact: true }, compared })

@@ -4,12 +4,12 @@ use indexmap::IndexSet;
 use serde::{Deserialize, Serialize};
 use signet_core::{Signet, agents, capture, curation};
 use signet_store::memory::Sought;
-use signet_store::sessions::{self, Expansion, Node, Recap, Session, Turn};
+use signet_store::sessions::{self, Expansion, Node, Recap, Session, SessionError, Turn};
 use signet_store::{MemoryId, Page, View};
 
-use super::listing::{Listed, Selection, Wanted};
+use super::listing::{Criteria, Listed, Wanted};
 use super::rows::{ErasureReport, Found, Named, SessionRow};
-use crate::failure::Outcome;
+use crate::failure::{Failure, Outcome};
 
 const TURNS_ON_A_PAGE: u32 = 200;
 /// In characters.
@@ -62,35 +62,35 @@ pub struct Turns {
 
 pub fn list(signet: &Signet, wanted: Wanted) -> Outcome<Listed<SessionRow>> {
     capture::catch_up(signet, &signet.caller_here());
-    let selection = wanted.select(signet)?;
-    if let Ok(with_that_id) = sessions::get(&signet.store, &selection.view, &selection.query) {
+    let criteria = wanted.criteria(signet)?;
+    if let Ok(with_that_id) = sessions::get(&signet.store, &criteria.view, &criteria.query) {
         let items = vec![SessionRow::of(signet, &with_that_id)];
         return Ok(Listed { items, more: false, total: 1, is_total_exact: true });
     }
-    if !selection.query.is_empty() {
-        return search(signet, &selection);
+    if !criteria.query.is_empty() {
+        return search(signet, &criteria);
     }
-    let listing = sessions::list(&signet.store, &selection.view, &selection.filter, selection.rows_needed())?;
-    let (page, more) = selection.next_page(listing.sessions, |session| &session.id);
+    let listing = sessions::list(&signet.store, &criteria.view, &criteria.filter, criteria.rows_needed())?;
+    let (page, more) = criteria.next_page(listing.sessions, |session| &session.id);
     let items = page.iter().map(|session| SessionRow::of(signet, session)).collect();
     Ok(Listed { items, more, total: listing.total as usize, is_total_exact: true })
 }
 
 /// Those whose title or first request has the words, and then those with a turn that matches.
-fn search(signet: &Signet, selection: &Selection) -> Outcome<Listed<SessionRow>> {
-    let (store, view) = (&signet.store, &selection.view);
-    let by_title = sessions::list(store, view, &selection.filter_by_words(), Page::first(u32::MAX))?.sessions;
-    let (hits, is_total_exact) = selection.search(signet, Sought::Sessions)?;
+fn search(signet: &Signet, criteria: &Criteria) -> Outcome<Listed<SessionRow>> {
+    let (store, view) = (&signet.store, &criteria.view);
+    let by_title = sessions::list(store, view, &criteria.filter_by_words(), Page::first(u32::MAX))?.sessions;
+    let (hits, is_total_exact) = criteria.search(signet, Sought::Sessions)?;
     let by_title = by_title.iter().map(|session| &*session.id);
     let ids: IndexSet<&str> = by_title.chain(hits.iter().map(|hit| hit.id.as_str())).collect();
     let total = ids.len();
 
-    let (page, more) = selection.next_page(Vec::from_iter(ids), |id| id);
+    let (page, more) = criteria.next_page(Vec::from_iter(ids), |id| id);
     let mut items = Vec::new();
     for id in page {
         let mut row = SessionRow::of(signet, &sessions::get(store, view, id)?);
         if let Some(hit) = hits.iter().find(|hit| hit.id == id) {
-            row.found = hit.turn.map(|turn| Found { turn, excerpt: hit.excerpt(&selection.query, EXCERPT) });
+            row.found = hit.turn.map(|turn| Found { turn, excerpt: hit.excerpt(&criteria.query, EXCERPT) });
         }
         items.push(row);
     }
@@ -99,7 +99,12 @@ fn search(signet: &Signet, selection: &Selection) -> Outcome<Listed<SessionRow>>
 
 pub fn detail(signet: &Signet, Named { id }: Named<String>) -> Outcome<Detail> {
     let (store, view) = (&signet.store, &View::everything());
-    let session = sessions::get(store, view, &id)?;
+    let session = sessions::get(store, view, &id).map_err(|error| match error {
+        SessionError::NotFound(_) => {
+            Failure::new(format!("the session `{id}` has been erased, or never existed"), "choose another")
+        }
+        other => other.into(),
+    })?;
     let Expansion { node, parents, children, linked_memories, .. } =
         sessions::expand(store, view, &session.id, None)?;
     let parents = parents.into_iter().map(|parent| Node { kind: "parent".into(), ..parent });

@@ -12,10 +12,10 @@ use crate::failure::{Failure, Outcome};
 #[derive(Serialize)]
 pub struct Waiting {
     tallies: Vec<Tally>,
-    /// The titles of the harnesses whose own notes are mirrored, and of those whose notes would be.
+    /// The titles of the harnesses whose own notes are mirrored.
     mirrored: Vec<&'static str>,
-    to_mirror: Vec<&'static str>,
-    unnoted_turns: usize,
+    remarks: Vec<String>,
+    has_news: bool,
     faults: Vec<String>,
 }
 
@@ -64,8 +64,8 @@ pub fn survey(signet: &Signet) -> Outcome<Waiting> {
     Ok(Waiting {
         tallies: tallies.collect(),
         mirrored: mirror::mirrored(signet).map(|connector| connector.title()).collect(),
-        to_mirror: survey.mirrors.iter().map(|connector| connector.title()).collect(),
-        unnoted_turns: survey.unnoted_turns,
+        remarks: survey.mirror_offers().into_iter().chain(survey.remark_on_unnoted()).collect(),
+        has_news: survey.has_news(),
         faults: survey.faults,
     })
 }

@@ -2,8 +2,8 @@
 
 import { current, link, onChange } from "./parts/address.js";
 import { get } from "./parts/api.js";
-import { card, empty } from "./parts/controls.js";
-import { fill } from "./parts/dom.js";
+import { button, card, empty } from "./parts/controls.js";
+import { el, fill } from "./parts/dom.js";
 import { complain, reasonOf } from "./parts/messages.js";
 import { agents } from "./views/agents.js";
 import { briefing } from "./views/briefing.js";
@@ -54,8 +54,14 @@ async function open({ name, title, build }) {
     opening.view = build(overview);
     fill(main, ...opening.view.content);
   } catch (error) {
-    if (shown === opening) fill(main, card(empty("This view cannot be shown", reasonOf(error))));
+    if (shown !== opening) return;
+    fill(main, card(empty("This view cannot be shown", reasonOf(error)), el("div", "", button("Try again", showAnew))));
   }
+}
+
+function showAnew() {
+  shown = undefined;
+  return show();
 }
 
 fill(nav, ...VIEWS.map(({ name, title }) => link(name, {}, title)));

@@ -29,12 +29,12 @@ interface Posts {
   preview: Preview;
   source: Loaded & { shortfalls: string[] };
   "agents/save": Agent;
-  "agents/remove": null;
+  "agents/remove": Warning[];
   "agents/preview": string;
   "memories/list": Listed<Memory>;
   "memories/add": { memory: Memory; is_new: boolean; close: number; warnings: Warning[] };
-  "memories/edit": { memories: [Memory]; warnings: Warning[] };
-  "memories/mark": { memories: Memory[]; warnings: Warning[] };
+  "memories/edit": { memory: Memory; warnings: Warning[] };
+  "memories/mark": { memories: Memory[]; changed: string[]; warnings: Warning[] };
   "memories/purge": ErasureReport;
   "pairs/list": Listed<Pair> & { compared: number | null };
   "pairs/keep": null;
@@ -179,8 +179,8 @@ interface Project {
 interface WaitingImport {
   tallies: { harness: string; folder: string; sessions: number; memories: number }[];
   mirrored: string[];
-  to_mirror: string[];
-  unnoted_turns: number;
+  remarks: string[];
+  has_news: boolean;
   faults: string[];
 }
 

@@ -22,7 +22,9 @@ pub use read::{Labels, Listing, Pinning, count, foremost, get, labels, list, pro
 pub(crate) use read::{find, matching, of_session};
 pub use record::{LONGEST_CONTENT, Memory, Revision, Tags, split_tags};
 pub use transfer::{Imported, Naming, export, import, import_file};
-pub use write::{Mark, Placement, Scope, Update, edit, forget, insert_all, mark_all, remember, supersede};
+pub use write::{
+    Mark, Marked, Placement, Scope, Update, edit, forget, insert_all, mark_all, remember, supersede,
+};
 pub(crate) use write::{purge, scrub, writing};
 pub(crate) use writer::Writer;
 pub use writer::{Author, Stored};

@@ -6,7 +6,7 @@ use serde::Deserialize;
 
 use super::writer::{Author, Stored, Writer};
 use super::{Memory, MemoryError, file, read};
-use crate::ids::MemoryId;
+use crate::ids::{DocId, MemoryId};
 use crate::project::Project;
 use crate::removals::{Removal, SUPERSEDED_BY};
 use crate::secrets::Redactor;
@@ -179,18 +179,31 @@ pub enum Mark {
     Unpinned,
 }
 
-/// Marks all of the memories, or none.
-pub fn mark_all(
-    store: &Store,
-    view: &View,
-    ids: &[MemoryId],
-    mark: Mark,
-) -> Result<Vec<Memory>, MemoryError> {
-    writing(store, |writer| ids.iter().map(|id| mark_one(writer, view, id, mark)).collect())
+#[derive(Default)]
+pub struct Marked {
+    pub memories: Vec<Memory>,
+    /// Those that did not have the mark already.
+    pub changed: Vec<MemoryId>,
 }
 
-fn mark_one(writer: &mut Writer, view: &View, id: &MemoryId, mark: Mark) -> Result<Memory, MemoryError> {
-    let (doc, old) = read::find(writer.db, view, id)?;
+/// Marks all of the memories, or none.
+pub fn mark_all(store: &Store, view: &View, ids: &[MemoryId], mark: Mark) -> Result<Marked, MemoryError> {
+    writing(store, |writer| {
+        let mut marked = Marked::default();
+        for id in ids {
+            let (doc, old) = read::find(writer.db, view, id)?;
+            let old_version = old.version();
+            let memory = mark_one(writer, (doc, old), mark)?;
+            if memory.version() != old_version {
+                marked.changed.push(memory.id.clone());
+            }
+            marked.memories.push(memory);
+        }
+        Ok(marked)
+    })
+}
+
+fn mark_one(writer: &mut Writer, (doc, old): (DocId, Memory), mark: Mark) -> Result<Memory, MemoryError> {
     let (reason, pinned, forgotten_at) = match mark {
         Mark::Forgotten => ("forgotten", old.pinned, old.forgotten_at.or(Some(writer.now))),
         Mark::Restored => ("restored", old.pinned, None),

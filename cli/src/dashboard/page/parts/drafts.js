@@ -37,6 +37,20 @@ export class Draft {
   isUnsaved() {
     return Object.keys(this.changes()).length > 0;
   }
+
+  /**
+   * Notes that `sent` was saved. A control that the user has left alone takes what is stored, which may be someone else's change.
+   * @param {Record<Name, string>} sent
+   * @param {Record<Name, string>} stored
+   */
+  settle(sent, stored) {
+    for (const name of /** @type {Name[]} */ (Object.keys(this.controls))) {
+      const control = this.controls[name];
+      const isLeftAlone = sent[name] === this.saved[name] && control.value === sent[name];
+      if (isLeftAlone) control.value = stored[name];
+      this.saved[name] = isLeftAlone ? control.value : sent[name];
+    }
+  }
 }
 
 function forgetClosed() {

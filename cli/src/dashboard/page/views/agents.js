@@ -15,7 +15,8 @@ export function agents(overview) {
   /** Gives the one that the address names, else the first, unless it asks for a new one. @param {Agent[]} all */
   function showList(all) {
     const { params } = current();
-    const chosen = params.has("new") ? undefined : (all.find(({ name }) => name === params.get("agent")) ?? all[0]);
+    const wanted = params.get("agent") ?? all[0]?.name;
+    const chosen = params.has("new") ? undefined : all.find(({ name }) => name === wanted);
     const none = empty("No agents yet", "An agent is a harness, a model and some guidance that you can hand a task to.");
     fill(list, ...all.map((agent) => choice(overview, agent, agent === chosen)), all.length === 0 && none);
     return chosen;
@@ -23,6 +24,8 @@ export function agents(overview) {
 
   /** @param {Agent | undefined} agent */
   function showForm(agent) {
+    const wanted = current().params.get("agent");
+    if (wanted && !agent) return fill(detail, card(empty(`There is no agent ${wanted}`, "It may have been removed.")));
     const form = new AgentForm(overview, agent, {
       async saved({ name }) {
         if (!form.element.isConnected) return;

@@ -17,12 +17,12 @@ import { Selection } from "./memory/selection.js";
 /** @type {(overview: Overview) => View} */
 export function memory(overview) {
   const filters = memoryFilters(overview);
-  const actions = new MemoryActions(afterChange);
+  const actions = new MemoryActions({ afterChange, removeErased: (row) => row.closest("li")?.remove() });
   const selection = new Selection(actions);
   const adding = el("div");
   const list = new PagedList({
     noun: ["memory", "memories"],
-    ask: (shown) => post("memories/list", { ...filters.chosen(), shown }),
+    ask: (shown) => post("memories/list", { ...filters.chosen(), tags: withoutHashes(filters.chosen().tags), shown }),
     render: (found) => selection.add(new MemoryRow(overview, actions, found)),
     whenEmpty: () =>
       Object.keys(filters.chosen()).length > 0
@@ -44,15 +44,18 @@ export function memory(overview) {
   function startAdding() {
     if (adding.hasChildNodes()) return adding.querySelector("textarea")?.focus();
     const project = String(filters.chosen().project ?? overview.project ?? "global");
-    const form = new MemoryForm(overview, { project }, { save: (fields) => add(form, fields), cancel: () => fill(adding) });
-    fill(adding, card(el("h2", "", "New memory"), form.element));
+    const place = card(el("h2", "", "New memory"));
+    const form = new MemoryForm(overview, { project }, {
+      saved: (answer) => ("is_new" in answer ? showAdded(answer) : actions.showEdit(answer)),
+      closed: () => place.remove(),
+    });
+    place.append(form.element);
+    fill(adding, place);
     form.focus();
   }
 
-  /** @type {(form: MemoryForm, fields: object) => Promise<void>} */
-  async function add(form, fields) {
-    const { memory: added, is_new, close, warnings } = await post("memories/add", fields);
-    if (form.settle()) fill(adding);
+  /** @param {Posts["memories/add"]} answer */
+  async function showAdded({ memory: added, is_new, close, warnings }) {
     await afterChange(false);
     const closeOnes = close > 0 && link("review", { project: added.project }, `Review ${counted(close, "close one")}`);
     const show = button("Show it", () => go(amended({ query: added.id })), "small");
@@ -74,6 +77,9 @@ export function memory(overview) {
     },
   };
 }
+
+/** Rows show a tag as `#db`, so that is how people type it. @param {unknown} tags */
+const withoutHashes = (tags) => (typeof tags === "string" ? tags.replaceAll(/(^|,)\s*#/g, "$1") : undefined);
 
 /** @param {Overview} overview */
 function memoryFilters(overview) {

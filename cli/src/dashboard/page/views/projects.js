@@ -55,9 +55,10 @@ function cells({ id, folders, origin, memories, sessions, is_excluded }) {
 
 /** @type {(from: Project, others: Project[]) => Promise<Project | undefined>} */
 async function askWhereTo(from, others) {
-  const target = select(others.map(({ id, folder }) => ({ id, title: `${folder} (${id})` })));
+  const target = select([{ id: "", title: "Choose a project…" }, ...others.map(({ id, folder }) => ({ id, title: `${folder} (${id})` }))]);
+  target.required = true;
   const warning = el("div");
-  const askForWarning = () => get("projects/merge", { from: from.id, into: target.value });
+  const askForWarning = async () => target.value && get("projects/merge", { from: from.id, into: target.value });
   const check = refresher(warning, askForWarning, (text) => fill(warning, notice(text ? [text] : [], "warn")), "");
   target.addEventListener("input", () => check());
   await check();

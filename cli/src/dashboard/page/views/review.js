@@ -14,7 +14,7 @@ import { MemoryRow } from "./memory/row.js";
 export function review(overview) {
   const filters = new Filters([byChoice("project", "Project", scopes(overview)), ...byDates()]);
   // Comparing is slow, so the list stays as it was found while its pairs are settled.
-  const actions = new MemoryActions(() => {});
+  const actions = new MemoryActions({ afterChange() {}, removeErased: (row) => row.replaceWith(el("p", "soft", "It has been erased.")) });
   const reach = el("p", "soft");
 
   /** @param {string[]} shown */

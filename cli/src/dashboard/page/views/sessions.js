@@ -25,7 +25,7 @@ export function sessions(overview) {
     whenEmpty: () =>
       Object.keys(filters.chosen()).length > 0
         ? empty("Nothing matches", "Try other words, or fewer filters.")
-        : empty("No sessions yet", "Each turn in a connected harness is captured here."),
+        : empty("No sessions yet", "While capture is on, each turn in a connected harness appears here."),
   });
   const pane = el("section", { className: "card sticky session", ariaLabel: "Session" });
   const layout = el("div", "stack sessions", filters.element);

@@ -6,7 +6,7 @@ import { ask } from "../parts/dialog.js";
 import { el, fill } from "../parts/dom.js";
 import { refresher } from "../parts/latest.js";
 import { announce } from "../parts/messages.js";
-import { counted, harnessTitle, number, withCode } from "../parts/words.js";
+import { harnessTitle, number, withCode } from "../parts/words.js";
 
 /** @type {(overview: Overview) => View} */
 export function sync(overview) {
@@ -16,13 +16,14 @@ export function sync(overview) {
 
   /** @param {WaitingImport} waiting */
   function showImport(waiting) {
-    const hasNews = waiting.tallies.length > 0 || waiting.to_mirror.length > 0;
-    fill(history, ...describeImport(overview, waiting), hasNews && el("div", "", button("Import", runImport, "primary")));
+    const start = button(waiting.tallies.length > 0 ? "Import" : "Start mirroring", () => runImport(waiting), "primary");
+    fill(history, ...describeImport(overview, waiting), waiting.has_news && el("div", "", start));
   }
 
-  async function runImport() {
+  /** @param {WaitingImport} waiting */
+  async function runImport({ remarks }) {
     const terms = "Secrets are redacted first. The harnesses' own files are only read.";
-    if (!(await ask({ title: "Import this history?", yes: "Import" }, el("p", "soft", terms)))) return;
+    if (!(await ask({ title: "Import this history?", yes: "Import" }, remark(terms), ...remarks.map(remark)))) return;
     const report = await post("import");
     await survey();
     announceWork(report);
@@ -57,16 +58,14 @@ function announceWork({ lines, faults }) {
 const remark = (text) => el("p", "soft", ...withCode(text));
 
 /** @type {(overview: Overview, waiting: WaitingImport) => Child[]} */
-function describeImport(overview, { tallies, mirrored, to_mirror, unnoted_turns, faults }) {
+function describeImport(overview, { tallies, mirrored, remarks, faults }) {
   const rows = tallies.map((it) => [it.folder, harnessTitle(overview, it.harness), number(it.sessions), number(it.memories)]);
-  const missed = `Signet 0.1.0 missed ${counted(unnoted_turns, "turn")}, perhaps because you were off the record.`;
   return [
     rows.length > 0
       ? table("Not imported yet", ["Project", "Harness", "Sessions", "Memories"], rows)
       : el("p", "", "There is nothing new to import."),
     ...mirrored.map((title) => remark(`The notes that ${title} keeps by itself are mirrored as memories.`)),
-    ...to_mirror.map((title) => remark(`With an import, the notes that ${title} keeps by itself reach the other harnesses too.`)),
-    unnoted_turns > 0 && remark(`${missed} Only \`signet session import\` at a terminal asks about those.`),
+    ...remarks.map(remark),
     notice(faults, "warn"),
   ];
 }

@@ -1,34 +1,34 @@
 // One agent being made or edited, with a preview of the prompt that a dispatch gives it.
 
 import { get, post } from "../../parts/api.js";
-import { conflict } from "../../parts/conflict.js";
+import { Original } from "../../parts/conflict.js";
 import { button, card, field, select, submitButton, textPane } from "../../parts/controls.js";
 import { ask } from "../../parts/dialog.js";
 import { el, fill } from "../../parts/dom.js";
 import { Draft } from "../../parts/drafts.js";
 import { PAUSE_IN_TYPING_MS, refresher } from "../../parts/latest.js";
-import { announce } from "../../parts/messages.js";
+import { announce, announceWithWarnings } from "../../parts/messages.js";
 
 /** @typedef {{saved(agent: Agent): unknown, removed(): unknown, discarded(): unknown}} Listeners */
 
 export class AgentForm {
   #title = el("h2");
   #removeButton = button("Remove", () => this.#remove(), "danger");
-  #conflict = el("div");
-  /** As it is stored. A new one is not. @type {Agent | undefined} */
-  #loaded;
+  /** A new agent has none stored. @type {Original<Agent | undefined>} */
+  #original;
   #listeners;
   #draft;
 
   /** @param {Overview} overview @param {Agent | undefined} agent @param {Listeners} listeners */
   constructor(overview, agent, listeners) {
+    const values = valuesOf(agent);
     const controls = {
-      name: el("input", { value: agent?.name ?? "", required: true, spellcheck: false }),
+      name: el("input", { value: values.name, required: true, spellcheck: false }),
       harness: select(overview.harnesses),
-      model: el("input", { value: agent?.model ?? "", placeholder: "Its default", spellcheck: false }),
-      type: el("input", { value: agent?.type ?? "", placeholder: "None", spellcheck: false }),
-      description: el("textarea", { value: agent?.description ?? "", rows: 2, placeholder: "What it is good for" }),
-      appendix: el("textarea", { value: agent?.appendix ?? "", rows: 6, placeholder: "Text that follows each of its tasks" }),
+      model: el("input", { value: values.model, placeholder: "Its default", spellcheck: false }),
+      type: el("input", { value: values.type, placeholder: "None", spellcheck: false }),
+      description: el("textarea", { value: values.description, rows: 2, placeholder: "What it is good for" }),
+      appendix: el("textarea", { value: values.appendix, rows: 6, placeholder: "Text that follows each of its tasks" }),
     };
     if (agent) controls.harness.value = agent.harness;
     const { name, harness, model, type, description, appendix } = controls;
@@ -41,7 +41,15 @@ export class AgentForm {
       field("Description", description),
       field("Appendix", appendix),
     );
-    this.element = el("div", "stack", this.#conflict, form, promptPreview(overview, appendix));
+    this.element = el("div", "stack", form, promptPreview(overview, appendix));
+    this.#original = new Original(agent, {
+      fetchChanged,
+      theirs: (now) => asText(valuesOf(now)),
+      mine: () => asText(this.#draft.values()),
+      show: (conflict) => form.before(conflict),
+      takeTheirs: listeners.discarded,
+    });
+    form.addEventListener("input", () => this.#original.compare());
     this.#listeners = listeners;
     this.#draft = new Draft(this.element, controls, saveButton);
     this.#settle(agent);
@@ -53,53 +61,52 @@ export class AgentForm {
 
   /** @param {Agent | undefined} agent */
   #settle(agent) {
-    this.#loaded = agent;
+    this.#original.settle(agent);
     fill(this.#title, agent?.name ?? "New agent");
-    fill(this.#conflict);
     this.#removeButton.hidden = !agent;
     const { name } = this.#draft.controls;
     name.toggleAttribute("readonly", Boolean(agent));
     if (agent) name.value = agent.name;
   }
 
-  async #save(loaded = this.#loaded) {
-    const sent = this.#draft.values();
-    const fields = loaded ? this.#draft.changes() : sent;
-    const agent = await post("agents/save", { name: sent.name, fields, loaded }).catch(async (refusal) => {
-      await this.#showAnyConflict();
-      throw refusal;
-    });
-    this.#draft.saved = sent;
+  async #save() {
+    const [sent, changes] = [this.#draft.values(), this.#draft.changes()];
+    const agent = await this.#original.save((loaded) => post("agents/save", { name: sent.name, fields: loaded ? changes : sent, loaded }));
+    this.#draft.settle(sent, valuesOf(agent));
     this.#settle(agent);
     await this.#listeners.saved(agent);
     announce([`Saved the agent \`${agent.name}\`.`]);
   }
 
-  async #showAnyConflict() {
-    const now = (await get("agents")).find(({ name }) => name === this.#loaded?.name);
-    if (!now || JSON.stringify(now) === JSON.stringify(this.#loaded)) return;
-    const { element } = conflict({
-      theirs: asText(now),
-      mine: () => asText(this.#draft.values()),
-      saveMine: () => this.#save(now),
-      takeTheirs: this.#listeners.discarded,
-    });
-    fill(this.#conflict, element);
-  }
-
   async #remove() {
-    const name = this.#loaded?.name;
+    const name = this.#original.stored?.name;
     const question = { title: `Remove the agent ${name}?`, yes: "Remove" };
     if (!(await ask(question, el("p", "soft", "Its description and appendix are lost. Its sessions stay.")))) return;
-    await post("agents/remove", { name });
+    const warnings = await post("agents/remove", { name });
     await this.#listeners.removed();
-    announce([`Removed the agent \`${name}\`.`]);
+    announceWithWarnings(`Removed the agent \`${name}\`.`, warnings);
   }
 }
 
-/** @type {(agent: Agent) => string} */
+/** @param {Agent | undefined} stored */
+async function fetchChanged(stored) {
+  const now = (await get("agents")).find(({ name }) => name === stored?.name);
+  return JSON.stringify(now) === JSON.stringify(stored) ? undefined : now;
+}
+
+/** @type {(agent: Agent | undefined) => Record<keyof Agent, string>} */
+const valuesOf = (agent) => ({
+  name: agent?.name ?? "",
+  harness: agent?.harness ?? "",
+  model: agent?.model ?? "",
+  type: agent?.type ?? "",
+  description: agent?.description ?? "",
+  appendix: agent?.appendix ?? "",
+});
+
+/** @type {(values: Record<keyof Agent, string>) => string} */
 const asText = ({ harness, model, type, description, appendix }) =>
-  [`Harness: ${harness}`, `Model: ${model ?? ""}`, `Type: ${type ?? ""}`, "Description:", description, "Appendix:", appendix].join("\n");
+  [`Harness: ${harness}`, `Model: ${model}`, `Type: ${type}`, "Description:", description, "Appendix:", appendix].join("\n");
 
 /** @type {(overview: Overview, appendix: HTMLTextAreaElement) => HTMLElement} */
 function promptPreview({ skills }, appendix) {

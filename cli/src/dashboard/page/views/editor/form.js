@@ -2,7 +2,7 @@
 
 import { get, post } from "../../parts/api.js";
 import { showBriefing } from "../../parts/briefing-text.js";
-import { conflict } from "../../parts/conflict.js";
+import { Original } from "../../parts/conflict.js";
 import { badge, button, card, notice, textPane } from "../../parts/controls.js";
 import { ask } from "../../parts/dialog.js";
 import { el, fill } from "../../parts/dom.js";
@@ -21,17 +21,25 @@ export class SourceForm {
   #preview = el("section", "card");
   /** Holds the preview, or in its place a conflict. */
   #side = el("div", "", this.#preview);
-  /** @type {ReturnType<typeof conflict> | undefined} */
-  #conflict;
   #source;
-  #loaded;
+  /** @type {Original<Loaded>} */
+  #original;
   #draft;
   #refreshPreview;
 
   /** @param {Source} source @param {Loaded} loaded */
   constructor(source, loaded) {
     this.#source = source;
-    this.#loaded = loaded;
+    this.#original = new Original(loaded, {
+      fetchChanged: async ({ version }) => {
+        const now = await this.#fetch();
+        return now.version === version ? undefined : now;
+      },
+      theirs: ({ text }) => text,
+      mine: () => this.#area.value,
+      show: (conflict) => fill(this.#side, conflict),
+      takeTheirs: (now) => this.#show(now),
+    });
     this.#area.ariaLabel = source.title;
     const actions = el("div", "row", this.#saveButton, button("Reload", () => this.#reload()), this.#builtInButton, this.#state);
     this.element = el("div", "split", card(actions, this.#area, el("p", "soft", ...withCode(source.purpose))), this.#side);
@@ -49,9 +57,8 @@ export class SourceForm {
 
   /** Notes that `text` is what the file holds. @type {(loaded: Loaded, text: string) => void} */
   #settle(loaded, text) {
-    this.#loaded = loaded;
+    this.#original.settle(loaded);
     this.#draft.saved = { text };
-    this.#conflict = undefined;
     fill(this.#side, this.#preview);
     this.#changed(0);
   }
@@ -60,8 +67,8 @@ export class SourceForm {
     const isUnsaved = this.#draft.isUnsaved();
     this.#saveButton.disabled = !isUnsaved;
     fill(this.#state, isUnsaved && badge("unsaved", "warn"));
-    this.#builtInButton.hidden = [null, this.#area.value].includes(this.#loaded.built_in);
-    this.#conflict?.compare();
+    this.#builtInButton.hidden = [null, this.#area.value].includes(this.#original.stored.built_in);
+    this.#original.compare();
     this.#refreshPreview(pause);
   }
 
@@ -73,48 +80,36 @@ export class SourceForm {
     showBriefing(pane, preview, this.#source.section);
   }
 
-  async #save(version = this.#loaded.version) {
-    // The user may go on typing meanwhile, so the answer never replaces the text.
+  #fetch() {
+    return get("source", { source: this.#source.name });
+  }
+
+  async #save() {
+    // The user may go on typing meanwhile, so the answer never replaces their text.
     const text = this.#area.value;
-    const saved = await post("source", { source: this.#source.name, text, version }).catch(async (refusal) => {
-      await this.#showAnyConflict();
-      throw refusal;
-    });
+    const saved = await this.#original.save(({ version }) => post("source", { source: this.#source.name, text, version }));
     this.#settle(saved, text);
     const since = this.#draft.isUnsaved() ? ["What you have typed since is not saved yet."] : [];
-    if (saved.shortfalls.length > 0) {
+    if (text.trim() === "" && saved.built_in !== null) {
+      if (since.length === 0) this.#show(saved);
+      announce(["The text was empty, so sessions get the built-in prompt again.", ...since]);
+    } else if (saved.shortfalls.length > 0) {
       announce(["Saved, but not every session gets all of it.", ...saved.shortfalls, ...since], "warn");
     } else {
       announce(["Saved. The next session gets it.", ...since]);
     }
   }
 
-  /** Gives the file as it is now. */
-  async #showAnyConflict() {
-    const now = await get("source", { source: this.#source.name });
-    if (now.version !== this.#loaded.version && this.#draft.isUnsaved()) {
-      this.#conflict = conflict({
-        theirs: now.text,
-        mine: () => this.#area.value,
-        saveMine: () => this.#save(now.version),
-        takeTheirs: () => this.#show(now),
-      });
-      fill(this.#side, this.#conflict.element);
-      this.#side.scrollIntoView({ block: "nearest" });
-    }
-    return now;
-  }
-
   async #reload() {
-    const now = await this.#showAnyConflict();
-    const isInConflict = now.version !== this.#loaded.version && this.#draft.isUnsaved();
-    if (!isInConflict && (await mayDiscard())) this.#show(now);
+    if (this.#draft.isUnsaved() && (await this.#original.showAnyConflict())) return;
+    const now = await this.#fetch();
+    if (await mayDiscard()) this.#show(now);
   }
 
   async #useBuiltIn() {
     const question = { title: "Replace your text with the built-in prompt?", yes: "Replace" };
     if (!(await ask(question, el("p", "soft", "What is in the editor is lost. The file stays as it is until you save.")))) return;
-    this.#area.value = this.#loaded.built_in ?? "";
+    this.#area.value = this.#original.stored.built_in ?? "";
     this.#changed(0);
   }
 }

@@ -17,18 +17,27 @@ const MARKS = {
   unpinned: { done: "Unpinned", opposite: "pinned" },
 };
 
+/**
+ * @typedef {object} List
+ * @property {(wereAllShown: boolean) => unknown} afterChange
+ * @property {(row: HTMLElement) => void} removeErased
+ */
+
 export class MemoryActions {
+  /** An Undo may outlive the view in which it was offered. @type {MemoryActions} */
+  static #ofLatestView;
   /** A memory has several rows where it is in several pairs. @type {Map<Element, Row>} */
   #rows = new Map();
-  #afterChange;
+  #list;
 
-  /** @param {(wereAllShown: boolean) => unknown} afterChange */
-  constructor(afterChange) {
-    this.#afterChange = afterChange;
+  /** @param {List} list */
+  constructor(list) {
+    this.#list = list;
+    MemoryActions.#ofLatestView = this;
   }
 
   /** @param {Row} row */
-  follow(row) {
+  register(row) {
     this.#rows.set(row.element, row);
   }
 
@@ -38,18 +47,28 @@ export class MemoryActions {
   }
 
   /** @param {Memory[]} memories */
-  async show(memories) {
+  async #show(memories) {
     for (const memory of memories) this.#rowsOf(memory.id).forEach((row) => row.show(memory));
-    await this.#afterChange(memories.every(({ id }) => this.shows(id)));
+    await this.#list.afterChange(memories.every(({ id }) => this.shows(id)));
+  }
+
+  /** @param {Posts["memories/edit"]} answer */
+  async showEdit({ memory, warnings }) {
+    announceWithWarnings(`Saved \`${memory.id}\`.`, warnings);
+    await this.#show([memory]);
   }
 
   /** @param {string[]} ids @param {Mark} mark */
   async mark(ids, mark) {
-    const { memories, warnings } = await post("memories/mark", { ids, mark });
+    const { memories, changed, warnings } = await post("memories/mark", { ids, mark });
     const { done, opposite } = MARKS[mark];
-    const undo = button("Undo", () => this.mark(ids, opposite), "small");
-    announceWithWarnings(`${done} ${named(ids)}.`, warnings, undo);
-    await this.show(memories);
+    if (changed.length > 0) {
+      const undo = button("Undo", () => MemoryActions.#ofLatestView.mark(changed, opposite), "small");
+      announceWithWarnings(`${done} ${named(changed)}.`, warnings, undo);
+    } else {
+      announceWithWarnings(`${named(ids)} had been ${mark} already.`, warnings);
+    }
+    await this.#show(memories);
   }
 
   /** @param {string[]} ids */
@@ -58,8 +77,8 @@ export class MemoryActions {
     const loss = "The text and its history go from the store and from Signet's files. This cannot be undone.";
     if (!(await ask(question, el("p", "soft", loss)))) return;
     announceErasure(await post("memories/purge", { ids }));
-    for (const row of ids.flatMap((id) => this.#rowsOf(id))) row.element.closest("li")?.remove();
-    await this.#afterChange(true);
+    for (const row of ids.flatMap((id) => this.#rowsOf(id))) this.#list.removeErased(row.element);
+    await this.#list.afterChange(true);
   }
 
   /** @param {string} id */

@@ -1,35 +1,41 @@
-// The fields of a memory, for a new one or for an edit.
+// The fields of a memory, for a new one or for an edit, and saving them.
 
+import { get, post } from "../../parts/api.js";
+import { Original } from "../../parts/conflict.js";
 import { button, field, select, submitButton } from "../../parts/controls.js";
 import { el } from "../../parts/dom.js";
 import { Draft, mayDiscard } from "../../parts/drafts.js";
+
+/**
+ * @typedef {object} Listeners
+ * @property {(answer: Posts["memories/add"] | Posts["memories/edit"]) => unknown} saved
+ * @property {(stored?: Memory) => void} closed It is given the memory if the form knows it better than the list does.
+ */
 
 /** Where a memory can belong. @param {Overview} overview */
 export const scopes = ({ projects }) => [{ id: "global", title: "Global" }, ...projects];
 
 export class MemoryForm {
   #draft;
-  #isNew;
-  /** The values of the save that is under way. */
-  #sent;
+  /** A new memory has none stored. @type {Original<Memory | undefined>} */
+  #original;
+  #listeners;
 
-  /**
-   * @param {Overview} overview
-   * @param {Partial<Memory>} memory
-   * @param {{save(fields: object): unknown, cancel(): void}} listeners
-   */
-  constructor(overview, memory, { save, cancel }) {
+  /** @param {Overview} overview @param {Memory | {project: string}} memory @param {Listeners} listeners */
+  constructor(overview, memory, listeners) {
+    const [stored, values] = ["id" in memory ? memory : undefined, valuesOf(memory)];
     const controls = {
-      content: el("textarea", { className: "growing", value: memory.content ?? "", required: true }),
+      content: el("textarea", { className: "growing", value: values.content, required: true }),
       project: select(scopes(overview)),
-      type: el("input", { value: memory.type ?? "", placeholder: "fact", spellcheck: false }),
-      tags: el("input", { value: memory.tags?.join(", ") ?? "", placeholder: "Separated by commas", spellcheck: false }),
-      importance: el("input", { type: "number", min: "0", max: "1", step: "any", value: String(memory.importance ?? ""), placeholder: "0.7" }),
+      type: el("input", { value: values.type, placeholder: "fact", spellcheck: false }),
+      tags: el("input", { value: values.tags, placeholder: "Separated by commas", spellcheck: false }),
+      importance: el("input", { type: "number", min: "0", max: "1", step: "any", value: values.importance, placeholder: "0.7" }),
     };
     const { content, project, type, tags, importance } = controls;
-    project.value = memory.project ?? "global";
-    const saveButton = submitButton("Save", () => save(this.fields()));
-    const cancelButton = button("Cancel", async () => (await mayDiscard(this.element)) && cancel());
+    project.value = values.project;
+    importance.required = Boolean(stored);
+    const saveButton = submitButton("Save", () => this.#save());
+    const cancelButton = button("Cancel", async () => (await mayDiscard(this.element)) && listeners.closed());
     /** @type {HTMLFormElement} */
     this.element = el(
       "form",
@@ -38,13 +44,17 @@ export class MemoryForm {
       el("div", "fields", field("Belongs to", project), field("Type", type), field("Tags", tags), field("Importance", importance)),
       el("div", "row", saveButton, cancelButton),
     );
-    this.#isNew = !memory.id;
+    this.#listeners = listeners;
     this.#draft = new Draft(this.element, controls, saveButton);
-    this.#sent = this.#draft.values();
-  }
-
-  get content() {
-    return this.#draft.controls.content.value;
+    this.#original = new Original(stored, {
+      fetchChanged,
+      theirs: (now) => now?.content ?? "",
+      mine: () => content.value,
+      remark: (now) => Boolean(now?.forgotten) && "It has been forgotten, and saving restores it.",
+      show: (conflict) => this.element.append(conflict),
+      takeTheirs: listeners.closed,
+    });
+    content.addEventListener("input", () => this.#original.compare());
   }
 
   focus() {
@@ -52,16 +62,42 @@ export class MemoryForm {
     this.element.scrollIntoView({ block: "nearest" });
   }
 
-  /** What a save sends. */
-  fields() {
-    this.#sent = this.#draft.values();
-    const { importance, ...texts } = this.#isNew ? this.#sent : this.#draft.changes();
-    return { ...texts, importance: importance ? Number(importance) : null };
+  async #save() {
+    const [sent, changes] = [this.#draft.values(), this.#draft.changes()];
+    /** @type {(stored: Memory | undefined) => Promise<Parameters<Listeners["saved"]>[0]>} */
+    const send = (stored) => (stored ? edit(stored, asFields(changes)) : post("memories/add", asFields(sent)));
+    const answer = await this.#original.save(send);
+    this.#draft.settle(sent, valuesOf(answer.memory));
+    // What the user has typed meanwhile amends the memory that they added, but not one that was there before.
+    const wasThereBefore = "is_new" in answer && !answer.is_new;
+    if (!wasThereBefore) this.#original.settle(answer.memory);
+    if (!this.#draft.isUnsaved()) this.#listeners.closed(answer.memory);
+    await this.#listeners.saved(answer);
   }
+}
 
-  /** Notes that the save has succeeded. Gives false if the user has typed on since, so that the form must stay. */
-  settle() {
-    this.#draft.saved = this.#sent;
-    return !this.#draft.isUnsaved();
-  }
+/** @param {Partial<Memory>} memory */
+const valuesOf = ({ content = "", project = "global", type = "", tags = [], importance }) => ({
+  content,
+  project,
+  type,
+  tags: tags.join(", "),
+  importance: String(importance ?? ""),
+});
+
+/** @param {Partial<ReturnType<typeof valuesOf>>} values */
+const asFields = ({ importance, ...texts }) => ({ ...texts, importance: importance ? Number(importance) : null });
+
+/** @param {Memory} stored @param {object} fields */
+async function edit({ id, version, forgotten }, fields) {
+  if (!forgotten) return post("memories/edit", { id, version, fields });
+  const { memories } = await post("memories/mark", { ids: [id], mark: "restored" });
+  return post("memories/edit", { id, version: memories[0].version, fields });
+}
+
+/** @param {Memory | undefined} stored */
+async function fetchChanged(stored) {
+  if (!stored) return undefined;
+  const { memory: now } = await get("memory", { id: stored.id });
+  return now.version === stored.version ? undefined : now;
 }

@@ -1,12 +1,10 @@
 // One memory in a list: its text, what is known of it, and what can be done to it.
 
 import { link } from "../../parts/address.js";
-import { get, post } from "../../parts/api.js";
-import { conflict } from "../../parts/conflict.js";
+import { get } from "../../parts/api.js";
 import { badge, button } from "../../parts/controls.js";
 import { el, fill } from "../../parts/dom.js";
 import { longText } from "../../parts/long-text.js";
-import { announceWithWarnings } from "../../parts/messages.js";
 import { harnessTitle } from "../../parts/words.js";
 import { MemoryForm } from "./form.js";
 
@@ -23,7 +21,7 @@ export class MemoryRow {
     this.#actions = actions;
     this.memory = memory;
     this.show(memory);
-    actions.follow(this);
+    actions.register(this);
   }
 
   /** An open form stays as it is. @param {Memory} memory */
@@ -74,50 +72,26 @@ export class MemoryRow {
   async #toggleHistory(place) {
     if (place.hasChildNodes()) return fill(place);
     const { history } = await get("memory", { id: this.memory.id });
-    const texts = history.map(({ until, reason, content }) => [el("p", "soft", `Until ${until} (${reason})`), longText(content)]);
-    fill(place, ...texts.flat());
+    fill(place);
+    let later = this.memory.content;
+    for (const { until, reason, content } of history) {
+      place.append(el("p", "soft", `Until ${until} (${reason})${content === later ? ", with the same text" : ""}`));
+      if (content !== later) place.append(longText(content));
+      later = content;
+    }
   }
 
   #edit() {
     const form = new MemoryForm(this.#overview, this.memory, {
-      save: (fields) => this.#save(form, fields, this.memory.version),
-      cancel: () => this.#closeForm(this.memory),
+      saved: (answer) => this.#actions.showEdit(answer),
+      closed: (stored) => {
+        if (this.#form !== form) return;
+        this.#form = undefined;
+        this.show(stored ?? this.memory);
+      },
     });
     this.#form = form;
     fill(this.element, form.element);
     form.focus();
-  }
-
-  /** @param {Memory} memory */
-  #closeForm(memory) {
-    this.#form = undefined;
-    this.show(memory);
-  }
-
-  /** @type {(form: MemoryForm, fields: object, version: number) => Promise<void>} */
-  async #save(form, fields, version) {
-    const { id } = this.memory;
-    const { memories, warnings } = await post("memories/edit", { id, version, fields }).catch(async (refusal) => {
-      await this.#showAnyConflict(form);
-      throw refusal;
-    });
-    if (form.settle()) this.#form = undefined;
-    this.element.querySelector(".conflict")?.remove();
-    announceWithWarnings(`Saved \`${id}\`.`, warnings);
-    await this.#actions.show(memories);
-  }
-
-  /** @param {MemoryForm} form */
-  async #showAnyConflict(form) {
-    const { memory: now } = await get("memory", { id: this.memory.id });
-    if (now.version === this.memory.version) return;
-    const { element } = conflict({
-      theirs: now.content,
-      mine: () => form.content,
-      saveMine: () => this.#save(form, form.fields(), now.version),
-      takeTheirs: () => this.#closeForm(now),
-    });
-    this.element.querySelector(".conflict")?.remove();
-    this.element.append(element);
   }
 }

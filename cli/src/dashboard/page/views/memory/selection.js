@@ -21,8 +21,6 @@ export class Selection {
   element = el("div", { className: "row", role: "toolbar", ariaLabel: "Selection" }, this.#all, this.#buttons);
   /** @type {{row: MemoryRow, box: HTMLInputElement}[]} */
   #entries = [];
-  /** Those that the address named when the list began. @type {string[]} */
-  #preselected = [];
   #actions;
 
   /** @param {import("./actions.js").MemoryActions} actions */
@@ -33,14 +31,14 @@ export class Selection {
   /** For a list that begins anew. */
   reset() {
     this.#entries = [];
-    this.#preselected = current().params.get("selected")?.split(",") ?? [];
     this.#showButtons();
   }
 
   /** Gives the row with its checkbox. @param {MemoryRow} row */
   add(row) {
     const { id } = row.memory;
-    const box = el("input", { type: "checkbox", ariaLabel: `Select ${id}`, checked: this.#preselected.includes(id) });
+    const checked = current().params.get("selected")?.split(",").includes(id) ?? false;
+    const box = el("input", { type: "checkbox", ariaLabel: `Select ${id}`, checked });
     box.addEventListener("input", () => this.refresh());
     this.#entries.push({ row, box });
     if (box.checked || this.#all.checked) queueMicrotask(() => this.#showButtons());
