@@ -42,6 +42,12 @@ pub fn isolated(command: Command) -> Result<Command> {
         if unshare()?.stderr(Stdio::null()).status().is_ok_and(|status| status.success()) {
             let mut isolated = unshare()?;
             isolated.arg(command.get_program()).args(command.get_args());
+            for (name, value) in command.get_envs() {
+                match value {
+                    Some(value) => isolated.env(name, value),
+                    None => isolated.env_remove(name),
+                };
+            }
             return Ok(isolated);
         }
     }
