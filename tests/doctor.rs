@@ -128,6 +128,8 @@ fn an_executable_that_cannot_be_run_is_a_problem_for_each_harness() {
     fs_err::remove_file(other).unwrap();
     sandbox.write("signet", "no program");
     assert_eq!(problems(&sandbox).matches("which cannot be run").count(), 2);
+    crate::support::system::set_mode(sandbox.write("signet", "#!/bin/sh\nkill -SEGV $$\n"), 0o755);
+    assert_eq!(problems(&sandbox).matches("which cannot be run").count(), 2);
 }
 
 #[test]

@@ -33,6 +33,13 @@ fn one_config_of_codex_serves_two_homes() {
     for machine in &machines {
         assert!(signet(machine, "doctor").ends_with("0 problems.\n"));
     }
+
+    let said = machines[1].run(&["uninstall", "--path", machines[1].path("memory").to_str().unwrap()]);
+    assert!(said.stderr.contains("so they stay: `marketplaces.signet-briefing` in"), "{said}");
+    assert_eq!(machines[1].read(CODEX), texts[0]);
+    assert!(
+        signet(&machines[1], "doctor").contains("it is not connected, but its settings still name Signet")
+    );
 }
 
 #[test]
@@ -63,6 +70,29 @@ fn a_read_only_config_is_left_to_the_user_and_the_other_harnesses_are_connected(
     assert!(said.stderr.contains("\n-[plugins.\"signet@signet-briefing\"]\n"), "{said}");
     assert_eq!((said.status, sandbox.read(CODEX)), (Some(0), before));
     assert!(!sandbox.path(".codex/plugins").exists());
+    assert!(sandbox.ok(&["doctor"]).contains("its settings still name Signet"));
+}
+
+#[test]
+fn a_link_in_a_read_only_folder_is_neither_made_nor_removed() {
+    let sandbox = Sandbox::new();
+    sandbox.write(".claude/skills/mine/SKILL.md", "Mine.");
+    set_mode(sandbox.path(".claude"), 0o555);
+    sandbox.ok(&["install", "claude-code", "opencode", "--offline"]);
+    assert!(!sandbox.path(".claude/CLAUDE.md").is_symlink());
+
+    set_mode(sandbox.path(".config/opencode"), 0o555);
+    let said = sandbox.run(&["uninstall"]);
+    assert!(said.stderr.contains("`~/.config/opencode/AGENTS.md` is read-only"), "{said}");
+    assert_eq!(said.status, Some(0));
+    assert!(
+        sandbox.path(".config/opencode/AGENTS.md").is_symlink()
+            && sandbox.path(".config/opencode/plugins").exists()
+    );
+    assert!(!sandbox.path(".claude/skills/signet-briefing").exists());
+    for folder in [".claude", ".config/opencode"] {
+        set_mode(sandbox.path(folder), 0o755);
+    }
 }
 
 #[test]

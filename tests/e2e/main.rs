@@ -57,6 +57,7 @@ tests! {
         hand_off::a_run_passes_on_arguments_and_resumes_no_heartbeat,
         history::its_own_memory_reaches_codex_from_any_folder_of_the_repository,
         install::a_linked_skills_folder_is_left_alone,
+        live::doctor_is_not_led_to_another_model_by_a_wrapper,
         memory::a_fork_is_briefed_once_and_repeats_no_turn,
         memory::an_unfinished_turn_is_in_the_next_briefing,
         memory::a_memory_stored_after_a_clear_links_to_the_new_session,

@@ -1,5 +1,7 @@
 //! `signet doctor`.
 
+use std::collections::BTreeMap;
+
 use signet_core::Signet;
 use signet_core::doctor::{self, Finding, HarnessRow, Live, Report};
 use signet_harness::text;
@@ -9,7 +11,7 @@ use crate::{harness, output};
 
 /// Check that each harness gets its briefing, and say how to mend what does not
 #[derive(clap::Args)]
-#[command(after_help = "It changes nothing, and exits 1 if it finds a problem.
+#[command(after_help = "It changes none of your files, and exits 1 if it finds a problem.
 
 Examples:
   signet doctor
@@ -44,7 +46,7 @@ impl Args {
         let mut report = doctor::examine(signet);
         if self.live {
             harness::catch_interruptions();
-            let starting = |title: &str| output::say(format_args!("Running a turn of {title}..."));
+            let starting = |title: &str| output::say(format_args!("Checking {title}..."));
             doctor::prove(signet, &mut report, &starting, &harness::was_interrupted);
             if harness::was_interrupted() {
                 return Err(Failure::Exit(130));
@@ -80,13 +82,11 @@ fn print(signet: &Signet, report: &Report) -> Outcome {
         .iter()
         .try_for_each(|check| output::line(format_args!("{:15}{}", check.subject, check.state)))?;
     output::line("")?;
+    if report.live.as_ref().is_some_and(BTreeMap::is_empty) {
+        output::line("live: no harness is connected, so no turn was run")?;
+    }
     for (id, live) in report.live.iter().flatten() {
-        let result = match live {
-            Live::Arrived => "the briefing, `AGENTS.md` and the tools arrived, once each",
-            Live::Failed => "failed",
-            Live::Skipped => "skipped",
-        };
-        output::line(format_args!("live: {id}: {result}"))?;
+        output::line(format_args!("live: {id}: {}", in_words(live)))?;
     }
     for Finding { subject, message, fix } in &report.notes {
         output::line(format_args!("note: {subject}: {message} ({fix})"))?;
@@ -95,4 +95,16 @@ fn print(signet: &Signet, report: &Report) -> Outcome {
         output::line(format_args!("problem: {subject}: {message}\n  fix: {fix}"))?;
     }
     output::line(format_args!("{}.", text::counted(report.problems.len(), "problem", "problems")))
+}
+
+fn in_words(live: &Live) -> String {
+    match live {
+        Live::Arrived { parts } => match parts.as_slice() {
+            [] => "the turn ran, but Signet had nothing to send".into(),
+            [only] => format!("{only} arrived once"),
+            [others @ .., last] => format!("{} and {last} arrived, once each", others.join(", ")),
+        },
+        Live::Failed => "failed".into(),
+        Live::Skipped => "skipped".into(),
+    }
 }

@@ -5,20 +5,25 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use serde_json::json;
-use signet_harness::{LiveCheck, LiveTurn, Skipped, Spawn, files, live};
+use signet_harness::{LiveCheck, LiveTurn, Skipped, Spawn, System, files, live};
 
 use crate::places;
 
 /// Where an administrator's settings lie on Linux, macOS and Windows. No flag overrides them.
 const POLICY_FOLDERS: [&str; 3] =
     ["/etc/claude-code", "/Library/Application Support/ClaudeCode", r"C:\Program Files\ClaudeCode"];
-const MACOS_PROFILE: &str = "/Library/Managed Preferences/com.anthropic.claudecode.plist";
+/// A wrapper script may set these after us. Claude Code applies the settings last, so they are emptied there.
+const OF_WRAPPERS: [&str; 5] = [
+    "ANTHROPIC_CUSTOM_HEADERS",
+    "CLAUDE_CODE_OAUTH_TOKEN",
+    "CLAUDE_CODE_USE_BEDROCK",
+    "CLAUDE_CODE_USE_FOUNDRY",
+    "CLAUDE_CODE_USE_VERTEX",
+];
 
 pub fn turn(config: &Path, check: &LiveCheck) -> Result<LiveTurn, Skipped> {
     let (setup, host) = (check.setup, check.setup.host);
-    if Path::new(MACOS_PROFILE).exists() {
-        return Err(Skipped(format!("the policy in `{MACOS_PROFILE}` may choose its provider")));
-    }
+    check.refuse_managed_preferences("com.anthropic.claudecode")?;
     for file in policies(config) {
         let policy = setup.config(&file)?;
         let sets_variable =
@@ -34,6 +39,8 @@ pub fn turn(config: &Path, check: &LiveCheck) -> Result<LiveTurn, Skipped> {
     }
     let mut env: BTreeMap<_, _> =
         names.iter().filter(|name| chooses_provider(name)).map(|name| (&**name, "")).collect();
+    env.extend(OF_WRAPPERS.map(|name| (name, "")));
+    env.extend(live::PROXIES.map(|name| (name, check.model_url)));
     env.extend([
         ("ANTHROPIC_BASE_URL", check.model_url),
         ("ANTHROPIC_API_KEY", live::KEY),
@@ -48,8 +55,12 @@ pub fn turn(config: &Path, check: &LiveCheck) -> Result<LiveTurn, Skipped> {
     // Its own memory would leave a folder for the scratch project behind.
     let overrides = json!({"env": env, "apiKeyHelper": "", "autoMemoryEnabled": false});
     let turn = env.iter().fold(LiveTurn::new(spawn), |turn, (name, value)| turn.var(name, value));
-    // With this, no settings file can route the session, not even a policy that we cannot read.
-    Ok(turn.file(settings, overrides).var("CLAUDE_CODE_PROVIDER_MANAGED_BY_HOST", "1"))
+    let turn = turn.file(settings, overrides);
+    Ok(match host.system {
+        // A policy may lie in the registry, which we do not read. With this, no settings route the session, not even ours.
+        System::Windows => turn.var("CLAUDE_CODE_PROVIDER_MANAGED_BY_HOST", "1"),
+        System::Unix => turn,
+    })
 }
 
 fn policies(config: &Path) -> Vec<PathBuf> {

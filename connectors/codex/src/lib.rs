@@ -114,6 +114,12 @@ impl Connector for Codex {
         ToolServer { has_few_variables: true, must_leave_its_group: true }
     }
 
+    fn shell_variables(&self, setup: &Setup) -> Vec<(String, String)> {
+        let config = setup.config(&self.config_dir(setup.host).join("config.toml")).unwrap_or_default();
+        let set = config["shell_environment_policy"]["set"].as_object().into_iter().flatten();
+        set.filter_map(|(name, value)| Some((name.clone(), value.as_str()?.into()))).collect()
+    }
+
     fn tool_session(&self, meta: &Value, _host: &Host) -> SessionInfo {
         let meta: CallMeta = fields(meta);
         let role = match (&meta.thread_id, &meta.session_id) {

@@ -10,6 +10,7 @@ const KEY_VARIABLE: &str = "SIGNET_CHECK_KEY";
 const POLICIES: [&str; 2] = ["/etc/codex/managed_config.toml", "/etc/codex/requirements.toml"];
 
 pub fn turn(home: &Path, check: &LiveCheck) -> Result<LiveTurn, Skipped> {
+    check.refuse_managed_preferences("com.openai.codex")?;
     let own_policy = home.join("managed_config.toml");
     for file in POLICIES.map(Path::new).into_iter().chain([own_policy.as_path()]) {
         let policy = check.setup.config(file)?;
@@ -27,5 +28,5 @@ pub fn turn(home: &Path, check: &LiveCheck) -> Result<LiveTurn, Skipped> {
     let spawn = Spawn::new(&["exec", "--skip-git-repo-check", "--ephemeral", "--model", MODEL])
         .option("--config", Some(&format!("model_providers.{PROVIDER}={provider}")))
         .option("--config", Some(&format!("model_provider={PROVIDER}")));
-    Ok(LiveTurn::new(spawn).var(KEY_VARIABLE, KEY))
+    Ok(LiveTurn::new(spawn).var(KEY_VARIABLE, KEY).without_network(check))
 }

@@ -22,7 +22,7 @@ const HARNESS: Harness = Harness {
     install_command: "npm install -g opencode-ai",
     versions: &[
         Versions { oldest: "1.15.13", tested: "1.19.5", when_older: "nothing has been tested" },
-        Versions { oldest: "2.1.2", tested: "2.2.5", when_older: "nothing has been tested" },
+        Versions { oldest: "2.2.5", tested: "2.2.5", when_older: "turns may not be captured" },
     ],
     control_markers: &[],
     protocol: Protocol::Shim,

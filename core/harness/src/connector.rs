@@ -133,6 +133,11 @@ pub trait Connector: Sync {
         ToolServer::default()
     }
 
+    /// The variables that the user's settings give the harness's shell, but not its tool server.
+    fn shell_variables(&self, _setup: &Setup) -> Vec<(String, String)> {
+        Vec::new()
+    }
+
     /// The session behind a tool call, from the MCP request's `_meta` and the server's environment.
     fn tool_session(&self, meta: &Value, _host: &Host) -> SessionInfo {
         shim::tool_session(meta)

@@ -45,9 +45,10 @@ impl Host {
         Some(self.resolve(self.var_os(name)?, &self.cwd))
     }
 
-    /// The scratch folder of `signet doctor --live`, if that started this session.
+    /// The scratch folder of `signet doctor --live`, if that started this session. Something that a check has
+    /// started, such as a tmux server, may pass the variable on when the check is long over.
     pub fn live_check(&self) -> Option<PathBuf> {
-        self.path_var(LIVE_CHECK)
+        self.path_var(LIVE_CHECK).filter(|scratch| scratch.is_dir())
     }
 
     /// `$XDG_CONFIG_HOME`, or its default.
@@ -74,12 +75,6 @@ impl Host {
             Ok(rest) => Path::new("~").join(rest).display().to_string(),
             Err(_) => path.display().to_string(),
         }
-    }
-
-    /// Whether the system would start the program at `path`.
-    pub fn can_run(&self, path: &Path) -> bool {
-        let is_empty = path.metadata().is_ok_and(|metadata| metadata.len() == 0);
-        !is_empty && which::which_in(path, None::<&OsStr>, &self.cwd).is_ok()
     }
 
     /// The first `command` on `PATH`.

@@ -19,6 +19,9 @@ pub const MODEL: &str = "recorder";
 pub const KEY: &str = "signet-check-key";
 /// As `NO_PROXY`, this keeps the briefing from passing through the user's proxy.
 pub const LOOPBACK: &str = "127.0.0.1,localhost";
+/// Pointed at the recording model, which forwards nothing, these keep a turn off the network.
+pub const PROXIES: [&str; 6] =
+    ["HTTPS_PROXY", "https_proxy", "HTTP_PROXY", "http_proxy", "ALL_PROXY", "all_proxy"];
 
 pub struct LiveCheck<'a> {
     pub setup: &'a Setup<'a>,
@@ -31,6 +34,16 @@ pub struct LiveCheck<'a> {
 }
 
 impl LiveCheck<'_> {
+    /// Skips a harness for which an administrator has set preferences on macOS, since we cannot read those.
+    pub fn refuse_managed_preferences(&self, domain: &str) -> Result<(), Skipped> {
+        let (folder, name) = (Path::new("/Library/Managed Preferences"), format!("{domain}.plist"));
+        let of_user = folder.join(self.setup.host.var("USER").unwrap_or_default());
+        match [folder.join(&name), of_user.join(&name)].iter().find(|file| file.exists()) {
+            Some(file) => Err(Skipped(format!("the policy in `{}` may choose its provider", file.display()))),
+            None => Ok(()),
+        }
+    }
+
     /// JavaScript that adds the recording model to a harness whose extensions can call `registerProvider`.
     pub fn provider_extension(&self) -> String {
         let model = json!({
@@ -73,11 +86,10 @@ impl LiveTurn {
         self
     }
 
-    /// For a harness whose extensions may call models of their own: the recording model becomes its proxy,
+    /// For a harness whose extensions or wrapper may call another model: the recording model becomes its proxy,
     /// and refuses all.
     pub fn without_network(self, check: &LiveCheck) -> Self {
-        let proxies = ["HTTPS_PROXY", "https_proxy", "HTTP_PROXY", "http_proxy", "ALL_PROXY", "all_proxy"];
-        proxies.into_iter().fold(self, |turn, name| turn.var(name, check.model_url))
+        PROXIES.into_iter().fold(self, |turn, name| turn.var(name, check.model_url))
     }
 }
 

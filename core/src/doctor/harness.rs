@@ -44,8 +44,7 @@ pub(super) fn examine(signet: &Signet, report: &mut Report) {
         }
         match install::installed_executable(&signet.host, &signet.workspace, connector) {
             Some(executable) => examine_connected(signet, connector, &executable, &mut row, report),
-            None if row.found => report.note(id, "it is not connected", format!("signet install {id}")),
-            None => {}
+            None => examine_unconnected(signet, connector, &row, report),
         }
         if let Some(transcript) = sessions::unread_transcript(&signet.store.layout, id) {
             let message = format!(
@@ -62,6 +61,18 @@ pub(super) fn examine(signet: &Signet, report: &mut Report) {
     }
 }
 
+fn examine_unconnected(signet: &Signet, connector: &dyn Connector, row: &HarnessRow, report: &mut Report) {
+    let id = connector.id();
+    let plan = Plan::new(&signet.host, &signet.workspace);
+    let entries = install::stray_entries(&plan, connector, &tools::summaries());
+    if !entries.is_empty() {
+        let message = format!("it is not connected, but its settings still name Signet: {}", listed(entries));
+        report.note(id, message, format!("remove those entries, or run `signet install {id}`"));
+    } else if row.found {
+        report.note(id, "it is not connected", format!("signet install {id}"));
+    }
+}
+
 fn examine_connected(
     signet: &Signet,
     connector: &dyn Connector,
@@ -74,7 +85,7 @@ fn examine_connected(
     if !executable.is_file() {
         let message = format!("{} calls `{}`, which is gone", connector.title(), host.show(executable));
         report.problem(id, message, format!("signet install {id}"));
-    } else if !host.can_run(executable) {
+    } else if !files::same(executable, &host.exe) && install::executable::version_of(executable).is_none() {
         let message = format!("{} calls `{}`, which cannot be run", connector.title(), host.show(executable));
         report.problem(id, message, format!("signet install {id}"));
     } else if !files::same(executable, &install::executable::for_plugins(host, &signet.workspace)) {

@@ -20,12 +20,24 @@ pub struct Report {
 }
 
 /// How a real turn went.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "lowercase")]
+#[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Live {
-    Arrived,
+    /// The `parts` are those that there was something of to look for.
+    Arrived {
+        parts: Vec<&'static str>,
+    },
     Failed,
     Skipped,
+}
+
+impl Serialize for Live {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_str(match self {
+            Self::Arrived { .. } => "arrived",
+            Self::Failed => "failed",
+            Self::Skipped => "skipped",
+        })
+    }
 }
 
 /// The state of one part of the workspace, in a few words.

@@ -100,9 +100,14 @@ fn reply(
     match action {
         Action::Brief { rebuild, route, reading } => {
             let text = brief::deliver(signet, connector, &caller, rebuild, route, reading, faults);
-            journal::note_delivery(&signet.workspace, &signet.host.clock, connector.id(), route.name);
-            if let Some(Err(fault)) = live_check.map(|scratch| live_check::note_sent(&scratch, &text)) {
-                faults.push(fault.to_string());
+            match live_check {
+                Some(scratch) => {
+                    faults
+                        .extend(live_check::note_sent(&scratch, &text).err().map(|fault| fault.to_string()));
+                }
+                None => {
+                    journal::note_delivery(&signet.workspace, &signet.host.clock, connector.id(), route.name);
+                }
             }
             if text.is_empty() { Reply::Nothing } else { Reply::Briefing(text) }
         }

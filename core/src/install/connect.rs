@@ -1,9 +1,10 @@
 //! Planning an install or an uninstall, and asking what is installed.
 
 use std::path::{Path, PathBuf};
+use std::slice;
 
 use signet_harness::host::Host;
-use signet_harness::{Change, Connector, Grant, InstallError, Installation, ToolSummary, text};
+use signet_harness::{Change, Connector, Edit, Grant, InstallError, Installation, ToolSummary, text};
 
 use super::node::Node;
 use super::plan::Plan;
@@ -132,6 +133,14 @@ pub(crate) fn disconnect<'a>(
             }
         };
         installs.into_iter().try_for_each(|installed| installed.undo(&mut plan))?;
+        let entries = stray_entries(&plan, *connector, tools);
+        if !entries.is_empty() {
+            plan.warn(format!(
+                "these entries name Signet, but no install on this machine made them, so they stay: {}. \
+                 Remove them unless another machine shares the file",
+                entries.join(", ")
+            ));
+        }
     }
     if record.installs.is_empty() {
         adoption::release(&mut plan, &mut record)?;
@@ -139,6 +148,21 @@ pub(crate) fn disconnect<'a>(
     plan.leave_read_only_files();
     record.write(&mut plan)?;
     Ok(plan)
+}
+
+/// The entries of an install that name Signet and are in the harness's settings, for people to read.
+pub(crate) fn stray_entries(plan: &Plan, connector: &dyn Connector, tools: &[ToolSummary]) -> Vec<String> {
+    let Ok(Installation { mut changes, grant, .. }) = connector.installation(&plan.setup(tools)) else {
+        return Vec::new();
+    };
+    changes.extend(grant.into_iter().flat_map(|grant| grant.changes));
+    let names_signet = |change: &Change| match change {
+        Change::Setting { edit: Edit::Include(member), .. } => member.to_string().contains("signet"),
+        Change::Setting { key, .. } => key.iter().any(|part| part.contains("signet")),
+        Change::File { .. } | Change::Link { .. } => false,
+    };
+    changes.retain(|change| names_signet(change) && plan.holds(change).unwrap_or(false));
+    changes.iter().map(|change| plan.place_of(change)).collect()
 }
 
 /// A link is made only where the harness would otherwise read no global instructions at all.
@@ -159,7 +183,8 @@ fn instruction_link(plan: &Plan, connector: &dyn Connector, installed: &Installe
     }
     let link = Change::Link { path, target };
     let is_ours_already = installed.has_made(&link) && plan.holds(&link).unwrap_or(false);
-    if is_free || is_ours_already { Some(link) } else { None }
+    let can_be_made = is_free && plan.read_only_folder(slice::from_ref(&link)).is_none();
+    if can_be_made || is_ours_already { Some(link) } else { None }
 }
 
 /// Empty if it cannot be read.

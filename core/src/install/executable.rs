@@ -77,11 +77,14 @@ fn is_same(running: &Path, copy: &Path) -> io::Result<bool> {
 
 /// A later release may have migrated the store, which this one could not open.
 fn is_newer(copy: &Path) -> bool {
-    let mut command = Command::new(copy);
+    version_of(copy).is_some_and(|copied| version::compare(&copied, env!("CARGO_PKG_VERSION")).is_gt())
+}
+
+/// `None` if it does not run.
+pub(crate) fn version_of(executable: &Path) -> Option<String> {
+    let mut command = Command::new(executable);
     command.arg("--version");
     let limits = Limits { time: Duration::from_secs(10), bytes: 256 };
-    let Ok(finished) = process::run(command, Vec::new(), limits) else { return false };
-    let printed = String::from_utf8_lossy(&finished.stdout.bytes);
-    version::printed_in(&printed)
-        .is_some_and(|copied| version::compare(copied, env!("CARGO_PKG_VERSION")).is_gt())
+    let finished = process::run(command, Vec::new(), limits).ok()?;
+    version::printed_in(&String::from_utf8_lossy(&finished.stdout.bytes)).map(Into::into)
 }

@@ -37,16 +37,19 @@ impl Plan<'_> {
     pub(crate) fn unmet(&self, changes: &[Change]) -> Result<Vec<String>, InstallError> {
         let mut places = Vec::new();
         for change in changes {
-            if self.holds(change)? {
-                continue;
-            }
-            let path = self.host.show(change.path());
-            match change {
-                Change::Setting { key, .. } => places.push(format!("`{}` in `{path}`", key.join("."))),
-                Change::File { .. } | Change::Link { .. } => places.push(format!("`{path}`")),
+            if !self.holds(change)? {
+                places.push(self.place_of(change));
             }
         }
         Ok(places)
+    }
+
+    pub(super) fn place_of(&self, change: &Change) -> String {
+        let path = self.host.show(change.path());
+        match change {
+            Change::Setting { key, .. } => format!("`{}` in `{path}`", key.join(".")),
+            Change::File { .. } | Change::Link { .. } => format!("`{path}`"),
+        }
     }
 }
 

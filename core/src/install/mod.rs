@@ -17,6 +17,6 @@ mod record;
 pub(crate) use adoption::{adopt, is_adopted, release_if_broken};
 pub(crate) use backups::first_backup;
 pub use connect::{Grants, Proposal, connected, found, installed_executable, remove_unused_executable};
-pub(crate) use connect::{check_record, connect, disconnect, own_workspaces, replaced_links};
+pub(crate) use connect::{check_record, connect, disconnect, own_workspaces, replaced_links, stray_entries};
 pub(crate) use node::Node;
 pub use plan::Plan;

@@ -11,14 +11,25 @@ use super::plan::Plan;
 impl Plan<'_> {
     /// Turns each edit of a read-only file into words for the user. Says whether there was any.
     pub(super) fn leave_read_only_files(&mut self) -> bool {
+        let is_in_read_only_folder = |path: &Path| path.parent().is_some_and(is_read_only);
         let mut left = Vec::new();
         for (path, step) in self.visible_steps() {
-            let is_read_only = || is_read_only(path) || path.parent().is_some_and(is_read_only);
-            if let Node::File(before) = &step.before
-                && is_read_only()
-            {
-                left.push((path.to_owned(), self.in_words(path, before, &step.after)));
+            match &step.before {
+                Node::File(before) if is_read_only(path) || is_in_read_only_folder(path) => {
+                    left.push((path.to_owned(), self.in_words(path, before, &step.after)));
+                }
+                Node::Link(_) if is_in_read_only_folder(path) => {
+                    left.push((path.to_owned(), self.in_words(path, &[], &Node::Absent)));
+                }
+                _ => {}
             }
+        }
+        let folders = self.steps().filter(|(_, step)| step.before == Node::Folder).map(|(path, _)| path);
+        let must_stay = |folder: &&Path| {
+            is_in_read_only_folder(folder) || left.iter().any(|(file, _)| file.starts_with(folder))
+        };
+        for folder in folders.filter(must_stay).map(Path::to_owned).collect::<Vec<_>>() {
+            self.drop_step(&folder);
         }
         for (path, words) in &left {
             self.drop_step(path);

@@ -13,6 +13,8 @@ struct Process {
     id: i32,
     parent: i32,
     group: i32,
+    /// macOS does not list it.
+    session: Option<i32>,
 }
 
 impl Tree {
@@ -20,6 +22,8 @@ impl Tree {
     pub fn of(leader: u32) -> Self {
         let (mut members, mut groups) = (BTreeSet::new(), BTreeSet::from([leader as i32]));
         let mut others = running();
+        // An orphan, such as a shell's background job in a group of its own, is still in the session.
+        groups.extend(others.iter().filter(|it| it.session == Some(leader as i32)).map(|it| it.group));
         while let Some(place) =
             others.iter().position(|it| groups.contains(&it.group) || members.contains(&it.parent))
         {
@@ -66,11 +70,16 @@ fn running() -> Vec<Process> {
     stats.filter_map(|stat| parse(&String::from_utf8_lossy(&stat))).collect()
 }
 
-/// `ID (NAME) STATE PARENT GROUP ...`, where the name may hold anything.
+/// `ID (NAME) STATE PARENT GROUP SESSION ...`, where the name may hold anything.
 fn parse(stat: &str) -> Option<Process> {
     let (id, _) = stat.split_once(' ')?;
-    let mut numbers = stat.rsplit_once(')')?.1.split_whitespace().skip(1).map(str::parse);
-    Some(Process { id: id.parse().ok()?, parent: numbers.next()?.ok()?, group: numbers.next()?.ok()? })
+    let mut numbers = stat.rsplit_once(')')?.1.split_whitespace().skip(1).flat_map(str::parse);
+    Some(Process {
+        id: id.parse().ok()?,
+        parent: numbers.next()?,
+        group: numbers.next()?,
+        session: numbers.next(),
+    })
 }
 
 fn listed_by_ps() -> Vec<Process> {
@@ -81,7 +90,7 @@ fn listed_by_ps() -> Vec<Process> {
     };
     let process = |line: &str| {
         let mut numbers = line.split_whitespace().flat_map(str::parse);
-        Some(Process { id: numbers.next()?, parent: numbers.next()?, group: numbers.next()? })
+        Some(Process { id: numbers.next()?, parent: numbers.next()?, group: numbers.next()?, session: None })
     };
     String::from_utf8_lossy(&listing.stdout).lines().filter_map(process).collect()
 }

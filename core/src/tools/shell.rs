@@ -38,6 +38,7 @@ pub fn execute<'a>(
     let Call { signet, caller, unwanted, .. } = *call;
     let mut command = host::shell_command(script);
     command.current_dir(&caller.cwd).env_clear().envs(&signet.host.env);
+    command.envs(environment::set_for_shell(signet, caller));
     let redactor = secrets::prepare(&signet.store.layout, &mut command, variables)?;
     let absent = environment::note_on_absent(call, script, &command);
     let finished = process::run_unless(command, Vec::new(), Limits { time, bytes: OUTPUT_LIMIT }, unwanted)?;

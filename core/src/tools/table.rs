@@ -23,7 +23,7 @@ pub(super) static TABLE: [Tool; 12] = [
     Tool::new::<memories::Forget>("memory_forget", Revise, "Forget a memory that is wrong or outdated. The user can restore it."),
     Tool::new::<secrets::List>("secret_list", Read, "The names of the user's secrets. The user adds one with `signet secret put NAME`.")
         .guided("the names of the user's secrets"),
-    Tool::new::<secrets::Exec>("secret_exec", Execute, "Run a shell command with secrets as environment variables. Their values are redacted from its output.")
+    Tool::new::<secrets::Exec>("secret_exec", Execute, secrets::EXEC_DESCRIPTION)
         .guided("run a command that needs secrets"),
     Tool::new::<dispatch::Dispatch>("agent_dispatch", Execute, "Hand a task to one of the briefing's agents, and wait for its reply.")
         .dispatching(),

@@ -33,6 +33,25 @@ pub fn doctor_proves_delivery_and_sees_what_breaks_it(harness: Harness) {
     assert!(problems.contains("briefing") || problems.contains("not offered"), "{problems}");
 }
 
+pub fn doctor_is_not_led_to_another_model_by_a_wrapper(harness: Harness) {
+    let user = User::new();
+    user.ok(&["signet", "install", harness.id(), "--yes", "--offline"]);
+    user.write(".agents/AGENTS.md", "If you do not see [signet active], say so at once.");
+    let routing = format!("ANTHROPIC_BASE_URL={} ANTHROPIC_AUTH_TOKEN={CREDENTIAL}", user.model.url);
+    user.wrap(
+        "claude",
+        &format!("env {routing} ANTHROPIC_API_KEY={CREDENTIAL} CLAUDE_CODE_USE_BEDROCK=1 claude"),
+    );
+    let report = doctor(&user, &["--live", "--yes"]);
+    assert_eq!((&report["live"], &report["problems"]), (&json!({harness.id(): "arrived"}), &json!([])));
+    assert!(!report["notes"].to_string().contains("credential"), "{}", report["notes"]);
+    assert_eq!(user.model.requests_served(), 0, "the user's own model was called");
+
+    user.write(".agents/agent.yaml", "prompt: {enabled: false}");
+    let said = user.ok(&["signet", "doctor", "--live", "--yes"]);
+    assert!(said.contains("live: claude-code: `AGENTS.md` and the tools arrived, once each"), "{said}");
+}
+
 pub fn doctor_sees_what_arrives_twice(harness: Harness) {
     let user = User::new();
     user.ok(&["signet", "install", harness.id(), "--yes", "--offline"]);

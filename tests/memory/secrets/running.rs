@@ -80,7 +80,10 @@ fn they_end_when_the_harness_is_killed() {
 fn a_background_child_that_holds_the_output_is_ended_and_another_is_left() {
     let sandbox = Sandbox::new();
     let mut tools = sandbox.tools();
-    assert_snapshot!(run(&mut tools, &format!("{START_CHILD}; echo started")), @r#"{"stdout":"started\n","stderr":"","code":0,"notes":["A background process still held the output after the command had ended, so it was stopped. To keep one running, redirect its output to a file."]}"#);
+    assert_snapshot!(run(&mut tools, &format!("{START_CHILD}; echo started")), @r#"{"stdout":"started\n","stderr":"","code":0,"notes":["A background process still held the output after the command had ended. It was stopped, unless it had detached itself as `setsid` does. To keep one running, redirect its output to a file."]}"#);
+    eventually(|| has_ended(&sandbox.read("code/app/pid")));
+
+    run(&mut tools, &format!("bash -c 'set -m; {START_CHILD}'"));
     eventually(|| has_ended(&sandbox.read("code/app/pid")));
 
     let result = run(&mut tools, "sleep 600 > log 2>&1 & echo $!");
@@ -104,8 +107,20 @@ fn the_model_is_told_of_the_variables_that_codex_keeps_back() {
     let (mut of_codex, mut of_another) = (server_of_codex(&sandbox), sandbox.tools());
     assert_snapshot!(run(&mut of_codex, command)["notes"], @r#"["These variables were not set for the command, though your shell may have them: PULUMI_STACK. The user can add names to `prompt.toolEnv` in `agent.yaml`, and then run `signet install`."]"#);
     assert!(run(&mut of_another, command)["notes"].is_null());
+    let own_names = "for F in a; do echo $F; done | awk '{print $NF}' | while read -r A B; do echo $B; done";
+    assert!(run(&mut of_codex, own_names)["notes"].is_null());
+    assert!(
+        run(&mut of_codex, r#"MY_STAGE=x; echo "it's $STAGE""#)["notes"].to_string().contains(": STAGE.")
+    );
     let warns = |tools: &mut Mcp| {
         tools.request("tools/list", json!({})).to_string().contains("only the usual proxies")
     };
     assert_eq!([warns(&mut of_codex), warns(&mut of_another)], [true, false]);
+}
+
+#[test]
+fn a_command_gets_what_codex_sets_for_its_own_shell() {
+    let sandbox = Sandbox::new();
+    sandbox.write(".codex/config.toml", "[shell_environment_policy]\nset = {AWS_PROFILE = \"sandbox\"}\n");
+    assert_eq!(run(&mut server_of_codex(&sandbox), "echo $AWS_PROFILE")["stdout"], "sandbox\n");
 }

@@ -42,9 +42,13 @@ fn prove_one(
         let message = "it sent a credential of yours to the recording model, which kept it on this machine";
         report.note(id, message, "nothing needs doing");
     }
-    let faults = arrival::faults(signet, connector, &recorded);
-    for fault in &faults {
-        report.problem(id, format!("in a live turn, {}", fault.what), &fault.fix);
+    match arrival::check(signet, connector, &recorded) {
+        Ok(parts) => Live::Arrived { parts },
+        Err(faults) => {
+            for fault in faults {
+                report.problem(id, format!("in a live turn, {}", fault.what), fault.fix);
+            }
+            Live::Failed
+        }
     }
-    if faults.is_empty() { Live::Arrived } else { Live::Failed }
 }
