@@ -179,8 +179,11 @@ fn hand_over_if_empty(db: &Connection, from: &ProjectId, into: &Project) -> Resu
     assertions::move_all(db, from, into)?;
     sql::run(db, "DELETE FROM shelves WHERE project = ?", [from])?;
     // With new numbers, since the project that stays has the first checkout.
-    let sql = "UPDATE checkouts SET project = ?2, number = number + (SELECT max(number) FROM checkouts) WHERE project = ?1";
-    sql::run(db, sql, [from, &into.id])?;
+    let sql = "SELECT number FROM checkouts WHERE project = ? ORDER BY number";
+    for number in sql::rows(db, sql, [from], |row| row.get::<_, i64>(0))? {
+        let sql = "UPDATE checkouts SET project = ?, number = (SELECT max(number) + 1 FROM checkouts) WHERE number = ?";
+        sql::run(db, sql, (&into.id, number))?;
+    }
     sql::run(db, "UPDATE live_sessions SET project = ?2 WHERE project = ?1", [from, &into.id])?;
     sql::run(db, "UPDATE runs SET project = ?2 WHERE project = ?1", [from, &into.id])?;
     Ok(true)

@@ -200,3 +200,17 @@ fn a_running_session_of_an_erased_project_goes_to_no_other() {
     sandbox.speak_in("b", "running");
     assert_eq!([sandbox.sessions_in("a"), sandbox.sessions_in("b")], ["", "running"]);
 }
+
+#[test]
+fn a_project_takes_in_any_number_of_others() {
+    let sandbox = Sandbox::new();
+    sandbox.ok(&["remember", "The first"]);
+    for number in 0..70 {
+        let folder =
+            sandbox.write(&format!("spare-{number}/file"), "").parent().unwrap().display().to_string();
+        let note = sandbox.write("note.jsonl", format!(r#"{{"content": "Note {number}"}}"#));
+        sandbox.ok(&["memory", "import", note.to_str().unwrap(), "--project", &folder]);
+        sandbox.ok(&["project", "merge", &folder, ".", "--yes"]);
+    }
+    assert_eq!(sandbox.json(&["project", "list", "--json"])[0]["memories"], 71);
+}
