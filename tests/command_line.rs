@@ -159,3 +159,20 @@ fn a_dry_run_spells_out_only_the_users_files_and_yes_says_what_it_granted() {
     assert!(dry_run.contains("create  ~/.config/opencode/plugins/signet.js\n"), "{dry_run}");
     assert_snapshot!(sandbox.run(&["install", "codex", "--yes", "--offline"]).stderr);
 }
+
+#[test]
+fn forgetting_or_restoring_again_says_that_nothing_changed() {
+    let sandbox = Sandbox::new();
+    let rows = sandbox.write(
+        "rows.jsonl",
+        "{\"id\": \"a\", \"content\": \"Apples\"}\n{\"id\": \"b\", \"content\": \"Pears\"}",
+    );
+    sandbox.ok(&["memory", "import", rows.to_str().unwrap()]);
+    sandbox.ok(&["forget", "a"]);
+    assert_eq!(
+        sandbox.ok(&["forget", "a", "b"]),
+        "a was forgotten already.\nForgot b. `signet memory restore b` brings it back.\n"
+    );
+    assert_eq!(sandbox.ok(&["memory", "restore", "a"]), "Restored a.\n");
+    assert_eq!(sandbox.ok(&["memory", "restore", "a"]), "a is not forgotten.\n");
+}

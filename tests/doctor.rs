@@ -164,3 +164,18 @@ fn git_has_nothing_to_say_outside_a_repository_but_may_fail_inside_one() {
     assert!(sandbox.finish(outside, "").success().ends_with("0 problems.\n"));
     assert!(problems(&sandbox).contains("`git` failed"));
 }
+
+#[test]
+fn a_live_check_is_no_delivery_and_its_variable_does_not_outlast_it() {
+    let sandbox = connected();
+    let scratch = sandbox.write("scratch/file", "").parent().unwrap().to_owned();
+    let is_delivery_noted = || {
+        let mut hook = sandbox.command(&["hook", "session-start", "-H", "codex"]);
+        hook.env("SIGNET_LIVE_CHECK", &scratch);
+        assert!(sandbox.finish(hook, r#"{"session_id": "s"}"#).success().contains("[signet active]"));
+        sandbox.run(&["doctor"]).stdout.contains("by command hook")
+    };
+    assert!(!is_delivery_noted());
+    fs_err::remove_dir_all(&scratch).unwrap();
+    assert!(is_delivery_noted());
+}

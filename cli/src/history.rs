@@ -22,7 +22,8 @@ pub fn survey(
     Ok(survey)
 }
 
-pub fn show(signet: &Signet, survey: &Survey) -> Outcome {
+/// If the import `is_agreed` already, mirroring is not offered, since the import will say that it has begun.
+pub fn show(signet: &Signet, survey: &Survey, is_agreed: bool) -> Outcome {
     let mut rows = Vec::new();
     for ((harness, project), Tally { sessions, memories }) in &survey.tallies {
         let folder = text::one_line(&signet.host.show(&project.folder), usize::MAX);
@@ -42,6 +43,9 @@ pub fn show(signet: &Signet, survey: &Survey) -> Outcome {
         output::table(["HARNESS", "PROJECT", "SESSIONS", "MEMORIES"], &rows)?;
     }
     survey.remark_on_unnoted().iter().for_each(output::say);
+    if !is_agreed {
+        survey.mirror_offers().iter().for_each(output::say);
+    }
     Ok(())
 }
 

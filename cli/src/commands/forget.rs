@@ -2,7 +2,7 @@
 
 use serde_json::json;
 use signet_core::{Signet, curation};
-use signet_store::memory::{self, Mark, MemoryError};
+use signet_store::memory::{self, Mark, Marked, MemoryError};
 use signet_store::{MemoryId, View, sessions};
 
 use super::recall::Reach;
@@ -56,17 +56,25 @@ impl Forget {
         if as_json {
             return output::json_of_each(&forgotten.memories);
         }
-        for memory in forgotten.memories.iter().filter(|memory| !forgotten.changed.contains(&memory.id)) {
-            output::line(format_args!("{} was forgotten already.", memory.id))?;
-        }
-        if forgotten.changed.is_empty() {
-            return Ok(());
-        }
-        let ids: Vec<&str> = forgotten.changed.iter().map(|id| &**id).collect();
-        let them = if ids.len() == 1 { "it" } else { "them" };
-        let (listed, arguments) = (ids.join(", "), ids.join(" ") + reach.as_argument());
-        output::line(format_args!("Forgot {listed}. `signet memory restore {arguments}` brings {them} back."))
+        report_marked(&forgotten, "was forgotten already", |ids| {
+            let them = if ids.len() == 1 { "it" } else { "them" };
+            let (listed, arguments) = (ids.join(", "), ids.join(" ") + reach.as_argument());
+            format!("Forgot {listed}. `signet memory restore {arguments}` brings {them} back.")
+        })
     }
+}
+
+/// Prints a line for each memory that needed no change, and then one for all those that changed.
+pub(super) fn report_marked(
+    marked: &Marked,
+    why_unchanged: &str,
+    done: impl Fn(&[&str]) -> String,
+) -> Outcome {
+    for memory in marked.memories.iter().filter(|memory| !marked.changed.contains(&memory.id)) {
+        output::line(format_args!("{} {why_unchanged}.", memory.id))?;
+    }
+    let changed: Vec<&str> = marked.changed.iter().map(|id| &**id).collect();
+    if changed.is_empty() { Ok(()) } else { output::line(done(&changed)) }
 }
 
 /// Names the right command for a session's id, and for words.

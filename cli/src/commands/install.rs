@@ -224,10 +224,7 @@ impl Install {
         if !survey.tallies.is_empty() {
             output::say("The harnesses hold this history, which Signet does not have yet:");
         }
-        history::show(signet, &survey)?;
-        if self.selection.dry_run || !self.yes {
-            survey.mirror_offers().iter().for_each(output::say);
-        }
+        history::show(signet, &survey, self.yes && !self.selection.dry_run)?;
         if !survey.has_news() || self.selection.dry_run {
             return Ok(());
         }

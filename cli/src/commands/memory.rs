@@ -8,7 +8,7 @@ use signet_harness::text;
 use signet_store::memory::{self, Filter, Mark, Memory, Naming, Scope, Update};
 use signet_store::{MemoryId, Page, Project, StoreError};
 
-use super::forget::Forget;
+use super::forget::{Forget, report_marked};
 use super::misplaced::Misplaced;
 use super::recall::Reach;
 use super::review::Review;
@@ -171,14 +171,7 @@ impl Args {
                 if self.json {
                     return output::json_of_each(&restored.memories);
                 }
-                for memory in restored.memories.iter().filter(|it| !restored.changed.contains(&it.id)) {
-                    output::line(format_args!("{} is not forgotten.", memory.id))?;
-                }
-                if restored.changed.is_empty() {
-                    return Ok(());
-                }
-                let ids: Vec<&str> = restored.changed.iter().map(|id| &**id).collect();
-                output::line(format_args!("Restored {}.", ids.join(", ")))
+                report_marked(&restored, "is not forgotten", |ids| format!("Restored {}.", ids.join(", ")))
             }
             Command::Search(words) => {
                 words.belong_to(signet, "recall", "searches memories and sessions together")

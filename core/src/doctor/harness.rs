@@ -1,5 +1,6 @@
 //! One row for each harness.
 
+use std::collections::HashMap;
 use std::path::Path;
 
 use signet_harness::host::Host;
@@ -20,6 +21,8 @@ pub(super) fn examine(signet: &Signet, report: &mut Report) {
     let versions = versions::of(host, signet.harnesses.0);
     report.attempt("workspace", install::check_record(host, &signet.workspace));
     let found = install::found(host, &signet.workspace, signet.harnesses);
+    // Most harnesses call the same executable, which is tried only once.
+    let mut runnable = HashMap::new();
     for (connector, version) in signet.harnesses.iter().zip(versions) {
         let id = connector.id();
         let mut row = HarnessRow {
@@ -43,7 +46,10 @@ pub(super) fn examine(signet: &Signet, report: &mut Report) {
             );
         }
         match install::installed_executable(&signet.host, &signet.workspace, connector) {
-            Some(executable) => examine_connected(signet, connector, &executable, &mut row, report),
+            Some(executable) => {
+                let runs = *runnable.entry(executable.clone()).or_insert_with(|| can_run(host, &executable));
+                examine_connected(signet, connector, &executable, runs, &mut row, report);
+            }
             None => examine_unconnected(signet, connector, &row, report),
         }
         if let Some(transcript) = sessions::unread_transcript(&signet.store.layout, id) {
@@ -59,6 +65,10 @@ pub(super) fn examine(signet: &Signet, report: &mut Report) {
         }
         report.harnesses.push(row);
     }
+}
+
+fn can_run(host: &Host, executable: &Path) -> bool {
+    files::same(executable, &host.exe) || install::executable::version_of(executable).is_some()
 }
 
 fn examine_unconnected(signet: &Signet, connector: &dyn Connector, row: &HarnessRow, report: &mut Report) {
@@ -77,6 +87,7 @@ fn examine_connected(
     signet: &Signet,
     connector: &dyn Connector,
     executable: &Path,
+    executable_runs: bool,
     row: &mut HarnessRow,
     report: &mut Report,
 ) {
@@ -85,7 +96,7 @@ fn examine_connected(
     if !executable.is_file() {
         let message = format!("{} calls `{}`, which is gone", connector.title(), host.show(executable));
         report.problem(id, message, format!("signet install {id}"));
-    } else if !files::same(executable, &host.exe) && install::executable::version_of(executable).is_none() {
+    } else if !executable_runs {
         let message = format!("{} calls `{}`, which cannot be run", connector.title(), host.show(executable));
         report.problem(id, message, format!("signet install {id}"));
     } else if !files::same(executable, &install::executable::for_plugins(host, &signet.workspace)) {

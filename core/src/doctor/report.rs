@@ -22,7 +22,7 @@ pub struct Report {
 /// How a real turn went.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub enum Live {
-    /// The `parts` are those that there was something of to look for.
+    /// `parts` names what was looked for. A briefing that is turned off, for instance, is not.
     Arrived {
         parts: Vec<&'static str>,
     },

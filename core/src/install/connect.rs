@@ -136,7 +136,7 @@ pub(crate) fn disconnect<'a>(
         let entries = stray_entries(&plan, *connector, tools);
         if !entries.is_empty() {
             plan.warn(format!(
-                "these entries name Signet, but no install on this machine made them, so they stay: {}. \
+                "these entries name Signet, but this machine has no record of making them, so they stay: {}. \
                  Remove them unless another machine shares the file",
                 entries.join(", ")
             ));

@@ -11,7 +11,6 @@ use super::plan::Plan;
 impl Plan<'_> {
     /// Turns each edit of a read-only file into words for the user. Says whether there was any.
     pub(super) fn leave_read_only_files(&mut self) -> bool {
-        let is_in_read_only_folder = |path: &Path| path.parent().is_some_and(is_read_only);
         let mut left = Vec::new();
         for (path, step) in self.visible_steps() {
             match &step.before {
@@ -24,18 +23,25 @@ impl Plan<'_> {
                 _ => {}
             }
         }
-        let folders = self.steps().filter(|(_, step)| step.before == Node::Folder).map(|(path, _)| path);
-        let must_stay = |folder: &&Path| {
-            is_in_read_only_folder(folder) || left.iter().any(|(file, _)| file.starts_with(folder))
-        };
-        for folder in folders.filter(must_stay).map(Path::to_owned).collect::<Vec<_>>() {
-            self.drop_step(&folder);
-        }
         for (path, words) in &left {
             self.drop_step(path);
             self.by_hand.push(words.clone());
         }
+        self.keep_folders(&left.iter().map(|(path, _)| path.as_path()).collect::<Vec<_>>());
         !left.is_empty()
+    }
+
+    /// Gives up removing each folder that holds one of the files that are `left`, or whose parent is read-only.
+    fn keep_folders(&mut self, left: &[&Path]) {
+        let mut kept = Vec::new();
+        for (folder, _) in self.steps().filter(|(_, step)| step.before == Node::Folder) {
+            if is_in_read_only_folder(folder) || left.iter().any(|file| file.starts_with(folder)) {
+                kept.push(folder.to_owned());
+            }
+        }
+        for folder in kept {
+            self.drop_step(&folder);
+        }
     }
 
     /// A read-only folder in which one of `changes` would have to create something.
@@ -65,6 +71,10 @@ impl Plan<'_> {
             }
         }
     }
+}
+
+fn is_in_read_only_folder(path: &Path) -> bool {
+    path.parent().is_some_and(is_read_only)
 }
 
 /// The superuser could write despite a mode, which is no reason to.

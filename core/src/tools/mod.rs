@@ -7,6 +7,7 @@ mod knowledge;
 mod memories;
 mod offer;
 mod schema;
+mod script;
 mod search;
 mod secrets;
 mod shell;

@@ -34,10 +34,7 @@ impl Import {
             .map(|since| memory::moment(&signet.host.clock, &since, DayBound::Start))
             .transpose()?;
         let survey = history::survey(signet, &connectors, since)?;
-        history::show(signet, &survey)?;
-        if self.dry_run || !self.yes {
-            survey.mirror_offers().iter().for_each(output::say);
-        }
+        history::show(signet, &survey, self.yes && !self.dry_run)?;
         if survey.tallies.is_empty() && survey.unnoted_turns == 0 {
             output::say("There is nothing new to import.");
         }
